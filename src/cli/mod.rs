@@ -1,0 +1,108 @@
+//! The command line: arguments, printing and exit status. Each command has a module.
+
+mod build;
+mod check;
+mod report;
+mod serve;
+mod watch;
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::thread;
+
+use anyhow::{Result, anyhow};
+use clap::{Args, Parser, Subcommand};
+
+use crate::{STACK_BYTES, config};
+
+/// Builds, checks and previews Markdown and reStructuredText documentation.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    build: build::Arguments,
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check the docs and write the site (the default command)
+    Build(build::Arguments),
+    /// Report unindexed pages, broken links and other faults; write nothing
+    Check(check::Arguments),
+    /// Build, and build again on every change
+    Watch(watch::Arguments),
+    /// Preview the site in a browser that follows every save
+    Serve(serve::Arguments),
+}
+
+#[derive(Args)]
+struct Docs {
+    /// The folder with the root page [default: the first of ., docs, doc, docs/source and source/docs that has one]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+impl Docs {
+    fn find(&self) -> Result<PathBuf> {
+        config::find_docs(self.folder.as_deref())
+    }
+}
+
+/// How a command that did its job found the docs.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Clean,
+    Faulty,
+}
+
+/// Runs the command line `arguments`, the first of which is the program's name.
+///
+/// The status is 0 if the docs are clean, 1 if they have errors, and 2 if docsbuild could not do
+/// its job.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+        }
+    };
+    match on_large_stacks(cli) {
+        Ok(Verdict::Clean) => ExitCode::SUCCESS,
+        Ok(Verdict::Faulty) => ExitCode::from(1),
+        Err(error) => {
+            report::failure(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn on_large_stacks(cli: Cli) -> Result<Verdict> {
+    // It fails only if the calling program has set up the pool, which then serves.
+    let _ = rayon::ThreadPoolBuilder::new()
+        .num_threads(cli.jobs.map_or(0, NonZeroUsize::get))
+        .stack_size(STACK_BYTES)
+        .build_global();
+    let command = thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(|| dispatch(cli.command.unwrap_or(Command::Build(cli.build))))?;
+    command
+        .join()
+        .map_err(|_| anyhow!("this is a fault in docsbuild; please report it with the page that caused it"))?
+}
+
+fn dispatch(command: Command) -> Result<Verdict> {
+    match command {
+        Command::Build(arguments) => build::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Watch(arguments) => watch::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
+    }
+}

@@ -1,0 +1,91 @@
+//! `docsbuild watch`, and the loop that `serve` shares with it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::report::{self, Reporting};
+use super::{Docs, Verdict, build};
+use crate::pipeline::{Changes, Pipeline};
+use crate::preview::Watcher;
+use crate::render::html::Website;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    docs: Docs,
+    #[command(flatten)]
+    output: build::Output,
+    #[command(flatten)]
+    polling: Polling,
+}
+
+#[derive(Args)]
+pub struct Polling {
+    /// Look for changes a few times a second, for containers and network drives that report none
+    #[arg(long)]
+    pub poll: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    let docs = arguments.docs.find()?;
+    let destination = arguments.output.destination(&docs)?;
+    let watcher = Watcher::new(&docs, Some(&destination.folder), arguments.polling.poll)?;
+    follow(Pipeline::new(docs), watcher, |stage| match stage {
+        Stage::Checked(website, start) => build::write(website, &destination, &Reporting::default(), start).map(drop),
+        Stage::Read(..) | Stage::Failed(_) => Ok(()),
+    })
+}
+
+/// How far an update has come.
+pub enum Stage<'a> {
+    /// Any page can be rendered.
+    Read(&'a Arc<Website>, &'a Changes),
+    /// The findings are known too. Holds the time at which the update began.
+    Checked(&'a Website, Instant),
+    Failed(&'a anyhow::Error),
+}
+
+/// Updates the site on every change until the process is ended. Only the first update may fail.
+pub fn follow(
+    mut pipeline: Pipeline,
+    mut watcher: Watcher,
+    mut on: impl FnMut(Stage) -> Result<()>,
+) -> Result<Verdict> {
+    let mut told = Vec::new();
+    update(&mut pipeline, &mut watcher, &Changes::default(), &mut told, &mut on)?;
+    report::status("Watching for changes; press Ctrl+C to stop");
+    loop {
+        let changes = watcher.next_changes()?;
+        if let Err(error) = update(&mut pipeline, &mut watcher, &changes, &mut told, &mut on) {
+            watcher.follow_everything();
+            report::failure(&error);
+            on(Stage::Failed(&error))?;
+        }
+    }
+}
+
+/// A newer change ends it early. `told` are the notes that have been printed.
+fn update(
+    pipeline: &mut Pipeline,
+    watcher: &mut Watcher,
+    changes: &Changes,
+    told: &mut Vec<String>,
+    on: &mut impl FnMut(Stage) -> Result<()>,
+) -> Result<()> {
+    let (start, has_news) = (Instant::now(), watcher.has_news());
+    let Some(site) = pipeline.update_unless(changes, &has_news)? else { return Ok(()) };
+    let website = Arc::new(Website::new(Arc::new(site))?);
+    on(Stage::Read(&website, changes))?;
+    if has_news() {
+        return Ok(());
+    }
+    website.site.survey();
+    watcher.follow(pipeline, &website.site)?;
+    let notes: Vec<String> = website.site.config.notes.iter().chain(website.notes()).cloned().collect();
+    report::notes(notes.iter().filter(|note| !told.contains(note)));
+    *told = notes;
+    on(Stage::Checked(&website, start))
+}

@@ -1,0 +1,126 @@
+//! Every key of `docsbuild.toml`, with its default.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::diagnostic::{Code, Level};
+
+/// Paths are relative to the docs folder.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    pub title: Option<String>,
+    pub version: Option<String>,
+    pub version_file: Option<String>,
+    pub copyright: Option<String>,
+    pub author: Option<String>,
+    pub language: Option<String>,
+    pub root_page: Option<String>,
+    pub project_root: Option<String>,
+    pub exclude: Vec<String>,
+    pub toc: Option<String>,
+    pub repository: Option<String>,
+    pub branch: Option<String>,
+    /// Autodoc or another project may supply labels that docsbuild cannot see.
+    pub external_references: bool,
+    pub syntax: SyntaxSettings,
+    pub html: HtmlSettings,
+    pub check: BTreeMap<Code, Level>,
+    pub substitutions: BTreeMap<String, String>,
+    pub extlinks: BTreeMap<String, LinkPattern>,
+    pub url_schemes: BTreeMap<String, LinkPattern>,
+    /// What `${project:name}` stands for in `_toc.yml.in`.
+    pub projects: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SyntaxSettings {
+    /// Off, `%` starts no comment.
+    pub myst: bool,
+    pub extensions: Vec<Extension>,
+    /// Beside `.md` and `.rst`.
+    pub suffixes: BTreeMap<String, Syntax>,
+    pub default_role: Option<String>,
+    pub highlight_language: String,
+    pub rst_prolog: String,
+    pub rst_epilog: String,
+    pub show_todos: bool,
+    pub number_figures: bool,
+    pub section_labels: SectionLabels,
+}
+
+impl Default for SyntaxSettings {
+    fn default() -> Self {
+        Self {
+            myst: true,
+            extensions: vec![Extension::ColonFence, Extension::Deflist],
+            suffixes: BTreeMap::new(),
+            default_role: None,
+            highlight_language: String::new(),
+            rst_prolog: String::new(),
+            rst_epilog: String::new(),
+            show_todos: true,
+            number_figures: false,
+            section_labels: SectionLabels::None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Syntax {
+    Markdown,
+    Rst,
+}
+
+/// MyST's optional syntax, under MyST's names.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Extension {
+    Amsmath,
+    AttrsBlock,
+    AttrsInline,
+    ColonFence,
+    Deflist,
+    Dollarmath,
+    Fieldlist,
+    Replacements,
+    Substitution,
+}
+
+/// Whether every heading is a label too, and how it is spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SectionLabels {
+    None,
+    Title,
+    PageAndTitle,
+}
+
+/// `%s` stands for what the page writes.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LinkPattern {
+    pub url: String,
+    pub title: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct HtmlSettings {
+    pub logo: Option<String>,
+    pub favicon: Option<String>,
+    pub accent: Option<String>,
+    pub base_url: Option<String>,
+    pub css: Vec<String>,
+    pub js: Vec<String>,
+    /// Copied into `_static`.
+    #[serde(rename = "static")]
+    pub static_paths: Vec<String>,
+    /// Copied to the top of the site.
+    pub extra: Vec<String>,
+    /// The folder of templates that override the theme's.
+    pub theme: Option<String>,
+}

@@ -1,0 +1,59 @@
+//! The kinds of finding, and how seriously each is taken.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Error,
+    Warning,
+    Allow,
+}
+
+macro_rules! codes {
+    ($($code:ident $name:literal $level:ident,)*) => {
+        /// The names are part of the interface: they are never changed or reused.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+        pub enum Code {
+            $(#[serde(rename = $name)] $code,)*
+        }
+
+        impl Code {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$code => $name,)*
+                }
+            }
+
+            pub fn default_level(self) -> Level {
+                match self {
+                    $(Self::$code => Level::$level,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    UnindexedPage "unindexed-page" Error,
+    MissingPage "missing-page" Error,
+    DuplicateEntry "duplicate-entry" Error,
+    DuplicatePage "duplicate-page" Error,
+    ToctreeCycle "toctree-cycle" Error,
+    BrokenLink "broken-link" Error,
+    BrokenAnchor "broken-anchor" Error,
+    MissingFile "missing-file" Error,
+    IncludeCycle "include-cycle" Error,
+    OutsideProject "outside-project" Error,
+    UnreadablePage "unreadable-page" Error,
+    LimitExceeded "limit-exceeded" Error,
+    StepFailed "step-failed" Error,
+    UnknownDirective "unknown-directive" Warning,
+    UnknownRole "unknown-role" Warning,
+    UnclosedFence "unclosed-fence" Warning,
+    InvalidSyntax "invalid-syntax" Warning,
+    MissingTitle "missing-title" Warning,
+    DuplicateLabel "duplicate-label" Warning,
+    UnresolvedReference "unresolved-reference" Warning,
+    Doxygen "doxygen" Warning,
+}

@@ -1,0 +1,53 @@
+//! Prints findings the way rustc prints its errors.
+
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::Diagnostic;
+use crate::source::{Fault, Source, Span, path};
+
+/// How much of a very long line is shown on either side of the start of a finding.
+const CONTEXT_BYTES: usize = 120;
+
+/// With colour codes; print through `anstream`, which removes them where they do not belong.
+pub fn render(finding: &Diagnostic) -> String {
+    let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
+    let title = level.primary_title(&finding.message).id(finding.code.name());
+    report(&Renderer::styled(), title, &finding.span, &finding.help)
+}
+
+/// An error at a place in a file that keeps docsbuild from doing its job, such as a bad setting.
+pub fn fatal(span: &Span, message: &str, help: &str) -> anyhow::Error {
+    anyhow::anyhow!(report(&Renderer::plain(), Level::ERROR.no_name().primary_title(message), span, help))
+}
+
+/// For a file without which docsbuild cannot do its job.
+pub fn unreadable(file: &Path, fault: Fault) -> anyhow::Error {
+    let finding = Diagnostic::for_fault(fault, &path::shown(file), Source::new(file, "").first_line());
+    fatal(&finding.span, &finding.message, &finding.help)
+}
+
+fn report(renderer: &Renderer, title: annotate_snippets::Title, span: &Span, help: &str) -> String {
+    let (text, at) = (&span.source.text, span.range.start);
+    let (number, line) = span.source.line_at(at);
+    let end = text.floor_char_boundary(line.end.min(at + CONTEXT_BYTES));
+    let start = text.floor_char_boundary(line.start.max(at.saturating_sub(CONTEXT_BYTES * 8)));
+    let file = span.file();
+    let mut group = annotate_snippets::Group::with_title(title);
+    // The renderer counts columns in what it is shown, so a cut line states its own position.
+    let snippet = Snippet::source(&text[start..end]).line_start(number);
+    let snippet = if start == line.start && !text.is_empty() {
+        snippet.path(&file)
+    } else {
+        group = group.element(annotate_snippets::Origin::path(&file).line(number).char_column(span.column()));
+        snippet
+    };
+    if !text.is_empty() {
+        group = group
+            .element(snippet.annotation(AnnotationKind::Primary.span(at - start..span.range.end.min(end) - start)));
+    }
+    // The help may quote the user's text, and the renderer passes it through as it is.
+    let help = help.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    renderer.render(&[group.element(Level::HELP.message(&help))])
+}

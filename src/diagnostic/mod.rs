@@ -1,0 +1,119 @@
+//! Findings as data, and the writers that print them.
+
+mod code;
+pub mod human;
+pub mod json;
+
+use std::collections::BTreeMap;
+
+pub use code::{Code, Level};
+
+use crate::source::{Fault, MAX_FILE_BYTES, Span};
+
+/// One thing that is wrong with the docs: what, where, and how to cure it.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub level: Level,
+    pub span: Span,
+    pub message: String,
+    pub help: String,
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { code, level: code.default_level(), span, message: message.into(), help: help.into() }
+    }
+
+    /// Explains why the file `name`, asked for at `span`, could not be used.
+    pub fn for_fault(fault: Fault, name: &str, span: Span) -> Self {
+        match fault {
+            Fault::Missing => Self::new(
+                Code::MissingFile,
+                span,
+                format!("no file is named `{name}`"),
+                "correct the path, or add the file",
+            ),
+            Fault::Outside => Self::new(
+                Code::OutsideProject,
+                span,
+                format!("`{name}` leads outside the project"),
+                "move the file into the project, or set `project-root` in docsbuild.toml",
+            ),
+            Fault::TooLarge => Self::new(
+                Code::LimitExceeded,
+                span,
+                format!("`{name}` is larger than {} MiB", MAX_FILE_BYTES >> 20),
+                "split it, or link to it as a download",
+            ),
+            Fault::Unreadable(reason) => Self::new(
+                Code::UnreadablePage,
+                span,
+                format!("cannot read `{name}`: {reason}"),
+                "make it a readable file, or exclude it",
+            ),
+            Fault::NotText(at) => {
+                Self::new(Code::UnreadablePage, at, format!("`{name}` is not UTF-8 text"), "save the file as UTF-8")
+            }
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.level == Level::Error
+    }
+}
+
+/// Applies the project's levels, sorts by file and position, and drops repeats.
+pub fn settle(mut findings: Vec<Diagnostic>, levels: &BTreeMap<Code, Level>) -> Vec<Diagnostic> {
+    findings.retain_mut(|finding| {
+        finding.level = levels.get(&finding.code).copied().unwrap_or(finding.level);
+        finding.level != Level::Allow
+    });
+    findings.sort_by_cached_key(|finding| {
+        (finding.span.file(), finding.span.range.start, finding.code, finding.message.clone())
+    });
+    // A file that several pages include is reported once.
+    findings.dedup_by(|a, b| {
+        (&a.span.source.path, &a.span.range, &a.message) == (&b.span.source.path, &b.span.range, &b.message)
+    });
+    count_unknown_names(findings)
+}
+
+/// One missing extension is one finding, however often it is used.
+fn count_unknown_names(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut kept: Vec<Diagnostic> = Vec::new();
+    let mut uses: BTreeMap<String, (usize, usize)> = BTreeMap::new();
+    for finding in findings {
+        if matches!(finding.code, Code::UnknownDirective | Code::UnknownRole) {
+            let (_, count) = uses.entry(finding.message.clone()).or_insert((kept.len(), 0));
+            *count += 1;
+            if *count > 1 {
+                continue;
+            }
+        }
+        kept.push(finding);
+    }
+    for (first, count) in uses.into_values().filter(|(_, count)| *count > 1) {
+        kept[first].message += &format!(" (used {count} times)");
+    }
+    kept
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_COMPARED: usize = 200;
+    let allowed = (name.len() / 3).clamp(1, 4);
+    let name = name.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| name.len() <= LONGEST_COMPARED && candidate.len().abs_diff(name.len()) <= allowed)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// "1 page", "2 pages".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,110 @@
+//! What a line of text is made of.
+
+use super::{Anchor, Reference, ReferenceKind, Target};
+
+#[derive(Clone, Debug)]
+pub enum Inline {
+    Text(String),
+    Code(String),
+    Styled(Style, Vec<Inline>),
+    Link(Box<Link>),
+    Image(Box<Image>),
+    Html(Box<Html>),
+    /// TeX.
+    Math(String),
+    Target(Box<Target>),
+    /// The name of an icon, which decorates and says nothing by itself.
+    Icon(String),
+    Checkbox(bool),
+    Break,
+}
+
+impl Inline {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn link(reference: Reference, content: Vec<Inline>) -> Self {
+        Self::Link(Box::new(Link { reference, content, tooltip: String::new() }))
+    }
+
+    pub fn classed(classes: &str, content: Vec<Inline>) -> Self {
+        Self::Styled(Style::Class(classes.into()), content)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Style {
+    Emphasis,
+    Strong,
+    Strikethrough,
+    Subscript,
+    Superscript,
+    Key,
+    /// Code that has markup inside it.
+    Monospace,
+    /// Holds what the letters stand for.
+    Abbreviation(Box<str>),
+    /// CSS classes, separated by spaces.
+    Class(Box<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub reference: Reference,
+    /// If empty, the link shows the title of what it leads to.
+    pub content: Vec<Inline>,
+    pub tooltip: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Image {
+    pub reference: Reference,
+    pub alt: String,
+    pub tooltip: String,
+    /// CSS lengths.
+    pub width: Option<String>,
+    pub height: Option<String>,
+    /// Percent of its natural size.
+    pub scale: Option<u32>,
+    pub classes: String,
+}
+
+impl Image {
+    pub fn new(reference: Reference, alt: String) -> Self {
+        Self { reference, alt, tooltip: String::new(), width: None, height: None, scale: None, classes: String::new() }
+    }
+}
+
+/// Raw HTML, cut open at the URLs that must be checked and rewritten.
+#[derive(Clone, Debug, Default)]
+pub struct Html {
+    pub parts: Vec<HtmlPart>,
+    pub anchors: Vec<Anchor>,
+    /// What a browser would show of it, for search and for formats other than HTML.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum HtmlPart {
+    Markup(String),
+    /// Stands inside an attribute's value.
+    Url(Reference),
+}
+
+/// The words of `content` without their markup.
+pub fn plain_text(content: &[Inline]) -> String {
+    let mut text = String::new();
+    for inline in content {
+        match inline {
+            Inline::Text(words) | Inline::Code(words) | Inline::Math(words) => text += words,
+            Inline::Styled(_, content) => text += &plain_text(content),
+            Inline::Link(link) if link.reference.kind == ReferenceKind::Footnote => {}
+            Inline::Link(link) if link.content.is_empty() => text += &link.reference.name,
+            Inline::Link(link) => text += &plain_text(&link.content),
+            Inline::Break => text.push(' '),
+            Inline::Image(_) | Inline::Html(_) | Inline::Target(_) | Inline::Icon(_) | Inline::Checkbox(_) => {}
+        }
+    }
+    text
+}

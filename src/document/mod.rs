@@ -1,0 +1,327 @@
+//! The format-neutral tree that every parser produces and every renderer consumes.
+//!
+//! A [`Document`] is immutable and knows nothing of other pages: its links are [`Reference`]s,
+//! which the site resolves. Its [`Outline`] is all that other pages need to know about it.
+
+mod inline;
+mod outline;
+mod reference;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, plain_text};
+pub use outline::{Outline, Part, Section};
+pub use reference::{Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name};
+pub use walk::{Node, references, walk};
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{PageName, Source, Span};
+
+/// A document with its place in the site.
+pub struct Page {
+    pub name: PageName,
+    pub source: Arc<Source>,
+    pub document: Document,
+    pub outline: Outline,
+    /// What was found while reading it. Kept here so that a cached page still reports it.
+    pub findings: Vec<Diagnostic>,
+}
+
+impl Page {
+    pub fn new(name: PageName, source: Arc<Source>, document: Document, findings: Vec<Diagnostic>) -> Self {
+        let outline = Outline::of(&document.blocks);
+        Self { name, source, document, outline, findings }
+    }
+
+    /// The first heading, or failing that the file's name.
+    pub fn title(&self) -> &str {
+        self.outline
+            .first_section()
+            .map_or_else(|| crate::source::path::file_name(&self.name), |section| &section.title)
+    }
+}
+
+#[derive(Default)]
+pub struct Document {
+    pub blocks: Vec<Block>,
+    /// Front matter, or the field list that opens a reST page; nested values are left out.
+    pub fields: BTreeMap<String, String>,
+    /// Names and contents of `<meta>` tags.
+    pub html_meta: BTreeMap<String, String>,
+    /// The files that it includes, as named and with symlinks resolved.
+    pub includes: Vec<std::path::PathBuf>,
+}
+
+impl Document {
+    /// A reST field such as `:orphan:` is on without a value.
+    pub fn has_flag(&self, name: &str) -> bool {
+        self.fields.get(name).is_some_and(|value| !matches!(&*value.to_lowercase(), "false" | "no" | "off"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Block {
+    Heading(Box<Heading>),
+    Paragraph(Vec<Inline>),
+    /// Text without a paragraph's spacing, as in a tight list or a table cell.
+    Plain(Vec<Inline>),
+    Code(Box<Code>),
+    /// Preformatted text that has markup of its own.
+    Preformatted(Vec<Inline>),
+    Quote(Vec<Block>),
+    List(Box<List>),
+    Definitions(DefinitionKind, Vec<Definition>),
+    Table(Box<Table>),
+    Figure(Box<Figure>),
+    Panel(Box<Panel>),
+    Math(Box<Equation>),
+    Html(Box<Html>),
+    Footnote(Box<Footnote>),
+    Toctree(Arc<Toctree>),
+    /// Shows the entries that `_toc.yml` gives this page.
+    ExternalToctrees,
+    /// A list of this page's own sections.
+    Contents(Contents),
+    /// A label for whatever follows.
+    Target(Box<Target>),
+    Rule,
+}
+
+impl Block {
+    pub fn code(text: impl Into<String>, language: &str) -> Self {
+        Self::Code(Box::new(Code { text: text.into(), language: language.into(), ..Code::default() }))
+    }
+
+    pub fn panel(kind: PanelKind, title: Vec<Inline>, body: Vec<Block>) -> Self {
+        Self::Panel(Box::new(Panel { kind, classes: String::new(), title, body }))
+    }
+
+    /// Blocks that belong together for the sake of style alone.
+    pub fn group(classes: impl Into<String>, body: Vec<Block>) -> Self {
+        Self::Panel(Box::new(Panel { kind: PanelKind::Group, classes: classes.into(), title: Vec::new(), body }))
+    }
+}
+
+/// Only a heading at the top level of a document opens a section.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub level: usize,
+    pub content: Vec<Inline>,
+    pub anchor: Anchor,
+    /// Further ids that lead here.
+    pub aliases: Vec<Anchor>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub text: String,
+    pub language: String,
+    /// The number of the first line, if lines are numbered.
+    pub numbered_from: Option<usize>,
+    /// Counted from 1, whatever the numbering.
+    pub emphasized: Vec<RangeInclusive<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct List {
+    /// `None` for bullets.
+    pub numbering: Option<Numbering>,
+    pub items: Vec<Vec<Block>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Numbering {
+    pub start: u64,
+    /// How the style writes one: `1`, `a`, `A`, `i` or `I`.
+    pub style: char,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DefinitionKind {
+    Terms,
+    Fields,
+    /// Options, functions and the like, whose terms are signatures.
+    Objects,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub terms: Vec<Vec<Inline>>,
+    pub body: Vec<Block>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub rows: Vec<Vec<Cell>>,
+    pub header_rows: usize,
+    pub header_columns: usize,
+    /// By column; may be shorter than a row.
+    pub alignments: Vec<Option<Alignment>>,
+    /// Relative widths by column; empty to fit the content.
+    pub widths: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub body: Vec<Block>,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Cell {
+    pub fn new(body: Vec<Block>) -> Self {
+        Self { body: tighten(body), columns: 1, rows: 1 }
+    }
+}
+
+/// A paragraph that stands alone in a cell or an item needs no spacing of its own.
+pub fn tighten(mut blocks: Vec<Block>) -> Vec<Block> {
+    if let [Block::Paragraph(content)] | [Block::Paragraph(content), Block::List(_)] = blocks.as_mut_slice() {
+        blocks[0] = Block::Plain(std::mem::take(content));
+    }
+    blocks
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alignment {
+    Left,
+    Center,
+    Right,
+}
+
+/// An image, a table or a listing with a caption.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub kind: FigureKind,
+    pub anchor: Anchor,
+    pub classes: String,
+    pub caption: Vec<Inline>,
+    pub body: Vec<Block>,
+    /// Follows the caption.
+    pub legend: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FigureKind {
+    Image,
+    Table,
+    Listing,
+}
+
+/// Blocks set apart from the text around them. A renderer that has no special form for a kind
+/// shows the title and then the body.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    pub kind: PanelKind,
+    /// CSS classes, separated by spaces.
+    pub classes: String,
+    pub title: Vec<Inline>,
+    pub body: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub enum PanelKind {
+    Group,
+    Admonition(Tone),
+    /// A topic, a sidebar, or a directive that docsbuild does not know.
+    Aside,
+    /// A heading that opens no section; it has no body.
+    Rubric,
+    Dropdown {
+        is_open: bool,
+    },
+    Card {
+        link: Option<Reference>,
+    },
+    /// Columns on phones, tablets, laptops and wide screens; `None` for as many as fit.
+    Grid {
+        columns: Option<[u8; 4]>,
+    },
+    /// Twelfths of the grid's width, on the same four screens.
+    GridItem {
+        twelfths: Option<[u8; 4]>,
+    },
+    /// Its body holds only tabs.
+    Tabs,
+    /// Tabs with the same `sync` key are selected together.
+    Tab {
+        sync: Option<String>,
+        is_selected: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    Note,
+    Tip,
+    Important,
+    Warning,
+    Danger,
+}
+
+impl Tone {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Tip => "tip",
+            Self::Important => "important",
+            Self::Warning => "warning",
+            Self::Danger => "danger",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Equation {
+    pub tex: String,
+    /// Counted within the page; only a labelled equation has one.
+    pub number: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Footnote {
+    /// What references to it name.
+    pub label: String,
+    /// What the reader sees: a number, or a citation's key.
+    pub mark: String,
+    pub anchor: Anchor,
+    pub body: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Contents {
+    pub depth: usize,
+    /// Only the sections below the one that it stands in.
+    pub is_local: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Toctree {
+    pub entries: Vec<Entry>,
+    pub options: ToctreeOptions,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ToctreeOptions {
+    pub caption: Option<String>,
+    pub max_depth: Option<usize>,
+    /// How many levels get section numbers.
+    pub numbered_depth: usize,
+    pub is_hidden: bool,
+    pub is_reversed: bool,
+    pub titles_only: bool,
+    pub includes_hidden: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub title: Option<String>,
+    /// A page's name, a URL or `self`.
+    pub target: String,
+    pub is_glob: bool,
+    pub span: Span,
+}

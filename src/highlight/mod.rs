@@ -1,0 +1,173 @@
+//! Colours code at build time.
+//!
+//! The languages that fill SDK docs have small lexers of their own, which are about a hundred
+//! times faster than a grammar. The rest go to syntect, which is loaded only when one is met.
+
+mod data;
+mod general;
+mod grammar;
+mod shell;
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token {
+    Comment,
+    Keyword,
+    Type,
+    String,
+    Number,
+    Function,
+    /// Also a key in a data file.
+    Variable,
+    /// A preprocessor line, a decorator or a section header.
+    Meta,
+    /// Of a console session; the copy button leaves it out, as it does the output.
+    Prompt,
+    Output,
+    Inserted,
+    Deleted,
+}
+
+impl Token {
+    /// Short, since code is much of a site's weight.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Comment => "c",
+            Self::Keyword => "k",
+            Self::Type => "t",
+            Self::String => "s",
+            Self::Number => "n",
+            Self::Function => "f",
+            Self::Variable => "v",
+            Self::Meta => "m",
+            Self::Prompt => "gp",
+            Self::Output => "go",
+            Self::Inserted => "gi",
+            Self::Deleted => "gd",
+        }
+    }
+}
+
+/// The coloured stretches of `code`, in order; what lies between them is plain.
+pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
+    let mut lexer = Lexer { code, at: 0, end: code.len(), tokens: Vec::new() };
+    match language.to_ascii_lowercase().as_str() {
+        "" | "text" | "txt" | "none" | "plain" | "plaintext" | "default" => {}
+        "c" | "h" | "cpp" | "c++" | "cc" | "cxx" | "hpp" | "hip" | "cu" | "cuda" | "opencl" => {
+            general::lex(&mut lexer, &general::C)
+        }
+        "python" | "py" | "python3" | "py3" | "ipython" | "ipython3" => general::lex(&mut lexer, &general::PYTHON),
+        "json" | "jsonc" | "json5" => general::lex(&mut lexer, &general::JSON),
+        "cmake" => general::lex(&mut lexer, &general::CMAKE),
+        "pycon" => shell::session(&mut lexer, shell::python_prompt, |lexer| general::lex(lexer, &general::PYTHON)),
+        "console" | "shell-session" | "shellsession" | "terminal" => {
+            shell::session(&mut lexer, shell::prompt, shell::lex)
+        }
+        "bash" | "sh" | "shell" | "zsh" | "ksh" if code.starts_with("$ ") => {
+            shell::session(&mut lexer, shell::prompt, shell::lex)
+        }
+        "bash" | "sh" | "shell" | "zsh" | "ksh" => shell::lex(&mut lexer),
+        "yaml" | "yml" => data::lex(&mut lexer, ':'),
+        "toml" | "ini" | "cfg" | "conf" => data::lex(&mut lexer, '='),
+        "diff" | "patch" | "udiff" => data::diff(&mut lexer),
+        other => return grammar::tokens(code, other),
+    }
+    lexer.tokens
+}
+
+/// A position in the code, and the tokens before it.
+struct Lexer<'a> {
+    code: &'a str,
+    at: usize,
+    /// A session hands one command at a time to its language's lexer.
+    end: usize,
+    tokens: Vec<(Range<usize>, Token)>,
+}
+
+impl<'a> Lexer<'a> {
+    fn rest(&self) -> &'a str {
+        &self.code[self.at..self.end]
+    }
+
+    fn rest_of_line(&self) -> &'a str {
+        self.rest().split('\n').next().unwrap_or_default()
+    }
+
+    fn take(&mut self, length: usize, token: Option<Token>) {
+        let range = self.at..self.at + length;
+        self.at = range.end;
+        self.tokens.extend(token.filter(|_| length > 0).map(|token| (range, token)));
+    }
+
+    fn length_while(&self, belongs: impl Fn(char) -> bool) -> usize {
+        self.rest().find(|c| !belongs(c)).unwrap_or(self.end - self.at)
+    }
+
+    /// From `quote`, which the rest starts with, through its partner. An unclosed string runs to
+    /// the end of its line, or if it may span lines to the end of the code.
+    fn string_length(&self, quote: &str, spans_lines: bool) -> usize {
+        let bytes = self.rest().as_bytes();
+        let mut at = quote.len();
+        while at < bytes.len() && (spans_lines || bytes[at] != b'\n') {
+            if bytes[at..].starts_with(quote.as_bytes()) {
+                return at + quote.len();
+            }
+            at += if bytes[at] == b'\\' { 2 } else { 1 };
+        }
+        at.min(bytes.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn coloured<'a>(code: &'a str, language: &str) -> Vec<(&'a str, &'static str)> {
+        tokens(code, language).into_iter().map(|(range, token)| (&code[range], token.class())).collect()
+    }
+
+    #[test]
+    fn each_language_finds_its_tokens() {
+        let cpp = [
+            ("#include", "m"),
+            ("<a.h>", "s"),
+            ("size_t", "t"),
+            ("f", "f"),
+            ("1'000", "n"),
+            ("\"a\\\"b\"", "s"),
+            ("// c", "c"),
+        ];
+        assert_eq!(coloured("#include <a.h>\nsize_t n = f(1'000, \"a\\\"b\"); // c", "C++"), cpp);
+        assert_eq!(
+            coloured("$ ls a#b $X # c\nout", "console"),
+            [("$ ", "gp"), ("ls", "f"), ("$X", "v"), ("# c", "c"), ("out", "go")]
+        );
+        assert_eq!(
+            coloured("{\"a\": [1, \"b\", null]}", "json"),
+            [("\"a\"", "v"), ("1", "n"), ("\"b\"", "s"), ("null", "k")]
+        );
+        assert_eq!(coloured("- url: http://a#b # c", "yaml"), [("url", "v"), ("# c", "c")]);
+        assert!(coloured("fn main() {}", "rust").contains(&("fn", "k")));
+        assert_eq!(coloured("fn main() {}", "no-such-language"), []);
+    }
+
+    #[test]
+    fn tokens_are_ordered_slices_of_any_input() {
+        let pieces = [
+            "\"", "'", "\\", "é", "\n", "#", "$", "${", "$ ", ">>> ", "/*", "//", "a", "1", " ", ":", "=", "[", "<<",
+            "(", "\"\"\"", "@", "-", "漢",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let code: String = (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            for language in ["c", "python", "json", "cmake", "pycon", "console", "bash", "yaml", "toml", "diff"] {
+                let mut end = 0;
+                for (range, _) in tokens(&code, language) {
+                    assert!(range.start >= end && code.get(range.clone()).is_some(), "{language}: {code:?}");
+                    end = range.end;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Builds, checks and previews documentation.
+//!
+//! The interface is the command line, which [`run`] carries out. The modules are its stages, in
+//! order: each may use those above it, and none a later one.
+
+mod source;
+
+mod diagnostic;
+
+mod config;
+
+mod document;
+
+mod parse;
+
+mod site;
+
+mod highlight;
+
+mod render;
+
+mod output;
+
+mod pipeline;
+
+mod preview;
+
+mod cli;
+
+pub use cli::run;
+
+/// Of every thread that walks a document: room for the deepest that the parser's limits allow.
+const STACK_BYTES: usize = 32 << 20;

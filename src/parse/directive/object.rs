@@ -1,0 +1,157 @@
+//! Things that a page defines for others to refer to: terms, options and symbols.
+
+use super::{Directive, Parser};
+use crate::document::{Block, Definition, DefinitionKind, Inline, Target, TargetKind, plain_text};
+use crate::parse::text::indent;
+use crate::source::Span;
+
+const OBJECT_TYPES: &[&str] = &[
+    "function",
+    "class",
+    "method",
+    "classmethod",
+    "staticmethod",
+    "attribute",
+    "property",
+    "data",
+    "exception",
+    "decorator",
+    "type",
+    "struct",
+    "union",
+    "enum",
+    "enum-class",
+    "enumerator",
+    "member",
+    "var",
+    "macro",
+    "concept",
+    "envvar",
+    "confval",
+    "describe",
+    "object",
+];
+
+pub fn glossary(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let body = &directive.body;
+    let mut definitions = Vec::new();
+    let mut lines = body.lines().filter(|line| !line.starts_with(".. ") && !line.starts_with('%')).peekable();
+    // MyST writes the entries as a definition list.
+    let defines = |line: &&str| line.trim().is_empty() || indent(line) > 0 || line.starts_with(": ");
+    while lines.peek().is_some() {
+        let mut terms = Vec::new();
+        while let Some(line) = lines.next_if(|line| !defines(line)) {
+            let mut term = parser.inlines(&body.part(line.split(" : ").next().unwrap_or(line)));
+            let name = plain_text(&term);
+            term.insert(
+                0,
+                target(TargetKind::Term, name.clone(), parser.ids.for_object("term-", &name), body.span_of(line)),
+            );
+            terms.push(term);
+        }
+        let described: Vec<_> = std::iter::from_fn(|| lines.next_if(defines)).collect();
+        let is_list = described.iter().any(|line| line.starts_with(": "));
+        let described = described.into_iter().map(|line| {
+            if is_list { line.strip_prefix(": ").or(line.strip_prefix("  ")).unwrap_or(line) } else { line }
+        });
+        definitions.push(Definition { terms, body: parser.blocks(&body.join(described).dedented()) });
+    }
+    if directive.options.has("sorted") {
+        definitions
+            .sort_by_cached_key(|definition| definition.terms.first().map(|term| plain_text(term).to_lowercase()));
+    }
+    vec![Block::Definitions(DefinitionKind::Terms, definitions)]
+}
+
+pub fn set_program(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    parser.state.program =
+        Some(directive.argument.split_whitespace().collect::<Vec<_>>().join("-")).filter(|name| name != "None");
+    Vec::new()
+}
+
+/// `-o <file>, --output=<file>` defines each spelling.
+pub fn option(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let (program, signature) = (parser.state.program.clone(), &directive.argument);
+    let mut term = Vec::new();
+    for spelling in signature.lines().flat_map(|line| line.split(", ")) {
+        let name = spelling.trim().split([' ', '=', '[']).next().unwrap_or_default();
+        let kind = if name.starts_with(['-', '/']) { "" } else { "arg-" };
+        let prefix = program.as_ref().map(|program| format!("{program}-")).unwrap_or_default();
+        let anchor = parser.ids.for_object("cmdoption-", &format!("{prefix}{kind}{name}"));
+        let name = program.as_ref().map_or_else(|| name.to_owned(), |program| format!("{program} {name}"));
+        term.push(target(TargetKind::Option, name, anchor, signature.span_of(spelling)));
+    }
+    term.push(Inline::Code(signature.to_string()));
+    vec![Block::Definitions(
+        DefinitionKind::Objects,
+        vec![Definition { terms: vec![term], body: parser.blocks(&directive.body) }],
+    )]
+}
+
+pub fn set_module(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let name = &directive.argument;
+    parser.state.module = Some(name.to_string()).filter(|name| name != "None");
+    let mut blocks = Vec::new();
+    if !directive.name.ends_with("currentmodule") {
+        let anchor = parser.ids.for_object("module-", name);
+        let module = Target::new(TargetKind::Symbol, &**name, anchor, name.full_span());
+        blocks.push(Block::Target(Box::new(Target { object_type: "py:module".into(), ..module })));
+    }
+    blocks.extend(parser.blocks(&directive.body));
+    blocks
+}
+
+pub fn is_described_by(directive: &str) -> bool {
+    let (domain, kind) = directive.split_once(':').unwrap_or(("py", directive));
+    matches!(domain, "py" | "c" | "cpp" | "js" | "std") && OBJECT_TYPES.contains(&kind)
+}
+
+/// A function, a class or the like that is described by hand.
+pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let (domain, kind) = directive.name.split_once(':').unwrap_or(("py", &directive.name));
+    let is_named = !matches!(kind, "describe" | "object")
+        && !["noindex", "no-index"].into_iter().any(|key| directive.options.has(key));
+    let (prefix, separator) = match (domain, kind) {
+        (_, "envvar") => ("envvar-", None),
+        (_, "confval") => ("confval-", None),
+        ("c", _) => ("c.", Some(".")),
+        ("cpp", _) => ("", Some("::")),
+        _ => ("", Some(".")),
+    };
+    let outer = parser.state.enclosing_object.clone();
+    let scope = outer.clone().or_else(|| parser.state.module.clone().filter(|_| domain == "py"));
+    let mut terms = Vec::new();
+    for signature in directive.argument.lines() {
+        let name = declared_name(signature);
+        let name = scope
+            .as_ref()
+            .zip(separator)
+            .map_or_else(|| name.to_owned(), |(scope, separator)| format!("{scope}{separator}{name}"));
+        let anchor = is_named.then(|| {
+            let symbol = Target::new(
+                TargetKind::Symbol,
+                &name,
+                parser.ids.for_object(prefix, &name),
+                directive.argument.span_of(signature),
+            );
+            let object_type = format!("{}:{kind}", if separator.is_some() { domain } else { "std" });
+            Inline::Target(Box::new(Target { object_type, ..symbol }))
+        });
+        let keyword = matches!(kind, "class" | "exception" | "struct" | "union" | "enum").then(|| format!("{kind} "));
+        terms.push(anchor.into_iter().chain([Inline::Code(keyword.unwrap_or_default() + signature)]).collect());
+        parser.state.enclosing_object = Some(name).filter(|_| separator.is_some());
+    }
+    let body = parser.blocks(&directive.body);
+    parser.state.enclosing_object = outer;
+    vec![Block::Definitions(DefinitionKind::Objects, vec![Definition { terms, body }])]
+}
+
+/// The last name before the parameters, the bases or the value.
+fn declared_name(signature: &str) -> &str {
+    let head = signature.split(['(', '=', '[']).next().unwrap_or_default().split(": ").next().unwrap_or_default();
+    head.trim().rsplit([' ', '*', '&']).next().unwrap_or_default()
+}
+
+fn target(kind: TargetKind, name: String, anchor: String, span: Span) -> Inline {
+    Inline::Target(Box::new(Target::new(kind, name, anchor, span)))
+}

@@ -1,0 +1,97 @@
+//! The small directives that shape a page or carry something through unchanged.
+
+use super::{Directive, Parser};
+use crate::document::{Block, Equation, PanelKind, Style, Target, TargetKind};
+use crate::parse::raw_html;
+use crate::source::{Excerpt, Span};
+
+pub fn rubric(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let title = parser.inlines(&directive.argument);
+    [directive.panel(PanelKind::Rubric, "", title, Vec::new())]
+        .into_iter()
+        .chain(parser.blocks(&directive.body))
+        .collect()
+}
+
+pub fn aside(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let title = parser.inlines(&directive.argument);
+    let subtitle = directive
+        .options
+        .get("subtitle")
+        .map(|subtitle| Block::panel(PanelKind::Rubric, parser.inlines(subtitle), Vec::new()));
+    let body = subtitle.into_iter().chain(parser.blocks(&directive.body)).collect();
+    vec![directive.panel(PanelKind::Aside, &directive.name, title, body)]
+}
+
+pub fn centered(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let line =
+        Block::Paragraph(vec![crate::document::Inline::Styled(Style::Strong, parser.inlines(&directive.argument))]);
+    vec![Block::group("centered", [line].into_iter().chain(parser.blocks(&directive.body)).collect())]
+}
+
+pub fn container(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    if directive.body.is_empty() {
+        return Vec::new();
+    }
+    vec![directive.panel(PanelKind::Group, &directive.argument, Vec::new(), parser.blocks(&directive.body))]
+}
+
+pub fn raw(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    if !directive.argument.split_whitespace().any(|format| format.eq_ignore_ascii_case("html")) {
+        return Vec::new();
+    }
+    let markup = match directive.options.get("file") {
+        Some(name) => {
+            let file = parser
+                .read_file(name, &name.full_span())
+                .filter(|(source, _)| parser.charge(source.text.len(), &name.full_span()));
+            file.map(|(source, _)| Excerpt::whole(&source))
+        }
+        None => Some(directive.body.clone()),
+    };
+    markup.map(|markup| Block::Html(Box::new(raw_html::read(parser, &markup)))).into_iter().collect()
+}
+
+pub fn math(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let mut label = directive.options.text("label").or(directive.options.text("name"));
+    let formulas = directive.body.split("\n\n").filter(|tex| !tex.trim().is_empty());
+    formulas.flat_map(|tex| equation(parser, tex, label.take(), directive.span.clone())).collect()
+}
+
+pub(in crate::parse) fn equation(parser: &mut Parser, tex: &str, label: Option<&str>, span: Span) -> Vec<Block> {
+    let target = label.map(|label| {
+        parser.state.equations += 1;
+        Block::Target(Box::new(Target::new(
+            TargetKind::Equation,
+            label,
+            parser.ids.for_object("equation-", label),
+            span,
+        )))
+    });
+    let equation = Equation { tex: tex.trim().to_owned(), number: label.map(|_| parser.state.equations) };
+    target.into_iter().chain([Block::Math(Box::new(equation))]).collect()
+}
+
+pub fn meta(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let (in_body, _) = super::Options::from_fields(&directive.body);
+    let pairs = directive.options.iter().chain(in_body.iter());
+    parser.document.html_meta.extend(pairs.map(|(name, content)| (name.to_owned(), content.replace('\n', " "))));
+    Vec::new()
+}
+
+/// Each entry is listed in the general index.
+pub fn index(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let anchor = parser.ids.numbered("index-", 0);
+    let lines = directive.body.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(':'));
+    let entries = lines
+        .flat_map(|line| line.split_once(": ").map_or_else(|| line.split(',').collect(), |(_, entry)| vec![entry]));
+    let target = |entry: &str| {
+        Target::new(
+            TargetKind::IndexEntry,
+            entry.trim().trim_start_matches('!'),
+            anchor.clone(),
+            directive.span.clone(),
+        )
+    };
+    entries.map(|entry| Block::Target(Box::new(target(entry)))).collect()
+}

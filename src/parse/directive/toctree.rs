@@ -1,0 +1,44 @@
+//! Tables of contents: of other pages, and of this one.
+
+use std::sync::Arc;
+
+use super::{Directive, Parser};
+use crate::document::{Block, Contents, Entry, Inline, PanelKind, Toctree, ToctreeOptions, is_url};
+use crate::parse::text::split_title;
+
+pub fn toctree(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let given = &directive.options;
+    let lines = directive.body.lines().map(str::trim).filter(|line| !line.is_empty());
+    let entries = lines.map(|line| {
+        let (title, target) = split_title(line);
+        let is_glob = given.has("glob") && title.is_none() && target.contains(['*', '?', '[']) && !is_url(target);
+        Entry {
+            title: title.map(String::from),
+            target: target.to_owned(),
+            is_glob,
+            span: directive.body.span_of(target),
+        }
+    });
+    let numbered = given.text("numbered").and_then(|depth| depth.parse().ok());
+    let options = ToctreeOptions {
+        caption: given.text("caption").map(String::from),
+        max_depth: given.number::<isize>("maxdepth", parser).filter(|&depth| depth > 0).map(isize::unsigned_abs),
+        numbered_depth: numbered.unwrap_or(if given.has("numbered") { usize::MAX } else { 0 }),
+        is_hidden: given.has("hidden"),
+        is_reversed: given.has("reversed"),
+        titles_only: given.has("titlesonly"),
+        includes_hidden: given.has("includehidden"),
+    };
+    vec![Block::Toctree(Arc::new(Toctree { entries: entries.collect(), options, span: directive.span.clone() }))]
+}
+
+pub fn contents(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let is_local = directive.options.has("local");
+    let depth = directive.options.number("depth", parser).unwrap_or(usize::MAX);
+    let title = match parser.inlines(&directive.argument) {
+        title if title.is_empty() && !is_local => vec![Inline::text("Contents")],
+        title => title,
+    };
+    parser.ids.reserve(if directive.argument.is_empty() { "contents" } else { &directive.argument });
+    vec![directive.panel(PanelKind::Aside, "contents", title, vec![Block::Contents(Contents { depth, is_local })])]
+}

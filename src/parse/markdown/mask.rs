@@ -1,0 +1,189 @@
+//! Disguises MyST's block syntax as CommonMark of the same length.
+//!
+//! pulldown-cmark then finds the structure, with exact positions, and the reader takes the words
+//! from the original. A colon fence becomes a tilde fence, a field becomes a list item, and a
+//! one-line construct becomes a heading, which may interrupt a paragraph just as they do.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::config::Extension;
+use crate::parse::Parser;
+use crate::parse::text::split_field;
+use crate::source::Excerpt;
+
+/// How far a displayed formula may run before it is taken for text.
+const MAX_FORMULA_LINES: usize = 200;
+
+/// What a disguised line really is. Ranges are in the excerpt.
+pub enum Disguised {
+    /// A `%` comment or a `+++` break.
+    Nothing,
+    Label(Range<usize>),
+    Attributes(Range<usize>),
+    Math {
+        tex: Range<usize>,
+        label: Option<Range<usize>>,
+    },
+    Field {
+        name: Range<usize>,
+    },
+}
+
+pub struct Mask<'a> {
+    pub text: Cow<'a, str>,
+    /// By the offset at which each starts.
+    pub disguised: BTreeMap<usize, Disguised>,
+    original: &'a Excerpt,
+}
+
+struct Fence {
+    marker: char,
+    length: usize,
+    column: usize,
+    quotes: usize,
+}
+
+impl<'a> Mask<'a> {
+    pub fn new(original: &'a Excerpt, parser: &Parser) -> Self {
+        let mut mask = Self { text: Cow::Borrowed(original), disguised: BTreeMap::new(), original };
+        let mut open: Option<Fence> = None;
+        let mut formula_end = 0;
+        for line in original.lines() {
+            let unquoted = line.trim_start_matches([' ', '\t', '>']);
+            if unquoted.is_empty() {
+                continue;
+            }
+            if original.range_of(line).start < formula_end {
+                mask.cover(unquoted, ' ');
+                continue;
+            }
+            let (column, quotes) = position(line, unquoted);
+            // A fence also ends where the list item or the quote around it does.
+            if let Some(fence) = open.take().filter(|fence| column + 4 > fence.column && quotes >= fence.quotes) {
+                open = mask.inside_fence(fence, unquoted, column, quotes);
+                continue;
+            }
+            let content = without_list_markers(unquoted).trim_end();
+            if let Some((marker, length)) = opening_fence(content, parser) {
+                let (column, quotes) = position(line, content);
+                open = Some(Fence { marker, length, column, quotes });
+                if marker == ':' {
+                    mask.cover(&content[..length], '~');
+                }
+            } else if let Some((math, end)) = mask.formula(content, parser) {
+                formula_end = end;
+                mask.cover(content, ' ');
+                mask.disguise(content, '#', math);
+            } else {
+                mask.single_line(content, parser);
+            }
+        }
+        mask
+    }
+
+    /// Returns the fence if it stays open.
+    fn inside_fence(&mut self, fence: Fence, content: &str, column: usize, quotes: usize) -> Option<Fence> {
+        let content = content.trim_end();
+        let closes = content.len() >= fence.length
+            && content.chars().all(|c| c == fence.marker)
+            && column < fence.column + 4
+            && quotes == fence.quotes;
+        if fence.marker == ':' && closes {
+            self.cover(content, '~');
+        } else if fence.marker == ':' && content.starts_with('~') {
+            self.cover(&content[..1], 'x');
+        }
+        (!closes).then_some(fence)
+    }
+
+    fn single_line(&mut self, content: &str, parser: &Parser) {
+        let range = |part: &str| self.original.range_of(part);
+        let between =
+            |open: &str, close: &str| content.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.is_empty());
+        if let Some(label) = between("(", ")=") {
+            self.disguise(content, '#', Disguised::Label(range(label)));
+        } else if parser.config.settings.syntax.myst && (content.starts_with('%') || is_block_break(content)) {
+            self.disguise(content, '#', Disguised::Nothing);
+        } else if let Some(list) = between("{", "}")
+            .filter(|list| parser.has(Extension::AttrsBlock) && super::attributes::parse(list).is_some())
+        {
+            self.disguise(content, '#', Disguised::Attributes(range(list)));
+        } else if let Some((name, _)) = split_field(content).filter(|_| parser.has(Extension::Fieldlist)) {
+            let field = Disguised::Field { name: range(name) };
+            self.cover(&content[..name.len() + 2], 'x');
+            self.disguise(content, '+', field);
+        } else if content.starts_with(':') && !content[1..].starts_with([' ', '\t']) && parser.has(Extension::Deflist) {
+            // pulldown-cmark would take any line that starts with a colon for a definition.
+            self.cover(&content[..1], ';');
+        }
+    }
+
+    /// A displayed formula that starts at `content`, and the offset at which it ends.
+    fn formula(&self, content: &str, parser: &Parser) -> Option<(Disguised, usize)> {
+        let (opening, closing) = if content.starts_with("$$") && parser.has(Extension::Dollarmath) {
+            (2, "$$".to_owned())
+        } else {
+            let (environment, _) =
+                content.strip_prefix("\\begin{").filter(|_| parser.has(Extension::Amsmath))?.split_once('}')?;
+            (0, format!("\\end{{{environment}}}"))
+        };
+        let start = self.original.range_of(content).start + opening;
+        let mut lines = self.original[start..].lines().take(MAX_FORMULA_LINES);
+        let (before, after) = lines.find_map(|line| line.split_once(&closing))?;
+        let label = after.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let tex_end = self.original.range_of(before).end + if opening == 0 { closing.len() } else { 0 };
+        let math = Disguised::Math { tex: start..tex_end, label: label.map(|label| self.original.range_of(label)) };
+        (label.is_some() || after.trim().is_empty()).then(|| (math, self.original.range_of(after).end))
+    }
+
+    /// Only two characters are overwritten: where the line turns out to be plain text after all,
+    /// it still is one stretch of text.
+    fn disguise(&mut self, content: &str, marker: char, disguised: Disguised) {
+        let second_end = content.char_indices().nth(2).map_or(content.len(), |(at, _)| at);
+        self.cover(&content[..second_end], ' ');
+        self.cover(&content[..1], marker);
+        self.disguised.insert(self.original.range_of(content).start, disguised);
+    }
+
+    fn cover(&mut self, part: &str, with: char) {
+        self.text.to_mut().replace_range(self.original.range_of(part), &with.to_string().repeat(part.len()));
+    }
+}
+
+/// The column at which `content` starts in `line`, and how many quotes it lies in.
+fn position(line: &str, content: &str) -> (usize, usize) {
+    let prefix = &line.as_bytes()[..content.as_ptr().addr() - line.as_ptr().addr()];
+    let column =
+        prefix.iter().fold(0, |column, &byte| if byte == b'\t' { column + 4 - column % 4 } else { column + 1 });
+    (column, prefix.iter().filter(|&&byte| byte == b'>').count())
+}
+
+fn without_list_markers(mut text: &str) -> &str {
+    loop {
+        let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let markers: &[char] = if after_number.len() < text.len() { &['.', ')'] } else { &['-', '*', '+', ':'] };
+        match after_number.strip_prefix(markers) {
+            Some(rest) if rest.starts_with([' ', '\t']) => text = rest.trim_start_matches([' ', '\t', '>']),
+            _ => return text,
+        }
+    }
+}
+
+fn opening_fence(content: &str, parser: &Parser) -> Option<(char, usize)> {
+    let marker = content.chars().next().filter(|c| matches!(c, '`' | '~' | ':'))?;
+    let info = content.trim_start_matches(marker);
+    let is_allowed = match marker {
+        '`' => !info.contains('`'),
+        ':' => info.trim_start().starts_with('{') || parser.has(Extension::ColonFence),
+        _ => true,
+    };
+    Some((marker, content.len() - info.len())).filter(|(_, length)| is_allowed && *length >= 3)
+}
+
+/// `+++`, alone or with a cell's JSON.
+fn is_block_break(content: &str) -> bool {
+    let rest = content.trim_start_matches('+').trim_start();
+    content.starts_with("+++") && (rest.is_empty() || rest.starts_with('{'))
+}

@@ -1,0 +1,317 @@
+//! Markdown: CommonMark, GitHub's additions, and MyST.
+//!
+//! [`mask`] disguises MyST's blocks, pulldown-cmark finds the structure, and a [`Reader`] folds
+//! its events into the tree: blocks here, fences in [`fence`], text in [`inline`].
+
+mod attributes;
+mod fence;
+mod footnotes;
+mod inline;
+mod mask;
+mod substitution;
+
+use std::iter::Peekable;
+use std::ops::Range;
+use std::vec;
+
+pub use footnotes::Footnotes;
+use mask::{Disguised, Mask};
+use pulldown_cmark::{BlockQuoteKind, BrokenLink, CodeBlockKind, CowStr, Event, Options, Tag};
+
+use super::{Parser, directive, raw_html};
+use crate::config::Extension;
+use crate::document::{
+    Alignment, Block, Cell, Definition, DefinitionKind, Footnote, Inline, List, Numbering, PanelKind, Table, Tone,
+    normalize_name,
+};
+use crate::source::{Excerpt, path};
+
+/// The address given to a mention of a footnote that is defined outside the text being read.
+const FOOTNOTE_ADDRESS: &str = "\0";
+
+pub fn blocks(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
+    let mask = Mask::new(text, parser);
+    Reader::new(parser, text, &mask).blocks()
+}
+
+/// Read as the text of a heading, so that nothing in it can open a block.
+pub fn inlines(parser: &mut Parser, text: &Excerpt) -> Vec<Inline> {
+    let mut line = text.empty_at(0);
+    line.push_filler("# ");
+    for part in text.lines() {
+        line.push(text, text.range_of(part.trim()));
+        line.push_filler(" ");
+    }
+    line.push_filler("#");
+    let mask = Mask::new(&line, parser);
+    let mut reader = Reader::new(parser, &line, &mask);
+    reader.events.next();
+    reader.inlines()
+}
+
+struct Reader<'r, 'p> {
+    parser: &'r mut Parser<'p>,
+    text: &'r Excerpt,
+    mask: &'r Mask<'r>,
+    events: Peekable<vec::IntoIter<(Event<'r>, Range<usize>)>>,
+    /// Text before this offset was markup that has been dealt with.
+    consumed: usize,
+    is_in_link: bool,
+    /// What the roles since the start of the last heading show.
+    role_texts: Vec<String>,
+}
+
+impl<'r, 'p> Reader<'r, 'p> {
+    fn new(parser: &'r mut Parser<'p>, text: &'r Excerpt, mask: &'r Mask<'r>) -> Self {
+        let mut options = Options::ENABLE_TABLES
+            | Options::ENABLE_FOOTNOTES
+            | Options::ENABLE_STRIKETHROUGH
+            | Options::ENABLE_TASKLISTS
+            | Options::ENABLE_GFM;
+        options.set(Options::ENABLE_MATH, parser.has(Extension::Dollarmath));
+        options.set(Options::ENABLE_DEFINITION_LIST, parser.has(Extension::Deflist));
+        let known = &mut parser.definitions;
+        let defined_elsewhere = |link: BrokenLink| {
+            let label = normalize_name(&link.reference);
+            if known.footnotes.contains(&label) {
+                return Some((FOOTNOTE_ADDRESS.into(), label.into()));
+            }
+            let found =
+                known.links.get(&label).map(|(address, tooltip)| (address.clone().into(), tooltip.clone().into()));
+            known.missed.extend(found.is_none().then_some(label));
+            found
+        };
+        let mut events =
+            pulldown_cmark::Parser::new_with_broken_link_callback(&mask.text, options, Some(defined_elsewhere))
+                .into_offset_iter();
+        let definitions = events.reference_definitions().iter();
+        let links: Vec<_> = definitions
+            .map(|(label, link)| {
+                (normalize_name(label), (link.dest.to_string(), link.title.as_deref().unwrap_or_default().to_owned()))
+            })
+            .collect();
+        let events: Vec<_> = events.by_ref().collect();
+        for (label, link) in links {
+            parser.definitions.links.entry(label).or_insert(link);
+        }
+        Self {
+            parser,
+            text,
+            mask,
+            events: events.into_iter().peekable(),
+            consumed: 0,
+            is_in_link: false,
+            role_texts: Vec::new(),
+        }
+    }
+
+    /// Reads to the end of the enclosing element.
+    fn blocks(&mut self) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        let mut classes = String::new();
+        while let Some((event, _)) = self.events.peek() {
+            if inline::is_inline(event) {
+                self.paragraph(Block::Plain, &mut blocks);
+                continue;
+            }
+            match self.events.next() {
+                Some((Event::Start(tag), range)) => {
+                    let (first, waiting) = (blocks.len(), std::mem::take(&mut classes));
+                    match self.disguised(&range).filter(|_| matches!(tag, Tag::Heading { .. })) {
+                        Some(disguised) => classes = self.myst_line(disguised, range, &mut blocks),
+                        None => self.nested(range.clone(), |reader| reader.block(tag, range, &mut blocks)),
+                    }
+                    if !waiting.is_empty() && !matches!(blocks.last(), Some(Block::Heading(_))) {
+                        let styled = blocks.split_off(first);
+                        blocks.push(Block::group(waiting, styled));
+                    }
+                }
+                Some((Event::Rule, _)) => blocks.push(Block::Rule),
+                _ => break,
+            }
+        }
+        blocks.shrink_to_fit();
+        blocks
+    }
+
+    /// Reads the element that has just started, or skips it if it lies too deep.
+    fn nested<T: Default>(&mut self, range: Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.parser.descend(|| self.text.span(range)) {
+            self.skip_element();
+            return T::default();
+        }
+        let result = read(self);
+        self.parser.depth -= 1;
+        result
+    }
+
+    fn skip_element(&mut self) {
+        let mut open = 1;
+        while open > 0 {
+            match self.events.next() {
+                Some((Event::Start(_), _)) => open += 1,
+                Some((Event::End(_), _)) | None => open -= 1,
+                _ => {}
+            }
+        }
+    }
+
+    fn block(&mut self, tag: Tag, range: Range<usize>, blocks: &mut Vec<Block>) {
+        match tag {
+            Tag::Paragraph => {
+                self.paragraph(Block::Paragraph, blocks);
+                self.events.next();
+            }
+            Tag::Heading { level, .. } => {
+                self.role_texts.clear();
+                let content = self.enclosed_inlines();
+                blocks.extend(self.parser.heading(level as usize, content, &self.role_texts, self.text.span(range)));
+            }
+            Tag::BlockQuote(None) => blocks.push(Block::Quote(self.blocks())),
+            Tag::BlockQuote(Some(kind)) => blocks.push(alert(kind, self.blocks())),
+            Tag::CodeBlock(CodeBlockKind::Indented) => blocks.push(Block::code(&*self.verbatim(range.start).0, "")),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => blocks.extend(self.fence(&info, range)),
+            Tag::HtmlBlock => {
+                let (markup, _) = self.verbatim(range.start);
+                blocks.push(Block::Html(Box::new(raw_html::read(self.parser, &markup))));
+            }
+            Tag::List(start) => self.list(start, blocks),
+            Tag::Table(alignments) => blocks.push(self.table(&alignments)),
+            Tag::DefinitionList => blocks.push(self.definitions()),
+            Tag::FootnoteDefinition(label) => {
+                let label = normalize_name(&label);
+                self.parser.definitions.footnotes.insert(format!("^{label}"));
+                let anchor = self.parser.ids.for_name(&label);
+                let body = self.blocks();
+                self.parser.footnotes.define(Footnote { label, mark: String::new(), anchor, body });
+            }
+            _ => blocks.extend(self.blocks()),
+        }
+    }
+
+    fn paragraph(&mut self, wrap: fn(Vec<Inline>) -> Block, blocks: &mut Vec<Block>) {
+        if let Some(substituted) = self.block_substitution() {
+            return blocks.extend(substituted);
+        }
+        let is_index = path::file_name(self.parser.name) == "index"
+            || self.parser.config.settings.root_page.as_deref() == Some(self.parser.name);
+        blocks.push(wrap(if is_index { self.index_lines() } else { self.inlines() }));
+    }
+
+    fn disguised(&self, range: &Range<usize>) -> Option<&'r Disguised> {
+        self.mask.disguised.get(&(range.start + super::text::indent(&self.text[range.clone()])))
+    }
+
+    /// Returns the classes that the line gives to the next block.
+    fn myst_line(&mut self, disguised: &Disguised, range: Range<usize>, blocks: &mut Vec<Block>) -> String {
+        self.skip_element();
+        let (text, span) = (self.text, self.text.span(range));
+        match disguised {
+            Disguised::Label(name) => {
+                blocks.push(Block::Target(Box::new(self.parser.label(&text[name.clone()], span))))
+            }
+            Disguised::Math { tex, label } => {
+                let lines: Vec<_> =
+                    text[tex.clone()].lines().map(|line| line.strip_prefix("> ").unwrap_or(line)).collect();
+                blocks.extend(directive::equation(
+                    self.parser,
+                    &lines.join("\n"),
+                    label.clone().map(|label| &text[label]),
+                    span,
+                ));
+            }
+            Disguised::Attributes(list) => {
+                let attributes = attributes::parse(&text[list.clone()]).unwrap_or_default();
+                blocks.extend(attributes.id.map(|id| Block::Target(Box::new(self.parser.label(id, span)))));
+                return attributes.classes.join(" ");
+            }
+            Disguised::Nothing | Disguised::Field { .. } => {}
+        }
+        String::new()
+    }
+
+    /// The lines of a code or HTML block without the marks of the containers around it, and the
+    /// offset at which they end.
+    fn verbatim(&mut self, start: usize) -> (Excerpt, Option<usize>) {
+        let (mut body, mut end) = (self.text.empty_at(start), None);
+        while let Some((Event::Text(piece) | Event::Html(piece), range)) = self.events.next() {
+            end = Some(range.end);
+            if piece.len() == range.len() { body.push(self.text, range) } else { body.push_filler(&piece) }
+        }
+        (body, end)
+    }
+
+    /// The text of an event as the user wrote it.
+    fn unmasked<'t>(&self, piece: &'t CowStr, range: Range<usize>) -> &'t str
+    where
+        'r: 't,
+    {
+        let text: &'r Excerpt = self.text;
+        if std::ptr::eq(&**piece, &self.mask.text[range.clone()]) { &text[range] } else { piece }
+    }
+
+    fn list(&mut self, start: Option<u64>, blocks: &mut Vec<Block>) {
+        let (mut items, mut fields) = (Vec::new(), Vec::new());
+        while let Some((Event::Start(Tag::Item), range)) = self.events.next() {
+            if let Some(Disguised::Field { name }) = self.disguised(&range) {
+                let term = self.parser.inlines(&self.text.slice(name.clone()));
+                self.consumed = name.end + 1;
+                fields.push(Definition { terms: vec![term], body: self.blocks() });
+            } else {
+                items.push(self.blocks());
+            }
+        }
+        if !items.is_empty() {
+            blocks.push(Block::List(Box::new(List {
+                numbering: start.map(|start| Numbering { start, style: '1' }),
+                items,
+            })));
+        }
+        if !fields.is_empty() {
+            blocks.push(Block::Definitions(DefinitionKind::Fields, fields));
+        }
+    }
+
+    fn table(&mut self, alignments: &[pulldown_cmark::Alignment]) -> Block {
+        let mut rows = Vec::new();
+        while let Some((Event::Start(_), _)) = self.events.next() {
+            let mut row = Vec::with_capacity(alignments.len());
+            while let Some((Event::Start(_), _)) = self.events.next() {
+                row.push(Cell::new(vec![Block::Plain(self.enclosed_inlines())]));
+            }
+            rows.push(row);
+        }
+        let alignments = alignments.iter().map(|alignment| match alignment {
+            pulldown_cmark::Alignment::None => None,
+            pulldown_cmark::Alignment::Left => Some(Alignment::Left),
+            pulldown_cmark::Alignment::Center => Some(Alignment::Center),
+            pulldown_cmark::Alignment::Right => Some(Alignment::Right),
+        });
+        Block::Table(Box::new(Table { rows, header_rows: 1, alignments: alignments.collect(), ..Table::default() }))
+    }
+
+    fn definitions(&mut self) -> Block {
+        let mut definitions: Vec<Definition> = Vec::new();
+        while let Some((Event::Start(tag), _)) = self.events.next() {
+            match definitions.last_mut() {
+                Some(last) if tag == Tag::DefinitionListDefinition => last.body.extend(self.blocks()),
+                _ => {
+                    let term = self.inlines();
+                    definitions.push(Definition { terms: vec![term], body: self.blocks() });
+                }
+            }
+        }
+        Block::Definitions(DefinitionKind::Terms, definitions)
+    }
+}
+
+fn alert(kind: BlockQuoteKind, body: Vec<Block>) -> Block {
+    let (tone, title) = match kind {
+        BlockQuoteKind::Note => (Tone::Note, "Note"),
+        BlockQuoteKind::Tip => (Tone::Tip, "Tip"),
+        BlockQuoteKind::Important => (Tone::Important, "Important"),
+        BlockQuoteKind::Warning => (Tone::Warning, "Warning"),
+        BlockQuoteKind::Caution => (Tone::Danger, "Caution"),
+    };
+    Block::panel(PanelKind::Admonition(tone), vec![Inline::text(title)], body)
+}

@@ -1,0 +1,61 @@
+//! MyST's `{{ name }}`, which stands for Markdown from the settings or the front matter.
+
+use super::Reader;
+use crate::config::Extension;
+use crate::diagnostic::Code;
+use crate::document::{Block, Inline};
+use crate::parse::Parser;
+use crate::source::{Excerpt, Span};
+
+const MAX_NAME_LENGTH: usize = 200;
+
+/// The name in the `{{ name }}` that `text` starts with, and the length of the whole.
+pub fn leading(text: &str) -> Option<(&str, usize)> {
+    let (inner, _) = text[..text.floor_char_boundary(MAX_NAME_LENGTH)].strip_prefix("{{")?.split_once("}}")?;
+    Some((inner.trim(), inner.len() + 4))
+}
+
+impl Reader<'_, '_> {
+    /// A substitution that is a whole paragraph may stand for blocks.
+    pub(super) fn block_substitution(&mut self) -> Option<Vec<Block>> {
+        let start = self.events.peek().filter(|_| self.parser.has(Extension::Substitution))?.1.start;
+        let (name, length) = leading(&self.text[start..])?;
+        let mut after = self.text[start + length..].lines();
+        if !after.by_ref().take(2).all(|line| line.trim().is_empty()) {
+            return None;
+        }
+        let value = value(self.parser, name)?;
+        self.consumed = start + length;
+        self.inlines();
+        Some(expand(self.parser, name, value, self.text.span(start..start + length), Parser::blocks))
+    }
+}
+
+/// `None`, and a finding, if the name has no value.
+pub fn inline(parser: &mut Parser, name: &str, span: Span) -> Option<Vec<Inline>> {
+    let Some(value) = value(parser, name) else {
+        let help = "define it under `[substitutions]` in docsbuild.toml; expressions are not evaluated";
+        parser.report(Code::UnresolvedReference, span, format!("no substitution is named `{name}`"), help);
+        return None;
+    };
+    Some(expand(parser, name, value, span, Parser::inlines))
+}
+
+fn expand<'p, T: Default>(
+    parser: &mut Parser<'p>,
+    name: &str,
+    value: String,
+    span: Span,
+    read: fn(&mut Parser<'p>, &Excerpt) -> T,
+) -> T {
+    parser.expand(format!("`{{{{ {name} }}}}`"), value.len(), &span, |parser| {
+        read(parser, &Excerpt::detached(value, span.clone()))
+    })
+}
+
+fn value(parser: &Parser, name: &str) -> Option<String> {
+    parser.substitution(name).or_else(|| match name {
+        "env.docname" => Some(parser.name.to_string()),
+        _ => parser.project_fact(name.strip_prefix("env.config.")?),
+    })
+}

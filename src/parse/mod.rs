@@ -1,0 +1,347 @@
+//! Turns the text of a page into a [`Document`].
+//!
+//! [`parse_page`] is the entry point. Markdown and reST each have a module that knows their
+//! markup; directives, roles and ids are shared through the [`Parser`], which holds what is known
+//! about the page so far.
+
+mod directive;
+mod front_matter;
+mod ids;
+mod markdown;
+mod raw_html;
+mod role;
+mod rst;
+mod text;
+pub mod toc;
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::config::{Config, Extension, SectionLabels, Syntax};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{
+    Block, Document, Heading, Inline, Page, Reference, ReferenceKind, Target, TargetKind, normalize_name, plain_text,
+};
+use crate::source::{Excerpt, Fault, Files, MAX_FILE_BYTES, PageName, Source, Span, path};
+use directive::Directive;
+use ids::Ids;
+
+/// Of quotes, lists, emphasis, directives, includes and substitutions together.
+const MAX_DEPTH: usize = 100;
+/// Nested markup is read again at each level; this bounds the total for one page.
+const MAX_REREAD_BYTES: usize = 64 << 20;
+/// What includes and substitutions may add to one page.
+const MAX_EXPANDED_BYTES: usize = MAX_FILE_BYTES as usize;
+/// Charged for each include or substitution, so that empty ones cannot multiply for free.
+const EXPANSION_COST: usize = 128;
+
+/// Never fails: a page that cannot be read is empty, and has a finding that says why.
+pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, config: &Config, files: &Files) -> Page {
+    let source = match files.read(file) {
+        Ok(source) => source,
+        Err(fault) => {
+            let source = Source::new(file, "");
+            let fault = if matches!(fault, Fault::Missing) {
+                Fault::Unreadable("it is a symlink to nothing".into())
+            } else {
+                fault
+            };
+            let finding = Diagnostic::for_fault(fault, &path::between(&config.docs, file), source.first_line());
+            return Page::new(name, source, Document::default(), vec![finding]);
+        }
+    };
+    let mut parser = Parser::new(&name, &source, syntax, config, files);
+    let mut blocks = parser.page();
+    if parser.definitions.came_too_late() {
+        let definitions = mem::take(&mut parser.definitions);
+        parser = Parser { definitions, ..Parser::new(&name, &source, syntax, config, files) };
+        blocks = parser.page();
+    }
+    let Parser { document, findings, .. } = parser;
+    Page::new(name, source, Document { blocks, ..document }, findings)
+}
+
+/// Names that a page may use before it defines them.
+#[derive(Default)]
+struct Definitions {
+    /// The address and the tooltip of each Markdown link definition.
+    links: FxHashMap<String, (String, String)>,
+    /// Labels of Markdown footnotes, with their caret.
+    footnotes: FxHashSet<String>,
+    /// reST substitutions, by lower-case name.
+    replacements: FxHashMap<String, Arc<Directive>>,
+    missed: FxHashSet<String>,
+}
+
+impl Definitions {
+    /// If so, the page is read a second time.
+    fn came_too_late(&self) -> bool {
+        self.missed.iter().any(|name| {
+            self.links.contains_key(name) || self.footnotes.contains(name) || self.replacements.contains_key(name)
+        })
+    }
+}
+
+/// What holds within one file, and is restored when an include ends.
+#[derive(Clone)]
+struct Scope {
+    syntax: Syntax,
+    heading_offset: usize,
+    /// Links that start so are followed from the included file.
+    relative_docs: Option<String>,
+    relative_images: bool,
+}
+
+/// What directives have set for the rest of the page.
+#[derive(Default)]
+struct State {
+    highlight_language: String,
+    default_role: Option<String>,
+    /// The role that each custom role is based on, if any.
+    custom_roles: FxHashMap<String, Option<String>>,
+    program: Option<String>,
+    module: Option<String>,
+    /// The name of the object whose description is being read.
+    enclosing_object: Option<String>,
+    last_heading_level: usize,
+    equations: usize,
+}
+
+struct Parser<'a> {
+    name: &'a PageName,
+    source: &'a Arc<Source>,
+    config: &'a Config,
+    files: &'a Files,
+    extensions: Vec<Extension>,
+    substitutions: BTreeMap<String, String>,
+    document: Document,
+    findings: Vec<Diagnostic>,
+    definitions: Definitions,
+    ids: Ids,
+    scope: Scope,
+    state: State,
+    footnotes: markdown::Footnotes,
+    rst: rst::State,
+    /// The files and substitutions being expanded, outermost first.
+    expanding: Vec<String>,
+    depth: usize,
+    reread_bytes: usize,
+    expanded_bytes: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn new(name: &'a PageName, source: &'a Arc<Source>, syntax: Syntax, config: &'a Config, files: &'a Files) -> Self {
+        let settings = &config.settings.syntax;
+        Self {
+            name,
+            source,
+            config,
+            files,
+            extensions: settings.extensions.clone(),
+            substitutions: BTreeMap::new(),
+            document: Document::default(),
+            findings: Vec::new(),
+            definitions: Definitions::default(),
+            ids: Ids::default(),
+            scope: Scope { syntax, heading_offset: 0, relative_docs: None, relative_images: false },
+            state: State {
+                highlight_language: settings.highlight_language.clone(),
+                default_role: settings.default_role.clone(),
+                ..State::default()
+            },
+            footnotes: markdown::Footnotes::default(),
+            rst: rst::State::default(),
+            expanding: Vec::new(),
+            depth: 0,
+            reread_bytes: 0,
+            expanded_bytes: 0,
+        }
+    }
+
+    fn page(&mut self) -> Vec<Block> {
+        let text = Excerpt::whole(self.source);
+        let mut blocks = match self.scope.syntax {
+            Syntax::Markdown => {
+                let body = front_matter::read(self, text);
+                let mut blocks = self.blocks(&body);
+                front_matter::take_opening_fields(self, &mut blocks);
+                blocks
+            }
+            Syntax::Rst => rst::page(self, &text),
+        };
+        blocks.extend(mem::take(&mut self.footnotes).into_blocks());
+        let has_title = blocks.iter().any(|block| matches!(block, Block::Heading(heading) if heading.level == 1));
+        if let Some(title) = self.document.fields.get("title").filter(|_| !has_title).cloned() {
+            blocks.splice(0..0, self.heading(1, vec![Inline::Text(title)], &[], self.source.first_line()));
+        }
+        blocks
+    }
+
+    /// Reads `text` in the syntax of the file that it stands in.
+    fn blocks(&mut self, text: &Excerpt) -> Vec<Block> {
+        self.nested(text, |parser| match parser.scope.syntax {
+            Syntax::Markdown => markdown::blocks(parser, text),
+            Syntax::Rst => rst::blocks(parser, text),
+        })
+    }
+
+    fn inlines(&mut self, text: &Excerpt) -> Vec<Inline> {
+        self.nested(text, |parser| match parser.scope.syntax {
+            Syntax::Markdown => markdown::inlines(parser, text),
+            Syntax::Rst => rst::inlines(parser, text),
+        })
+    }
+
+    fn within<T>(&mut self, scope: Scope, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = mem::replace(&mut self.scope, scope);
+        let result = read(self);
+        self.scope = outer;
+        result
+    }
+
+    fn nested<T: Default>(&mut self, text: &Excerpt, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.reread_bytes += text.len();
+        if self.reread_bytes > MAX_REREAD_BYTES {
+            self.exceed(
+                text.span(0..0),
+                format!("the nested markup of this page adds up to more than {} MiB", MAX_REREAD_BYTES >> 20),
+            );
+            return T::default();
+        }
+        if !self.descend(|| text.span(0..0)) {
+            return T::default();
+        }
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Goes one level deeper, unless that is too deep.
+    fn descend(&mut self, span: impl FnOnce() -> Span) -> bool {
+        if self.depth >= MAX_DEPTH {
+            self.exceed(span(), format!("markup is nested more than {MAX_DEPTH} levels deep"));
+            return false;
+        }
+        self.depth += 1;
+        true
+    }
+
+    /// Runs `read` on an include or a substitution of `size` bytes, unless it leads back to itself.
+    fn expand<T: Default>(&mut self, name: String, size: usize, span: &Span, read: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.charge(size, span) {
+            return T::default();
+        }
+        if let Some(start) = self.expanding.iter().position(|outer| *outer == name) {
+            let message = format!("{name} includes itself: {} → {name}", self.expanding[start..].join(" → "));
+            self.report(Code::IncludeCycle, span.clone(), message, "remove one step of the cycle");
+            return T::default();
+        }
+        self.expanding.push(name);
+        let result = read(self);
+        self.expanding.pop();
+        result
+    }
+
+    /// Counts text that the page takes from elsewhere, and says whether it may.
+    fn charge(&mut self, size: usize, span: &Span) -> bool {
+        self.expanded_bytes += size + EXPANSION_COST;
+        let is_allowed = self.expanded_bytes <= MAX_EXPANDED_BYTES;
+        if !is_allowed {
+            self.exceed(
+                span.clone(),
+                format!("includes and substitutions add more than {} MiB to this page", MAX_EXPANDED_BYTES >> 20),
+            );
+        }
+        is_allowed
+    }
+
+    fn exceed(&mut self, span: Span, message: String) {
+        if !self.findings.iter().rev().any(|finding| finding.code == Code::LimitExceeded) {
+            self.report(
+                Code::LimitExceeded,
+                span,
+                message,
+                "flatten or split the page; what lies past the limit is left out",
+            );
+        }
+    }
+
+    fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.findings.push(Diagnostic::new(code, span, message, help));
+    }
+
+    fn has(&self, extension: Extension) -> bool {
+        self.extensions.contains(&extension)
+    }
+
+    /// The page's own front matter overrides the settings.
+    fn substitution(&self, name: &str) -> Option<String> {
+        self.substitutions.get(name).or_else(|| self.config.settings.substitutions.get(name)).cloned()
+    }
+
+    /// What Sphinx offers every page under the names of its settings.
+    fn project_fact(&self, name: &str) -> Option<String> {
+        let settings = &self.config.settings;
+        let fact = match name {
+            "version" | "release" => &settings.version,
+            "project" => &settings.title,
+            "author" => &settings.author,
+            "copyright" => &settings.copyright,
+            _ => return None,
+        };
+        Some(fact.clone().unwrap_or_default())
+    }
+
+    /// Reads a file that a directive names: from the page, as Sphinx does, or else from the
+    /// included file that names it.
+    fn read_file(&mut self, name: &str, span: &Span) -> Option<(Arc<Source>, PathBuf)> {
+        let read = |path: PathBuf| Ok((self.files.read(&path)?, self.files.find(&path)?.real));
+        let result = match read(self.config.docs.join(path::join(self.name.folder(), name))) {
+            Err(Fault::Missing | Fault::Outside) if span.source.path != self.source.path => {
+                read(span.source.path.with_file_name(name))
+            }
+            result => result,
+        };
+        result.map_err(|fault| self.findings.push(Diagnostic::for_fault(fault, name, span.clone()))).ok()
+    }
+
+    fn reference(&self, kind: ReferenceKind, name: impl Into<String>, span: Span) -> Reference {
+        let name = name.into();
+        let from_included_file = match kind {
+            ReferenceKind::File => self.scope.relative_images,
+            _ => self.scope.relative_docs.as_ref().is_some_and(|prefix| name.starts_with(prefix)),
+        };
+        Reference { from_included_file, ..Reference::new(kind, name, span) }
+    }
+
+    fn label(&mut self, name: &str, span: Span) -> Target {
+        Target::new(TargetKind::Label, normalize_name(name), self.ids.for_name(name), span)
+    }
+
+    /// The heading, after its label if the settings give every section one.
+    fn heading(
+        &mut self,
+        level: usize,
+        content: Vec<Inline>,
+        role_texts: &[String],
+        span: Span,
+    ) -> impl Iterator<Item = Block> + use<> {
+        let title = plain_text(&content);
+        let (anchor, aliases) = self.ids.for_heading(&title, role_texts);
+        let label = match self.config.settings.syntax.section_labels {
+            SectionLabels::None => None,
+            SectionLabels::Title => Some(title),
+            SectionLabels::PageAndTitle => Some(format!("{}:{title}", self.name)),
+        };
+        let label =
+            label.map(|label| Target::new(TargetKind::SectionLabel, normalize_name(&label), anchor.clone(), span));
+        let level = (level + self.scope.heading_offset).min(MAX_DEPTH);
+        self.state.last_heading_level = level;
+        let heading = Block::Heading(Box::new(Heading { level, content, anchor, aliases }));
+        label.map(|label| Block::Target(Box::new(label))).into_iter().chain([heading])
+    }
+}

@@ -1,0 +1,228 @@
+//! The roles, shared by Markdown and reST. A new one is an arm in [`run`].
+
+use super::Parser;
+use super::directive::Directive;
+use super::text::split_title;
+use crate::config::{LinkPattern, Syntax};
+use crate::diagnostic::Code;
+use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind};
+use crate::source::Span;
+
+const SYMBOL_ROLES: &[&str] = &[
+    "func",
+    "class",
+    "meth",
+    "attr",
+    "mod",
+    "data",
+    "const",
+    "exc",
+    "obj",
+    "type",
+    "deco",
+    "struct",
+    "union",
+    "enum",
+    "enumerator",
+    "member",
+    "var",
+    "macro",
+    "concept",
+    "envvar",
+    "confval",
+];
+
+/// `content` is as written, with reST's backslashes still in it.
+pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<Inline> {
+    let name = name.to_lowercase();
+    let name = name.strip_prefix("std:").unwrap_or(&name);
+    // A badge's tooltip follows a semicolon.
+    let (content, tooltip) = content.rsplit_once(" ; ").filter(|_| name.starts_with("bdg")).unwrap_or((content, ""));
+    let (is_rst, written) = (parser.scope.syntax == Syntax::Rst, content.replace('\n', " "));
+    let unescape = |text: &str| if is_rst { super::rst::unescape(text) } else { text.to_owned() };
+    let text = unescape(&written);
+    let (title, target) = split_title(&written);
+    let (title, target) = (title.map(unescape), unescape(target));
+    let titled: Vec<Inline> = title.clone().map(Inline::Text).into_iter().collect();
+    let styled = |style| Inline::Styled(style, vec![Inline::text(&text)]);
+    let link = |kind, content| match target.strip_prefix('!') {
+        Some(unlinked) => Inline::text(unlinked),
+        None => Inline::link(parser.reference(kind, &target, span.clone()), content),
+    };
+    let shown = || title.clone().unwrap_or_else(|| target.clone());
+
+    if let Some(pattern) = parser.config.settings.extlinks.get(name) {
+        return vec![patterned_link(pattern, &target, titled, span)];
+    }
+    if let Some(base) = parser.state.custom_roles.get(name).cloned() {
+        let inner = base.map_or_else(|| vec![Inline::text(&text)], |base| run(parser, &base, content, span));
+        return vec![Inline::classed(name, inner)];
+    }
+    vec![match name {
+        "doc" => link(ReferenceKind::Page, titled),
+        "ref" => link(ReferenceKind::Target(TargetKind::Label), titled),
+        "numref" => link(ReferenceKind::Number, titled),
+        "any" => link(ReferenceKind::Any, titled),
+        "eq" | "math:numref" => link(ReferenceKind::Target(TargetKind::Equation), titled),
+        "term" => link(ReferenceKind::Target(TargetKind::Term), vec![Inline::Text(shown())]),
+        "download" => link(ReferenceKind::File, vec![Inline::Icon("download".into()), Inline::Code(shown())]),
+        "option" => {
+            let name = parser
+                .state
+                .program
+                .as_ref()
+                .filter(|_| target.starts_with('-'))
+                .map_or_else(|| target.clone(), |program| format!("{program} {target}"));
+            Inline::link(
+                Reference::new(ReferenceKind::Target(TargetKind::Option), name, span),
+                vec![Inline::Code(shown())],
+            )
+        }
+        "pep" | "rfc" => return standard(parser, name, &target, titled, span),
+        "index" => {
+            let entry = Target::new(
+                TargetKind::IndexEntry,
+                target.rsplit(": ").next().unwrap_or_default(),
+                parser.ids.numbered("index-", 0),
+                span,
+            );
+            return vec![Inline::Target(Box::new(entry)), Inline::Text(shown())];
+        }
+
+        "code" => Inline::Code(written),
+        "math" => Inline::Math(written),
+        "literal" | "regexp" | "manpage" | "makevar" | "mimetype" | "mailheader" | "keyword" | "token" | "c:expr"
+        | "cpp:expr" | "c:texpr" | "cpp:texpr" => Inline::Code(text),
+        "emphasis" | "dfn" | "title-reference" | "title" | "t" => styled(Style::Emphasis),
+        "strong" | "command" | "program" => styled(Style::Strong),
+        "sub" | "subscript" => styled(Style::Subscript),
+        "sup" | "superscript" => styled(Style::Superscript),
+        "kbd" => styled(Style::Key),
+        "file" | "samp" => with_placeholders(&text),
+        "guilabel" => Inline::classed(name, vec![Inline::Text(without_accelerator(&text))]),
+        "menuselection" => Inline::classed(name, vec![Inline::Text(without_accelerator(&text).replace("-->", "‣"))]),
+        "abbr" | "abbreviation" => {
+            let (letters, meaning) =
+                text.strip_suffix(')').and_then(|open| open.split_once('(')).unwrap_or((&text, ""));
+            Inline::Styled(Style::Abbreviation(meaning.into()), vec![Inline::text(letters.trim_end())])
+        }
+        "sub-ref" | "substitution-reference" => return super::rst::substitute(parser, &text, span),
+
+        _ if is_icon(name) => Inline::Icon(text.split(';').next().unwrap_or_default().trim().replace('_', "-")),
+        _ if name == "bdg" || name.starts_with("bdg-") => {
+            let words: Vec<_> = name.split('-').skip(1).collect();
+            let content = match words.first() {
+                Some(&"link") => link(ReferenceKind::Address, vec![Inline::Text(shown())]),
+                Some(&"ref") => link(ReferenceKind::Any, titled),
+                _ => Inline::text(&text),
+            };
+            let content = if tooltip.is_empty() {
+                content
+            } else {
+                Inline::Styled(Style::Abbreviation(tooltip.into()), vec![content])
+            };
+            let color = words.iter().find(|word| !matches!(**word, "link" | "ref" | "line")).unwrap_or(&"light");
+            Inline::classed(
+                &format!("badge color-{color}{}", if name.ends_with("-line") { " outline" } else { "" }),
+                vec![content],
+            )
+        }
+        // Another project's inventory is never fetched, so there is nothing to check.
+        _ if name.starts_with("external") => Inline::Text(shown()),
+        _ if is_symbol(name) => symbol(name, title, &target, span),
+        _ => {
+            let help = "its text is shown as code; check the spelling, or define a link role under `[extlinks]`";
+            parser.report(Code::UnknownRole, span, format!("unknown role `{name}`"), help);
+            Inline::Code(text)
+        }
+    }]
+}
+
+pub fn define(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let definition = directive.argument.to_lowercase();
+    let (name, base) = definition
+        .split_once('(')
+        .map_or((&*definition, None), |(name, base)| (name, Some(base.trim_end_matches(')').trim())));
+    // Following a custom base now keeps roles from ever forming a cycle.
+    let base = base.and_then(|base| parser.state.custom_roles.get(base).cloned().unwrap_or(Some(base.to_owned())));
+    let is_base_of_another =
+        parser.state.custom_roles.values().chain([&base]).any(|base| base.as_deref() == Some(name.trim()));
+    if !is_base_of_another {
+        parser.state.custom_roles.insert(name.trim().to_owned(), base.filter(|base| base != "raw"));
+    }
+    Vec::new()
+}
+
+pub fn set_default(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    parser.state.default_role = Some(directive.argument.to_string()).filter(|name| !name.is_empty());
+    Vec::new()
+}
+
+pub fn patterned_link(pattern: &LinkPattern, value: &str, content: Vec<Inline>, span: Span) -> Inline {
+    let fill = |pattern: &str| pattern.split("%%").map(|part| part.replace("%s", value)).collect::<Vec<_>>().join("%");
+    let content = if content.is_empty() {
+        vec![Inline::Text(fill(pattern.title.as_ref().unwrap_or(&pattern.url)))]
+    } else {
+        content
+    };
+    Inline::link(Reference::new(ReferenceKind::Address, fill(&pattern.url), span), content)
+}
+
+fn standard(parser: &mut Parser, series: &str, target: &str, mut content: Vec<Inline>, span: Span) -> Vec<Inline> {
+    let (number, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
+    let url = match series {
+        "pep" => format!("https://peps.python.org/pep-{number:0>4}/{fragment}"),
+        _ => format!("https://datatracker.ietf.org/doc/html/rfc{number}.html{fragment}"),
+    };
+    let name = format!("{} {number}", series.to_uppercase());
+    if content.is_empty() {
+        content.push(Inline::Text(format!("{name}{fragment}")));
+    }
+    let entry = Target::new(TargetKind::IndexEntry, name, parser.ids.numbered("index-", 0), span.clone());
+    vec![Inline::Target(Box::new(entry)), Inline::link(Reference::new(ReferenceKind::Address, url, span), content)]
+}
+
+fn is_icon(role: &str) -> bool {
+    matches!(role, "octicon" | "fa" | "fas" | "far" | "fab") || role.starts_with("fa-") || role.starts_with("material-")
+}
+
+fn is_symbol(role: &str) -> bool {
+    let (domain, kind) = role.split_once(':').unwrap_or(("py", role));
+    matches!(domain, "py" | "c" | "cpp" | "js") && (SYMBOL_ROLES.contains(&kind) || kind == "any")
+}
+
+/// `~a.b` shows only `b`, and `!a` is never a link.
+fn symbol(role: &str, title: Option<String>, target: &str, span: Span) -> Inline {
+    let name = target.trim_start_matches(['~', '!', '.']).trim_end_matches("()");
+    let shown = title.unwrap_or_else(|| {
+        let short = if target.starts_with('~') { name.rsplit(['.', ':']).next().unwrap_or(name) } else { name };
+        let is_call = role.ends_with("func") || role.ends_with("meth") || target.ends_with("()");
+        format!("{short}{}", if is_call && !short.ends_with(')') { "()" } else { "" })
+    });
+    if target.starts_with('!') {
+        return Inline::Code(shown);
+    }
+    Inline::link(Reference::new(ReferenceKind::Target(TargetKind::Symbol), name, span), vec![Inline::Code(shown)])
+}
+
+/// `{name}` marks what the reader fills in.
+fn with_placeholders(mut text: &str) -> Inline {
+    let mut content = Vec::new();
+    while let Some((before, (placeholder, after))) =
+        text.split_once('{').and_then(|(before, open)| Some((before, open.split_once('}')?)))
+    {
+        content.extend([Inline::text(before), Inline::Styled(Style::Emphasis, vec![Inline::text(placeholder)])]);
+        text = after;
+    }
+    content.push(Inline::text(text));
+    Inline::Styled(Style::Monospace, content)
+}
+
+/// `&File` marks a shortcut key; `&&` and a lone `&` are ampersands.
+fn without_accelerator(label: &str) -> String {
+    label
+        .split("&&")
+        .map(|part| part.split("& ").map(|words| words.replace('&', "")).collect::<Vec<_>>().join("& "))
+        .collect::<Vec<_>>()
+        .join("&")
+}

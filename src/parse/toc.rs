@@ -1,0 +1,196 @@
+//! Reads `_toc.yml`, which gives the pages their toctrees from outside.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use serde_saphyr::Spanned;
+
+use super::front_matter::{yaml_error, yaml_span};
+use crate::config::{Config, Settings};
+use crate::diagnostic::{Code, Diagnostic, human};
+use crate::document::{Entry, Toctree, ToctreeOptions};
+use crate::source::{Excerpt, Source, Span};
+
+pub struct ExternalToc {
+    pub root: String,
+    pub root_span: Span,
+    /// Each with the name of the page that it belongs to, as written. Entries start with `/`.
+    pub toctrees: Vec<(String, Arc<Toctree>)>,
+    pub findings: Vec<Diagnostic>,
+}
+
+/// The root, a subtree or an entry: their keys overlap too much to be told apart in advance.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Node {
+    root: Option<Spanned<String>>,
+    file: Option<Spanned<String>>,
+    glob: Option<Spanned<String>>,
+    url: Option<Spanned<String>>,
+    title: Option<String>,
+    #[serde(default, alias = "parts")]
+    subtrees: Option<Vec<Spanned<Node>>>,
+    #[serde(default, alias = "chapters", alias = "sections")]
+    entries: Option<Vec<Spanned<Node>>>,
+    options: Option<Box<Node>>,
+    defaults: Option<Box<Node>>,
+    caption: Option<String>,
+    hidden: Option<bool>,
+    maxdepth: Option<isize>,
+    numbered: Option<Value>,
+    reversed: Option<bool>,
+    titlesonly: Option<bool>,
+    #[serde(rename = "format")]
+    _format: Option<IgnoredAny>,
+    #[serde(rename = "meta")]
+    _meta: Option<IgnoredAny>,
+    #[serde(rename = "style")]
+    _style: Option<IgnoredAny>,
+    #[serde(rename = "restart_numbering")]
+    _restart_numbering: Option<IgnoredAny>,
+}
+
+pub fn parse(source: &Arc<Source>, config: &Config) -> Result<ExternalToc> {
+    let text = Excerpt::whole(source);
+    let top: Node = serde_saphyr::from_str(&hide_variables(&text)).map_err(|error| {
+        let (span, reason) = yaml_error(&text, &error);
+        human::fatal(
+            &span,
+            &format!("cannot read the table of contents: {reason}"),
+            "indent with spaces, and write each entry as `- file: name`",
+        )
+    })?;
+    let Some(root) = &top.root else {
+        return Err(human::fatal(
+            &source.first_line(),
+            "the table of contents names no root page",
+            "add `root: index` at the top",
+        ));
+    };
+    let toc = ExternalToc {
+        root: root.value.clone(),
+        root_span: yaml_span(&text, root.referenced),
+        toctrees: Vec::new(),
+        findings: Vec::new(),
+    };
+    let mut reader = Reader { text: &text, settings: &config.settings, defaults: top.defaults.as_deref(), toc };
+    reader.page(&root.value, &top, reader.toc.root_span.clone());
+    Ok(reader.toc)
+}
+
+/// Stands in for each brace of a variable, which YAML would take for a mapping.
+const BRACE: &str = "^";
+const VARIABLES: [&str; 3] = ["branch", "url", "project:"];
+
+fn hide_variables(text: &str) -> String {
+    let mut pieces = text.split('{');
+    let mut hidden = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_variable = |name: &str| {
+            !name.contains(char::is_whitespace)
+                && (hidden.ends_with('$') || VARIABLES.iter().any(|known| name.starts_with(known)))
+        };
+        match piece.split_once('}').filter(|(name, _)| is_variable(name)) {
+            Some((name, after)) => hidden.extend([BRACE, name, BRACE, after]),
+            None => hidden.extend(["{", piece]),
+        }
+    }
+    hidden
+}
+
+struct Reader<'a> {
+    text: &'a Excerpt,
+    settings: &'a Settings,
+    defaults: Option<&'a Node>,
+    toc: ExternalToc,
+}
+
+impl Reader<'_> {
+    fn page(&mut self, name: &str, node: &Node, span: Span) {
+        if let Some(entries) = &node.entries {
+            self.subtree(name, node.options.as_deref(), entries, span);
+        }
+        for subtree in node.subtrees.iter().flatten() {
+            let span = yaml_span(self.text, subtree.referenced);
+            self.subtree(name, Some(&subtree.value), subtree.value.entries.as_deref().unwrap_or_default(), span);
+        }
+    }
+
+    fn subtree(&mut self, owner: &str, options: Option<&Node>, entries: &[Spanned<Node>], span: Span) {
+        let layers: Vec<&Node> = options.into_iter().chain(self.defaults).collect();
+        let flag = |read: fn(&Node) -> Option<bool>| layers.iter().find_map(|node| read(node));
+        let options = ToctreeOptions {
+            caption: layers.iter().find_map(|node| node.caption.clone()),
+            max_depth: layers.iter().find_map(|node| node.maxdepth).filter(|&depth| depth > 0).map(isize::unsigned_abs),
+            numbered_depth: match layers.iter().find_map(|node| node.numbered.as_ref()) {
+                Some(Value::Bool(true)) => usize::MAX,
+                depth => depth.and_then(Value::as_u64).unwrap_or(0) as usize,
+            },
+            is_hidden: flag(|node| node.hidden).unwrap_or(true),
+            is_reversed: flag(|node| node.reversed).unwrap_or(false),
+            titles_only: flag(|node| node.titlesonly).unwrap_or(false),
+            includes_hidden: false,
+        };
+        let entries = entries.iter().filter_map(|entry| self.entry(entry)).collect();
+        self.toc.toctrees.push((owner.to_owned(), Arc::new(Toctree { entries, options, span })));
+    }
+
+    fn entry(&mut self, entry: &Spanned<Node>) -> Option<Entry> {
+        let node = &entry.value;
+        let Some(written) = [&node.file, &node.glob, &node.url].into_iter().flatten().next() else {
+            let span = yaml_span(self.text, entry.referenced);
+            self.toc.findings.push(Diagnostic::new(
+                Code::MissingPage,
+                span,
+                "this entry names no page",
+                "give it a `file`, a `glob` or a `url`",
+            ));
+            return None;
+        };
+        let span = yaml_span(self.text, written.referenced);
+        let target = self.fill(&written.value, &span)?;
+        if node.file.is_some() {
+            self.page(&target, node, span.clone());
+        }
+        let target = if node.file.is_none() && node.url.is_some() {
+            target
+        } else {
+            format!("/{}", target.trim_start_matches('/'))
+        };
+        let title = node.title.as_ref().and_then(|title| self.fill(title, &span));
+        Some(Entry { title, target, is_glob: node.glob.is_some(), span })
+    }
+
+    /// `None`, and a warning, if a variable has no value: the entry would be a dead link.
+    fn fill(&mut self, text: &str, span: &Span) -> Option<String> {
+        let Some((before, (name, after))) =
+            text.split_once(BRACE).and_then(|(before, open)| Some((before, open.split_once(BRACE)?)))
+        else {
+            return Some(text.to_owned());
+        };
+        let (value, cure) = match name.strip_prefix("project:") {
+            Some(project) => (self.settings.projects.get(project), format!("`{project}` under `[projects]`")),
+            None if name == "url" => (self.settings.repository.as_ref(), "`repository`".to_owned()),
+            None if name == "branch" => (self.settings.branch.as_ref(), "`branch`".to_owned()),
+            None => (
+                None,
+                "`repository`, `branch` or `[projects]`, and use `${url}`, `${branch}` or `${project:name}`,"
+                    .to_owned(),
+            ),
+        };
+        let Some(value) = value else {
+            let message = format!("`${{{name}}}` has no value, so this entry is left out");
+            self.toc.findings.push(Diagnostic::new(
+                Code::UnresolvedReference,
+                span.clone(),
+                message,
+                format!("set {cure} in docsbuild.toml"),
+            ));
+            return None;
+        };
+        Some(format!("{}{value}{}", before.strip_suffix('$').unwrap_or(before), self.fill(after, span)?))
+    }
+}

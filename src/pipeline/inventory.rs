@@ -1,0 +1,114 @@
+//! Which files there are: the pages, the static files and the project's theme.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use globset::GlobSet;
+use rustc_hash::FxHashSet;
+
+use super::Changes;
+use crate::config::{Config, Syntax};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::site::Assets;
+use crate::source::{Fault, Files, Listing, PageName, Source, path, walk};
+
+pub struct PageFile {
+    pub name: PageName,
+    pub path: PathBuf,
+    pub syntax: Syntax,
+}
+
+#[derive(Default)]
+pub struct Inventory {
+    /// Sorted by name.
+    pub pages: Vec<PageFile>,
+    pub static_files: Arc<Assets>,
+    pub theme_files: Arc<Assets>,
+    pub findings: Vec<Diagnostic>,
+    pub page_folders: Vec<PathBuf>,
+    pub copied_folders: Vec<PathBuf>,
+    pub dependencies: Vec<PathBuf>,
+    page_paths: FxHashSet<PathBuf>,
+}
+
+impl Inventory {
+    pub fn take(config: &Config) -> Self {
+        let mut inventory = Self::default();
+        let listing = walk(&config.docs, &config.project_root, &config.excluded, false);
+        inventory.add_pages(config, &listing);
+        inventory.add_faults(config, listing.faults);
+        inventory.page_folders = listing.folders;
+
+        let (files, html) = (Files::new(&config.project_root), &config.settings.html);
+        let mut static_files = Assets::new();
+        for (names, prefix) in [(&html.static_paths, "_static/"), (&html.extra, "")] {
+            for name in names {
+                static_files.extend(inventory.copied(config, &files, &config.docs.join(name), prefix));
+            }
+        }
+        inventory.static_files = Arc::new(static_files);
+        inventory.theme_files = Arc::new(inventory.copied(config, &files, &config.theme_folder(), ""));
+        inventory.dependencies = files.dependencies();
+        inventory
+    }
+
+    /// Saving a page that it knows changes no list.
+    pub fn survives(&self, changes: &Changes) -> bool {
+        changes.paths().all(|path| self.page_paths.contains(path) && path.is_file())
+    }
+
+    fn add_pages(&mut self, config: &Config, listing: &Listing) {
+        let files = listing.files.iter().filter_map(|file| {
+            let (name, syntax) = config.split_suffix(&file.relative)?;
+            Some(PageFile { name: PageName::new(name), path: file.path.clone(), syntax })
+        });
+        self.pages = files.collect();
+        self.pages.sort_by(|a, b| a.name.cmp(&b.name));
+        self.pages.dedup_by(|again, first| {
+            if again.name == first.name {
+                let message = format!(
+                    "{} would also become {}",
+                    path::between(&config.docs, &first.path),
+                    first.name.html_path()
+                );
+                self.findings.push(Diagnostic::new(
+                    Code::DuplicatePage,
+                    Source::new(&again.path, "").first_line(),
+                    message,
+                    "rename, remove or exclude one of the two",
+                ));
+            }
+            again.name == first.name
+        });
+        self.page_paths = self.pages.iter().map(|page| page.path.clone()).collect();
+    }
+
+    fn add_faults(&mut self, config: &Config, faults: Vec<(PathBuf, Fault)>) {
+        let finding = |(path, fault): (PathBuf, Fault)| {
+            Diagnostic::for_fault(fault, &path::between(&config.docs, &path), Source::new(path, "").first_line())
+        };
+        self.findings.extend(faults.into_iter().map(finding));
+    }
+
+    /// The file at `source`, or all the files under it. Sphinx lets it be missing, and so do we.
+    fn copied(&mut self, config: &Config, files: &Files, source: &Path, prefix: &str) -> Assets {
+        let source = path::normalize(source);
+        let named = if source.is_dir() && files.find(&source).is_ok() {
+            let listing = walk(&source, &config.project_root, &GlobSet::empty(), true);
+            self.add_faults(config, listing.faults);
+            self.copied_folders.extend(listing.folders);
+            listing.files.into_iter().map(|file| (file.relative, file.path)).collect()
+        } else {
+            vec![(source.file_name().unwrap_or_default().to_string_lossy().into_owned(), source)]
+        };
+        let mut assets = Assets::new();
+        for (name, file) in named {
+            match files.find(&file) {
+                Ok(found) => drop(assets.insert(format!("{prefix}{name}"), found.real)),
+                Err(Fault::Missing) => {}
+                Err(fault) => self.add_faults(config, vec![(file, fault)]),
+            }
+        }
+        assets
+    }
+}

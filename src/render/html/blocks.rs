@@ -1,0 +1,286 @@
+//! A page's own content: its blocks. Text is in [`super::inlines`], panels in [`super::panels`].
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::code;
+use super::markup::{Urls, attribute, escape, push_text, put};
+use crate::document::{
+    Alignment, Block, Contents, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Section, Table,
+    Toctree,
+};
+use crate::site::{ContentsEntry, Listed, Listing, PageId, Site};
+
+pub struct Writer<'s> {
+    pub out: String,
+    pub site: &'s Site,
+    pub page: PageId,
+    pub urls: Urls<'s>,
+    pub tab_sets: usize,
+    pub is_in_link: bool,
+    /// Several targets may share an id, and a heading's label shares the heading's.
+    written_ids: FxHashSet<&'s str>,
+    listings: FxHashMap<*const Toctree, &'s Listing>,
+    last_heading: &'s str,
+}
+
+pub fn article(site: &Site, page: PageId) -> String {
+    let listings = site.listings(page).iter().map(|listing| (&raw const *listing.toctree, listing)).collect();
+    let mut writer = Writer {
+        out: String::with_capacity(site[page].source.text.len() * 2),
+        site,
+        page,
+        urls: Urls { site, page: Some(page), prefix: "" },
+        tab_sets: 0,
+        is_in_link: false,
+        written_ids: FxHashSet::default(),
+        listings,
+        last_heading: "",
+    };
+    writer.blocks(&site[page].document.blocks);
+    // Unless the page has placed them, the entries that `_toc.yml` shows follow its text.
+    if !site[page].document.blocks.iter().any(|block| matches!(block, Block::ExternalToctrees)) {
+        writer.external_listings(false);
+    }
+    writer.out
+}
+
+impl<'s> Writer<'s> {
+    pub fn blocks(&mut self, blocks: &'s [Block]) {
+        blocks.iter().for_each(|block| self.block(block));
+    }
+
+    pub fn blocks_in(&mut self, open: &str, blocks: &'s [Block], close: &str) {
+        self.out.push_str(open);
+        self.blocks(blocks);
+        self.out.push_str(close);
+    }
+
+    fn block(&mut self, block: &'s Block) {
+        match block {
+            Block::Heading(heading) => self.heading(heading),
+            Block::Paragraph(content) => self.inlines_in("<p>", content, "</p>\n"),
+            Block::Plain(content) => self.inlines(content),
+            Block::Code(listing) => code::listing(&mut self.out, listing),
+            Block::Preformatted(content) => {
+                self.inlines_in("<div class=\"code\"><pre tabindex=\"0\"><code>", content, "</code></pre></div>\n")
+            }
+            Block::Quote(body) => self.blocks_in("<blockquote>\n", body, "</blockquote>\n"),
+            Block::List(list) => self.list(list),
+            Block::Definitions(kind, definitions) => self.definitions(*kind, definitions),
+            Block::Table(table) => self.table(table),
+            Block::Figure(figure) => self.figure(figure),
+            Block::Panel(panel) => self.panel(panel),
+            Block::Math(equation) => {
+                self.out.push_str("<div class=\"equation\" tabindex=\"0\">");
+                code::math(&mut self.out, &equation.tex, true);
+                equation.number.inspect(|number| put!(self.out, "<span class=\"math\">({number})</span>"));
+                self.out.push_str("</div>\n");
+            }
+            Block::Html(html) => self.raw_html(html),
+            Block::Footnote(note) => {
+                put!(
+                    self.out,
+                    "<div class=\"footnote\" id=\"{}\"><span>[{}]</span>",
+                    escape(&note.anchor),
+                    escape(&note.mark)
+                );
+                self.blocks_in("<div>", &note.body, "</div></div>\n");
+            }
+            Block::Toctree(toctree) => {
+                if let Some(listing) = self.listings.get(&&raw const **toctree).filter(|_| !toctree.options.is_hidden) {
+                    self.toctree(listing);
+                }
+            }
+            Block::ExternalToctrees => self.external_listings(true),
+            Block::Contents(contents) => self.contents(*contents),
+            Block::Target(target) => self.target(target),
+            Block::Rule => self.out.push_str("<hr>\n"),
+        }
+    }
+
+    pub fn target(&mut self, target: &'s crate::document::Target) {
+        if target.kind != crate::document::TargetKind::SectionLabel
+            && !target.anchor.is_empty()
+            && self.written_ids.insert(&target.anchor)
+        {
+            put!(self.out, "<span id=\"{}\"></span>", escape(&target.anchor));
+        }
+    }
+
+    fn heading(&mut self, heading: &'s Heading) {
+        let level = heading.level.min(6);
+        self.last_heading = &heading.anchor;
+        put!(self.out, "<h{level} id=\"{}\">", escape(&heading.anchor));
+        heading.aliases.iter().for_each(|alias| put!(self.out, "<span id=\"{}\"></span>", escape(alias)));
+        self.section_number(self.page, &heading.anchor);
+        self.inlines(&heading.content);
+        self.permalink(&heading.anchor);
+        put!(self.out, "</h{level}>\n");
+    }
+
+    /// Its sign comes from the style sheet, so that it is never part of copied text.
+    fn permalink(&mut self, anchor: &str) {
+        put!(
+            self.out,
+            "<a class=\"headerlink\" href=\"{}\" aria-label=\"Permalink\"></a>",
+            escape(&self.urls.page(self.page, anchor))
+        );
+    }
+
+    fn section_number(&mut self, page: PageId, anchor: &str) {
+        if let Some(number) = self.site.number(page, anchor) {
+            put!(self.out, "<span class=\"number\">{}. </span>", number.digits);
+        }
+    }
+
+    fn list(&mut self, list: &'s List) {
+        match list.numbering {
+            None => self.out.push_str("<ul>\n"),
+            Some(numbering) if (numbering.start, numbering.style) == (1, '1') => self.out.push_str("<ol>\n"),
+            Some(numbering) => put!(self.out, "<ol start=\"{}\" type=\"{}\">\n", numbering.start, numbering.style),
+        }
+        list.items.iter().for_each(|item| self.blocks_in("<li>", item, "</li>\n"));
+        self.out.push_str(if list.numbering.is_some() { "</ol>\n" } else { "</ul>\n" });
+    }
+
+    fn definitions(&mut self, kind: DefinitionKind, definitions: &'s [Definition]) {
+        self.out.push_str(match kind {
+            DefinitionKind::Terms => "<dl>\n",
+            DefinitionKind::Fields => "<dl class=\"fields\">\n",
+            DefinitionKind::Objects => "<dl class=\"objects\">\n",
+        });
+        for definition in definitions {
+            for term in &definition.terms {
+                self.inlines_in("<dt>", term, "");
+                if let Some(Inline::Target(target)) = term.first().filter(|_| kind != DefinitionKind::Fields) {
+                    self.permalink(&target.anchor);
+                }
+                self.out.push_str("</dt>\n");
+            }
+            self.blocks_in("<dd>", &definition.body, "</dd>\n");
+        }
+        self.out.push_str("</dl>\n");
+    }
+
+    fn table(&mut self, table: &'s Table) {
+        self.out.push_str("<div class=\"table\" tabindex=\"0\"><table>");
+        let total: u64 = table.widths.iter().copied().map(u64::from).sum();
+        table
+            .widths
+            .iter()
+            .for_each(|width| put!(self.out, "<col style=\"width:{}%\">", u64::from(*width) * 100 / total));
+        let (head, body) = table.rows.split_at(table.header_rows.min(table.rows.len()));
+        for (part, rows) in [("thead", head), ("tbody", body)].into_iter().filter(|(_, rows)| !rows.is_empty()) {
+            put!(self.out, "<{part}>\n");
+            for row in rows {
+                self.out.push_str("<tr>");
+                for (column, cell) in row.iter().enumerate() {
+                    let is_header = part == "thead" || column < table.header_columns;
+                    self.out.push_str(if is_header { "<th" } else { "<td" });
+                    for (name, count) in
+                        [("colspan", cell.columns), ("rowspan", cell.rows)].into_iter().filter(|(_, count)| *count > 1)
+                    {
+                        put!(self.out, " {name}=\"{count}\"");
+                    }
+                    let alignment = match table.alignments.get(column).copied().flatten() {
+                        Some(Alignment::Center) => " class=\"centered\">",
+                        Some(Alignment::Right) => " class=\"right\">",
+                        Some(Alignment::Left) | None => ">",
+                    };
+                    self.blocks_in(alignment, &cell.body, if is_header { "</th>" } else { "</td>" });
+                }
+                self.out.push_str("</tr>\n");
+            }
+            put!(self.out, "</{part}>");
+        }
+        self.out.push_str("</table></div>\n");
+    }
+
+    /// An image's caption goes under it; that of a table or a listing above.
+    fn figure(&mut self, figure: &'s Figure) {
+        let (kind, before, after) = match figure.kind {
+            FigureKind::Image => ("picture", &figure.body[..], &[][..]),
+            FigureKind::Table => ("tabular", &[][..], &figure.body[..]),
+            FigureKind::Listing => ("listing", &[][..], &figure.body[..]),
+        };
+        put!(self.out, "<figure id=\"{}\" class=\"{kind} {}\">", escape(&figure.anchor), escape(&figure.classes));
+        self.blocks(before);
+        if !figure.caption.is_empty() || !figure.legend.is_empty() {
+            self.out.push_str("<figcaption>");
+            if let Some(number) = self.site.number(self.page, &figure.anchor) {
+                put!(self.out, "<span class=\"number\">{} </span>", number.label());
+            }
+            self.inlines(&figure.caption);
+            self.blocks_in("", &figure.legend, "</figcaption>");
+        }
+        self.blocks_in("", after, "</figure>\n");
+    }
+
+    fn external_listings(&mut self, even_hidden: bool) {
+        let external = &self.site.listings(self.page)[self.site[self.page].outline.toctrees.len()..];
+        external
+            .iter()
+            .filter(|listing| even_hidden || !listing.toctree.options.is_hidden)
+            .for_each(|listing| self.toctree(listing));
+    }
+
+    fn toctree(&mut self, listing: &'s Listing) {
+        let entries = self.site.contents(self.page, listing);
+        if entries.is_empty() {
+            return;
+        }
+        self.out.push_str("<div class=\"toctree\">");
+        if let Some(caption) = &listing.toctree.options.caption {
+            put!(self.out, "<p class=\"caption\">{}</p>", escape(caption));
+        }
+        self.entries(&entries);
+        self.out.push_str("</div>\n");
+    }
+
+    fn entries(&mut self, entries: &[ContentsEntry]) {
+        self.out.push_str("<ul>\n");
+        for entry in entries {
+            let section =
+                if let Listed::Page(page) = entry.listed { entry.section.map(|section| (page, section)) } else { None };
+            let is_title = |page: PageId, section| {
+                self.site[page].outline.first_section().is_some_and(|first| std::ptr::eq(first, section))
+            };
+            let url = match section {
+                Some((page, section)) if !is_title(page, section) => self.urls.page(page, &section.anchor),
+                _ => self.urls.listed(&entry.listed),
+            };
+            put!(self.out, "<li><a{}>", attribute("href", &url));
+            section.inspect(|(page, section)| self.section_number(*page, &section.anchor));
+            push_text(&mut self.out, entry.title);
+            self.out.push_str("</a>");
+            if !entry.children.is_empty() {
+                self.entries(&entry.children);
+            }
+            self.out.push_str("</li>\n");
+        }
+        self.out.push_str("</ul>");
+    }
+
+    fn contents(&mut self, contents: Contents) {
+        let outline = &self.site[self.page].outline;
+        let sections: Vec<&Section> = match outline.section(self.last_heading).filter(|_| contents.is_local) {
+            Some(enclosing) => enclosing.subsections().collect(),
+            None => outline.sections().collect(),
+        };
+        if !sections.is_empty() {
+            self.entries(&section_entries(self.page, sections.into_iter(), contents.depth));
+        }
+    }
+}
+
+fn section_entries<'s>(
+    page: PageId,
+    sections: impl Iterator<Item = &'s Section>,
+    depth: usize,
+) -> Vec<ContentsEntry<'s>> {
+    let entry = |section: &'s Section| {
+        let children = section_entries(page, section.subsections(), depth - 1);
+        ContentsEntry { title: &section.title, listed: Listed::Page(page), section: Some(section), children }
+    };
+    sections.filter(|_| depth > 0).map(entry).collect()
+}

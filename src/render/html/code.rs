@@ -1,0 +1,79 @@
+//! Highlighted listings, and math as MathML.
+
+use std::sync::LazyLock;
+
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+
+use super::markup::{attribute, escape, push_text, put};
+use crate::document::Code;
+use crate::highlight::{self, Token};
+
+/// The converter recurses as deep as a formula nests; no real one is this long.
+const MAX_TEX_BYTES: usize = 4_000;
+
+pub fn listing(out: &mut String, code: &Code) {
+    let text = code.text.trim_end_matches('\n');
+    put!(*out, "<div class=\"code\"{}><pre tabindex=\"0\"", attribute("data-language", &code.language));
+    if let Some(first) = code.numbered_from {
+        put!(*out, " class=\"numbered\" style=\"counter-set:line {}\"", first as i64 - 1);
+    }
+    out.push_str("><code>");
+    let pieces = pieces(text, &code.language);
+    if code.numbered_from.is_none() && code.emphasized.is_empty() {
+        pieces.for_each(|(piece, token)| push_token(out, piece, token));
+    } else {
+        push_lines(out, pieces, code);
+    }
+    out.push_str("</code></pre></div>\n");
+}
+
+/// All of `text`, in coloured and plain stretches.
+fn pieces<'a>(text: &'a str, language: &str) -> impl Iterator<Item = (&'a str, Option<Token>)> + use<'a> {
+    let coloured = highlight::tokens(text, language).into_iter().map(|(range, token)| (range, Some(token)));
+    let mut written = 0;
+    coloured.chain([(text.len()..text.len(), None)]).flat_map(move |(range, token)| {
+        let plain = &text[written..range.start];
+        written = range.end;
+        [(plain, None), (&text[range], token)]
+    })
+}
+
+fn push_lines<'a>(out: &mut String, pieces: impl Iterator<Item = (&'a str, Option<Token>)>, code: &Code) {
+    let (mut line, mut is_open) = (0, false);
+    for (part, token) in pieces.flat_map(|(piece, token)| piece.split_inclusive('\n').map(move |part| (part, token))) {
+        if !is_open {
+            line += 1;
+            let is_emphasized = code.emphasized.iter().any(|lines| lines.contains(&line));
+            out.push_str(if is_emphasized { "<span class=\"line emphasized\">" } else { "<span class=\"line\">" });
+        }
+        push_token(out, part, token);
+        is_open = !part.ends_with('\n');
+        out.push_str(if is_open { "" } else { "</span>" });
+    }
+    out.push_str(if is_open { "</span>" } else { "" });
+}
+
+fn push_token(out: &mut String, text: &str, token: Option<Token>) {
+    let Some(token) = token else { return push_text(out, text) };
+    out.extend(["<span class=\"", token.class(), "\">"]);
+    push_text(out, text);
+    out.push_str("</span>");
+}
+
+/// TeX that cannot be converted is shown as written, with the reason as its tooltip.
+pub fn math(out: &mut String, tex: &str, is_displayed: bool) {
+    static CONVERTER: LazyLock<Option<LatexToMathML>> =
+        LazyLock::new(|| LatexToMathML::new(MathCoreConfig::default()).ok());
+    // Sphinx aligns a formula of several lines without being asked.
+    let is_bare_alignment = is_displayed && tex.contains("\\\\") && !tex.contains("\\begin");
+    let source = if is_bare_alignment { format!("\\begin{{aligned}}{tex}\\end{{aligned}}") } else { tex.to_owned() };
+    let display = if is_displayed { MathDisplay::Block } else { MathDisplay::Inline };
+    let converter = CONVERTER.as_ref().filter(|_| tex.len() <= MAX_TEX_BYTES);
+    match converter.map(|converter| converter.convert_with_local_state(&source, display)) {
+        Some(Ok(converted)) => out.push_str(&converted.mathml),
+        failure => {
+            let reason = failure.and_then(Result::err).map(|error| error.to_string()).unwrap_or_default();
+            put!(*out, "<code class=\"math\"{}>{}</code>", attribute("title", &reason), escape(tex));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The context that templates see: everything around a page's content. The manual documents it,
+//! and projects' templates depend on it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tera::{Context, Value};
+
+use super::markup::{Urls, escape, put};
+use super::{blocks, sidebar};
+use crate::document::Section;
+use crate::site::{NodeId, PageId, Site};
+use crate::source::path;
+
+const MAX_BREADCRUMBS: usize = 8;
+const OUTLINE_DEPTH: usize = 3;
+
+#[derive(Default, Serialize)]
+struct PageFacts<'s> {
+    name: &'s str,
+    title: &'s str,
+    is_root: bool,
+    is_unlisted: bool,
+    breadcrumbs: Vec<Neighbour<'s>>,
+    previous: Option<Neighbour<'s>>,
+    next: Option<Neighbour<'s>>,
+    edit_url: Option<String>,
+    canonical_url: Option<String>,
+    meta: Vec<Meta<'s>>,
+    fields: BTreeMap<&'s str, &'s str>,
+}
+
+#[derive(Serialize)]
+struct Neighbour<'s> {
+    title: &'s str,
+    url: String,
+}
+
+#[derive(Serialize)]
+struct Meta<'s> {
+    /// `name`, `property` or `http-equiv`.
+    attribute: &'static str,
+    name: &'s str,
+    content: &'s str,
+}
+
+pub fn of_page(site: &Site, id: PageId) -> Context {
+    let (page, navigation, urls) = (&site[id], &site.navigation, Urls { site, page: Some(id), prefix: "" });
+    let node = navigation.node_of(id);
+    let neighbour =
+        |node: NodeId| Neighbour { title: &navigation[node].title, url: urls.listed(&navigation[node].listed) };
+    let mut breadcrumbs: Vec<_> =
+        node.into_iter().flat_map(|node| navigation.ancestors(node)).take(MAX_BREADCRUMBS).map(neighbour).collect();
+    breadcrumbs.reverse();
+    let config = &site.config;
+    let is_editable = config.settings.repository.is_some()
+        && page.source.path.starts_with(&config.docs)
+        && !page.source.text.is_empty();
+    let facts = PageFacts {
+        name: &page.name,
+        title: page.title(),
+        is_root: id == site.root,
+        is_unlisted: site.is_unindexed(id),
+        breadcrumbs,
+        previous: node.and_then(|node| navigation.previous(node)).map(neighbour),
+        next: node.and_then(|node| navigation.next(node)).map(neighbour),
+        edit_url: is_editable
+            .then(|| config.repository_url("edit", &path::between(&config.project_root, &page.source.path)))
+            .flatten(),
+        canonical_url: config.settings.html.base_url.as_ref().map(|base| absolute_url(base, &page.name.html_path())),
+        meta: page.document.html_meta.iter().map(|(key, content)| meta(key, content)).collect(),
+        fields: page.document.fields.iter().map(|(key, value)| (&**key, &**value)).collect(),
+    };
+    let mut outline = String::new();
+    push_outline(&mut outline, urls, id, page.outline.body_sections(), OUTLINE_DEPTH);
+    context(urls, &facts, &blocks::article(site, id), &outline)
+}
+
+pub fn of_generated(site: &Site, name: &str, title: &str, content: &str, prefix: &str) -> Context {
+    context(Urls { site, page: None, prefix }, &PageFacts { name, title, ..PageFacts::default() }, content, "")
+}
+
+fn context(urls: Urls, facts: &PageFacts, content: &str, outline: &str) -> Context {
+    let mut context = Context::new();
+    context.insert("page", facts);
+    context.insert("root", &urls.file(""));
+    context.insert("home", &urls.page(urls.site.root, ""));
+    context.insert_value("content", Value::safe_string(content));
+    context.insert_value("outline", Value::safe_string(outline));
+    context.insert_value("navigation", Value::safe_string(&sidebar::render(urls)));
+    context
+}
+
+pub fn absolute_url(base: &str, file: &str) -> String {
+    format!("{}/{}", base.trim_end_matches('/'), path::to_url(file))
+}
+
+/// Sphinx's keys look like `description lang=en` or `property=og:title`.
+fn meta<'s>(key: &'s str, content: &'s str) -> Meta<'s> {
+    let key = key.split_whitespace().next().unwrap_or_default();
+    let named = ["property", "http-equiv"]
+        .into_iter()
+        .find_map(|attribute| Some((attribute, key.strip_prefix(attribute)?.strip_prefix('=')?)));
+    let (attribute, name) = named.unwrap_or(("name", key));
+    Meta { attribute, name, content }
+}
+
+fn push_outline(out: &mut String, urls: Urls, page: PageId, sections: Vec<&Section>, depth: usize) {
+    if sections.is_empty() || depth == 0 {
+        return;
+    }
+    out.push_str("<ul>");
+    for section in sections {
+        put!(*out, "<li><a href=\"{}\">{}</a>", escape(&urls.page(page, &section.anchor)), escape(&section.title));
+        push_outline(out, urls, page, section.subsections().collect(), depth - 1);
+        out.push_str("</li>");
+    }
+    out.push_str("</ul>");
+}

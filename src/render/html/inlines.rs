@@ -1,0 +1,151 @@
+//! Text, links and images.
+
+use super::blocks::Writer;
+use super::code;
+use super::markup::{attribute, escape, push_text, put};
+use crate::document::{Html, HtmlPart, Image, Inline, Link, Reference, ReferenceKind, Style};
+use crate::site::Destination;
+
+impl<'s> Writer<'s> {
+    pub fn inlines(&mut self, content: &'s [Inline]) {
+        content.iter().for_each(|inline| self.inline(inline));
+    }
+
+    pub fn inlines_in(&mut self, open: &str, content: &'s [Inline], close: &str) {
+        self.out.push_str(open);
+        self.inlines(content);
+        self.out.push_str(close);
+    }
+
+    fn inline(&mut self, inline: &'s Inline) {
+        match inline {
+            Inline::Text(text) => push_text(&mut self.out, text),
+            Inline::Code(text) => {
+                self.out.push_str("<code>");
+                push_text(&mut self.out, text);
+                self.out.push_str("</code>");
+            }
+            Inline::Styled(style, content) => self.styled(style, content),
+            Inline::Link(link) => self.link(link),
+            Inline::Image(image) => self.image(image),
+            Inline::Html(html) => self.raw_html(html),
+            Inline::Math(tex) => code::math(&mut self.out, tex, false),
+            Inline::Target(target) => self.target(target),
+            Inline::Icon(name) => self.out.push_str(&icon(name)),
+            Inline::Checkbox(true) => {
+                self.out.push_str("<input type=\"checkbox\" aria-label=\"Done\" disabled checked> ")
+            }
+            Inline::Checkbox(false) => self.out.push_str("<input type=\"checkbox\" aria-label=\"To do\" disabled> "),
+            Inline::Break => self.out.push_str("<br>\n"),
+        }
+    }
+
+    fn styled(&mut self, style: &Style, content: &'s [Inline]) {
+        let (tag, name, value) = match style {
+            Style::Emphasis => ("em", "", ""),
+            Style::Strong => ("strong", "", ""),
+            Style::Strikethrough => ("del", "", ""),
+            Style::Subscript => ("sub", "", ""),
+            Style::Superscript => ("sup", "", ""),
+            Style::Key => ("kbd", "", ""),
+            Style::Monospace => ("code", "", ""),
+            Style::Abbreviation(meaning) => ("abbr", "title", &**meaning),
+            Style::Class(classes) => ("span", "class", &**classes),
+        };
+        put!(self.out, "<{tag}{}>", attribute(name, value));
+        self.inlines(content);
+        put!(self.out, "</{tag}>");
+    }
+
+    /// A link that leads nowhere keeps its text; the finding says why.
+    fn link(&mut self, link: &'s Link) {
+        let reference = &link.reference;
+        let destination = self.site.resolve(self.page, reference).unwrap_or(Destination::Nowhere);
+        let url = self.urls.destination(&destination).filter(|_| !self.is_in_link);
+        let title = match &destination {
+            Destination::Page { title, .. } => title,
+            Destination::Generated(page) => page.title(),
+            _ => &reference.name,
+        };
+        let is_listed = reference.kind == ReferenceKind::ListedName && url.is_some();
+        let class = match reference.kind {
+            ReferenceKind::Footnote => "footnote-mark",
+            _ if is_listed => "listed",
+            _ => "",
+        };
+        if let Some(url) = &url {
+            put!(
+                self.out,
+                "<a href=\"{}\"{}{}>",
+                escape(url),
+                attribute("class", class),
+                attribute("title", &link.tooltip)
+            );
+        }
+        match (reference.kind, &link.content[..]) {
+            (ReferenceKind::Footnote, _) => put!(self.out, "[{}]", escape(title)),
+            (ReferenceKind::Number, [Inline::Text(pattern)]) => {
+                push_text(&mut self.out, &self.site.fill_number(&destination, pattern))
+            }
+            (_, content) if content.is_empty() || is_listed => push_text(&mut self.out, title),
+            (_, content) => {
+                let was_in_link = self.is_in_link;
+                self.is_in_link |= url.is_some();
+                self.inlines(content);
+                self.is_in_link = was_in_link;
+            }
+        }
+        self.out.push_str(if url.is_some() { "</a>" } else { "" });
+    }
+
+    /// Where nothing is found, what the page wrote is the best guess.
+    pub fn url(&self, reference: &Reference) -> String {
+        let destination = self.site.resolve(self.page, reference).ok();
+        destination
+            .and_then(|destination| self.urls.destination(&destination))
+            .unwrap_or_else(|| reference.name.clone())
+    }
+
+    fn image(&mut self, image: &Image) {
+        let lengths = [("width", &image.width), ("height", &image.height)];
+        let mut style: String =
+            lengths.into_iter().filter_map(|(name, length)| Some(format!("{name}:{};", length.as_ref()?))).collect();
+        style.extend(image.scale.map(|percent| format!("zoom:{percent}%")));
+        let url = self.url(&image.reference);
+        put!(self.out, "<img src=\"{}\" alt=\"{}\"", escape(&url), escape(&image.alt));
+        put!(
+            self.out,
+            "{}{}{}>",
+            attribute("title", &image.tooltip),
+            attribute("class", &image.classes),
+            attribute("style", &style)
+        );
+    }
+
+    pub fn raw_html(&mut self, html: &Html) {
+        for part in &html.parts {
+            match part {
+                HtmlPart::Markup(markup) => self.out.push_str(markup),
+                HtmlPart::Url(reference) => self.out += &escape(&self.url(reference)).to_string(),
+            }
+        }
+    }
+}
+
+/// Octicons stand in for the other icon sets too, by name; one that they lack becomes a dot.
+pub fn icon(name: &str) -> String {
+    let name = match name {
+        "github" => "mark-github",
+        "settings" | "cog" => "gear",
+        "spinner" => "sync",
+        "warning" => "alert",
+        "user" => "person",
+        name => name,
+    };
+    let found = [name, "dot-fill"].into_iter().find_map(|name| octicons_pack::get_icon(&format!("{name}-16")));
+    found.map_or("", |icon| icon.svg).replacen(
+        "xmlns=\"http://www.w3.org/2000/svg\"",
+        "class=\"icon\" aria-hidden=\"true\"",
+        1,
+    )
+}

@@ -1,0 +1,75 @@
+//! Writes HTML in which text stays text, and URLs that are relative to the page.
+
+use std::fmt;
+
+use pulldown_cmark_escape::{FmtWriter, escape_html};
+
+use crate::site::{Destination, Listed, PageId, Site};
+use crate::source::path::{relative, to_url};
+
+/// Appends formatted markup to a `String`, which cannot fail.
+macro_rules! put {
+    ($out:expr, $($format:tt)*) => {{
+        let _ = std::fmt::Write::write_fmt(&mut $out, format_args!($($format)*));
+    }};
+}
+pub(super) use put;
+
+/// Safe between tags and in a quoted attribute.
+pub fn escape(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| escape_html(FmtWriter(f), text))
+}
+
+pub fn push_text(out: &mut String, text: &str) {
+    let _ = pulldown_cmark_escape::escape_html_body_text(out, text);
+}
+
+/// ` name="value"`, or nothing if the value is empty.
+pub fn attribute(name: &str, value: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| if value.is_empty() { Ok(()) } else { write!(f, " {name}=\"{}\"", escape(value)) })
+}
+
+/// Makes URLs as one page sees them.
+#[derive(Clone, Copy)]
+pub struct Urls<'a> {
+    pub site: &'a Site,
+    /// `None` for a page that docsbuild generates, which lies at the top.
+    pub page: Option<PageId>,
+    /// Put before every URL of a page that cannot know where it is shown.
+    pub prefix: &'a str,
+}
+
+impl Urls<'_> {
+    pub fn file(&self, path: &str) -> String {
+        let folder = self.page.map_or("", |page| self.site[page].name.folder());
+        [self.prefix, &to_url(&relative(folder, path))].concat()
+    }
+
+    pub fn page(&self, page: PageId, anchor: &str) -> String {
+        let file = if self.page == Some(page) && !anchor.is_empty() {
+            String::new()
+        } else {
+            self.file(&self.site[page].name.html_path())
+        };
+        // Anything but `%` and spaces may stand in a fragment, and is easier to read there.
+        if anchor.is_empty() { file } else { format!("{file}#{}", anchor.replace('%', "%25").replace(' ', "%20")) }
+    }
+
+    pub fn listed(&self, listed: &Listed) -> String {
+        match listed {
+            Listed::Page(page) | Listed::Mention(page) => self.page(*page, ""),
+            Listed::Url(url) => url.clone(),
+            Listed::Generated(page) => self.file(&format!("{}.html", page.name())),
+        }
+    }
+
+    pub fn destination(&self, destination: &Destination) -> Option<String> {
+        Some(match destination {
+            Destination::Url(url) => url.clone(),
+            Destination::Page { page, anchor, .. } => self.page(*page, anchor),
+            Destination::Generated(page) => self.listed(&Listed::Generated(*page)),
+            Destination::File { path, suffix, .. } => self.file(path) + suffix,
+            Destination::Nowhere => return None,
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! The site as HTML.
+//!
+//! A [`Website`] names its files and renders any one of them on request; `build` asks for all and
+//! `serve` for those that a browser wants.
+
+mod blocks;
+mod code;
+mod frame;
+mod generated;
+mod inlines;
+mod markup;
+mod panels;
+mod sidebar;
+mod theme;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+pub use markup::escape;
+use theme::Theme;
+
+use super::{Content, inventory, search};
+use crate::site::{Generated, Site};
+
+/// Holds the theme's files and the search index, clear of any name of the user's.
+const OWN_FOLDER: &str = "_docsbuild";
+const NAVIGATION_PATH: &str = "_docsbuild/pages.js";
+const SEARCH_FOLDER: &str = "_docsbuild/search/";
+const NOT_FOUND_PATH: &str = "404.html";
+const SITEMAP_PATH: &str = "sitemap.xml";
+
+pub struct Website {
+    pub site: Arc<Site>,
+    theme: Theme,
+    search: OnceLock<BTreeMap<String, String>>,
+}
+
+impl Website {
+    pub fn new(site: Arc<Site>) -> Result<Self> {
+        Ok(Self { theme: Theme::load(&site)?, site, search: OnceLock::new() })
+    }
+
+    /// What the user should know about the theme's settings.
+    pub fn notes(&self) -> &[String] {
+        &self.theme.notes
+    }
+
+    /// The path of every file. Call it before rendering in parallel: it does the site-wide work.
+    pub fn paths(&self) -> BTreeSet<String> {
+        let site = &self.site;
+        let pages = site.page_ids().map(|page| site[page].name.html_path());
+        let generated = Generated::ALL.map(|page| format!("{}.html", page.name()));
+        let sitemap = site.config.settings.html.base_url.as_ref().map(|_| SITEMAP_PATH);
+        let fixed = [NAVIGATION_PATH, NOT_FOUND_PATH, inventory::PATH].into_iter().chain(sitemap).map(String::from);
+        let search = self.search().keys().map(|name| format!("{SEARCH_FOLDER}{name}"));
+        let copied = site.survey().assets.keys().chain(self.theme.files.keys()).cloned();
+        pages.chain(generated).chain(fixed).chain(search).chain(copied).collect()
+    }
+
+    /// The user's pages and files come before anything that docsbuild would put at the same path.
+    pub fn get(&self, path: &str) -> Result<Option<Content>> {
+        let site = &self.site;
+        let name = path.strip_suffix(".html");
+        if let Some(page) = name.and_then(|name| site.page_named(name)) {
+            return Ok(Some(self.theme.page(site, page)?.into()));
+        }
+        if let Some(file) = self.theme.files.get(path) {
+            return Ok(Some(file.content()));
+        }
+        if let Some(name) = path.strip_prefix(SEARCH_FOLDER) {
+            return Ok(self.search().get(name).cloned().map(Content::from));
+        }
+        if let Some(source) = site.survey().assets.get(path) {
+            return Ok(Some(Content::CopyOf(source.clone())));
+        }
+        let base_url = site.config.settings.html.base_url.as_deref();
+        Ok(match path {
+            NAVIGATION_PATH => Some(sidebar::whole_tree(site).into()),
+            NOT_FOUND_PATH => Some(
+                self.not_found(&base_url.map(|url| format!("{}/", url.trim_end_matches('/'))).unwrap_or_default())?
+                    .into(),
+            ),
+            SITEMAP_PATH => base_url.map(|url| generated::sitemap(site, url).into()),
+            inventory::PATH => Some(Content::Bytes(inventory::render(site)?)),
+            _ => match Generated::ALL.into_iter().find(|page| Some(page.name()) == name) {
+                Some(page) => {
+                    Some(self.theme.generated(site, page.name(), page.title(), generated::page(site, page), "")?.into())
+                }
+                None => None,
+            },
+        })
+    }
+
+    /// It may be shown at any depth, so it needs to be told the URL of the site's `root`.
+    pub fn not_found(&self, root: &str) -> Result<String> {
+        self.theme.generated(&self.site, "404", "Page not found", generated::not_found(&self.site, root), root)
+    }
+
+    fn search(&self) -> &BTreeMap<String, String> {
+        self.search.get_or_init(|| search::files(&self.site))
+    }
+}

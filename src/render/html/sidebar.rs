@@ -1,0 +1,118 @@
+//! The navigation beside a page.
+//!
+//! The whole tree on every page would make a site quadratic. So a large site's pages hold only
+//! the way down to themselves and the entries near it, and a script loads the rest on demand.
+
+use super::markup::{Urls, escape, push_text, put};
+use crate::site::{Generated, Listed, Navigation, NodeId, Site};
+
+/// Up to this many entries, every page holds them all.
+const WHOLE_TREE_LIMIT: usize = 150;
+/// How many siblings are shown around the current one.
+const WINDOW: usize = 40;
+const MAX_DEPTH: usize = 12;
+
+pub fn render(urls: Urls) -> String {
+    let navigation = &urls.site.navigation;
+    let current = urls.page.and_then(|page| navigation.node_of(page));
+    let mut trail: Vec<NodeId> =
+        current.into_iter().chain(current.into_iter().flat_map(|node| navigation.ancestors(node))).collect();
+    trail.reverse();
+    let mut sidebar =
+        Sidebar { out: String::new(), urls, trail, is_whole: navigation.node_ids().len() <= WHOLE_TREE_LIMIT };
+    sidebar.children(Navigation::ROOT, 1);
+    sidebar.out
+}
+
+struct Sidebar<'s> {
+    out: String,
+    urls: Urls<'s>,
+    /// From the root down to the current page.
+    trail: Vec<NodeId>,
+    is_whole: bool,
+}
+
+impl Sidebar<'_> {
+    fn children(&mut self, parent: NodeId, depth: usize) {
+        let navigation = &self.urls.site.navigation;
+        let children = &navigation[parent].children;
+        let followed = self.trail.get(depth).filter(|node| navigation[**node].parent == Some(parent)).copied();
+        let size = if self.is_whole { children.len() } else { WINDOW.min(children.len()) };
+        let first =
+            followed.map_or(0, |node| navigation[node].position.saturating_sub(size / 2)).min(children.len() - size);
+        self.out.push_str("<ul>");
+        self.more(first > 0);
+        children[first..first + size].iter().for_each(|child| self.entry(*child, depth, followed == Some(*child)));
+        self.more(first + size < children.len());
+        self.out.push_str("</ul>");
+    }
+
+    /// Without scripts, it leads to the index of all pages.
+    fn more(&mut self, is_needed: bool) {
+        if is_needed {
+            put!(
+                self.out,
+                "<li class=\"more\"><a href=\"{}\">More…</a></li>",
+                escape(&self.urls.listed(&Listed::Generated(Generated::Index)))
+            );
+        }
+    }
+
+    fn entry(&mut self, id: NodeId, depth: usize, is_followed: bool) {
+        let site = self.urls.site;
+        let node = &site.navigation[id];
+        if let Some(caption) = node.caption.as_ref().filter(|caption| !caption.is_empty()) {
+            put!(self.out, "<li class=\"caption\">{}</li>", escape(caption));
+        }
+        let state = match node.listed {
+            _ if self.trail.last() == Some(&id) => " aria-current=\"page\"",
+            Listed::Url(_) => " class=\"external\"",
+            _ => "",
+        };
+        put!(self.out, "<li><a href=\"{}\"{state}>", escape(&self.urls.listed(&node.listed)));
+        push_text(&mut self.out, &title(site, id));
+        self.out.push_str("</a>");
+        if !node.children.is_empty() {
+            let is_written = depth < MAX_DEPTH && (is_followed || self.is_whole);
+            let state = if !is_written {
+                " class=\"unloaded\""
+            } else if is_followed {
+                " open"
+            } else {
+                ""
+            };
+            put!(self.out, "<details{state}><summary aria-label=\"Pages under {}\"></summary>", escape(&node.title));
+            if is_written {
+                self.children(id, depth + 1);
+            }
+            self.out.push_str("</details>");
+        }
+        self.out.push_str("</li>");
+    }
+}
+
+fn title(site: &Site, node: NodeId) -> std::borrow::Cow<'_, str> {
+    let node = &site.navigation[node];
+    match node.listed {
+        Listed::Page(page) if let Some(number) = site.page_number(page) => {
+            format!("{}. {}", number.digits, node.title).into()
+        }
+        _ => node.title.as_str().into(),
+    }
+}
+
+/// A script with every entry's title, URL, caption and children's indexes; the root is first.
+pub fn whole_tree(site: &Site) -> String {
+    let urls = Urls { site, page: None, prefix: "" };
+    let rows = site.navigation.node_ids().map(|id| {
+        let node = &site.navigation[id];
+        let children: Vec<usize> = node.children.iter().map(|child| child.index()).collect();
+        serde_json::json!([
+            title(site, id),
+            urls.listed(&node.listed),
+            node.caption.as_deref().unwrap_or_default(),
+            children
+        ])
+    });
+    format!("docsbuild.loaded(\"pages.js\",{});\n", rows.collect::<serde_json::Value>())
+}

@@ -1,0 +1,173 @@
+//! The templates, styles and scripts: those in the binary, under those of the project.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use serde::Serialize;
+use tera::{Context, Kwargs, State, Tera, Value};
+
+use super::inlines::icon;
+use super::{OWN_FOLDER, frame};
+use crate::diagnostic::human;
+use crate::document::is_url;
+use crate::render::Content;
+use crate::site::{Destination, PageId, Site};
+use crate::source::path;
+
+macro_rules! embedded {
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../../../templates/", $name))),*) };
+}
+
+/// A project's template extends a built-in one under this prefix, and replaces it without.
+const BUILT_IN: &str = "docsbuild/";
+const TEMPLATES: [(&str, &str); 3] = [
+    ("page.html", embedded!("page.html")),
+    ("header.html", embedded!("header.html")),
+    ("footer.html", embedded!("footer.html")),
+];
+const FILES: [(&str, &str); 3] = [
+    (
+        "theme.css",
+        embedded!(
+            "css/colors.css",
+            "css/layout.css",
+            "css/content.css",
+            "css/panels.css",
+            "css/search.css",
+            "css/print.css"
+        ),
+    ),
+    ("theme.js", embedded!("js/core.js", "js/page.js", "js/sidebar.js")),
+    ("search.js", embedded!("js/search-index.js", "js/search-box.js")),
+];
+
+pub enum File {
+    BuiltIn(&'static str),
+    Own(PathBuf),
+}
+
+impl File {
+    pub fn content(&self) -> Content {
+        match self {
+            Self::BuiltIn(text) => Content::Bytes(text.as_bytes().to_vec()),
+            Self::Own(source) => Content::CopyOf(source.clone()),
+        }
+    }
+}
+
+pub struct Theme {
+    tera: Tera,
+    /// By their path in the site.
+    pub files: BTreeMap<String, File>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SiteFacts<'s> {
+    title: &'s str,
+    version: Option<&'s str>,
+    copyright: Option<&'s str>,
+    author: Option<&'s str>,
+    language: String,
+    repository: Option<&'s str>,
+    accent: Option<&'s str>,
+    logo: Option<Resource>,
+    favicon: Option<Resource>,
+    css: Vec<Resource>,
+    js: Vec<Resource>,
+}
+
+#[derive(Serialize)]
+struct Resource {
+    url: String,
+    /// If so, `url` is from the top of the site.
+    is_local: bool,
+}
+
+impl Theme {
+    pub fn load(site: &Site) -> Result<Self> {
+        let files =
+            FILES.into_iter().map(|(name, text)| (format!("{OWN_FOLDER}/{name}"), File::BuiltIn(text))).collect();
+        let mut theme = Self { tera: Tera::new(), files, notes: Vec::new() };
+        let mut templates: Vec<_> =
+            TEMPLATES.into_iter().map(|(name, text)| (format!("{BUILT_IN}{name}"), text.to_owned())).collect();
+        for (name, file) in site.theme_files.iter() {
+            if name.ends_with(".html") {
+                let source = site.files.read(file).map_err(|fault| human::unreadable(file, fault))?;
+                templates.push((name.clone(), source.text.clone()));
+            } else {
+                theme.files.insert(format!("{OWN_FOLDER}/{name}"), File::Own(file.clone()));
+            }
+        }
+        theme.tera.set_fallback_prefixes([BUILT_IN])?;
+        theme.tera.register_function("icon", |arguments: Kwargs, _: &State| -> tera::TeraResult<Value> {
+            Ok(Value::safe_string(&icon(arguments.must_get("name")?)))
+        });
+        theme.tera.add_raw_templates(templates).map_err(|error| template_error(site, &error))?;
+        let facts = theme.facts(site)?;
+        theme.tera.global_context().insert("site", &facts);
+        Ok(theme)
+    }
+
+    fn facts<'s>(&mut self, site: &'s Site) -> Result<SiteFacts<'s>> {
+        let (settings, html) = (&site.config.settings, &site.config.settings.html);
+        let accent = html.accent.as_deref();
+        let is_colour = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.% ".contains(c));
+        ensure!(
+            accent.is_none_or(is_colour),
+            "docsbuild.toml: `html.accent` must be a CSS colour, such as \"#c2410c\""
+        );
+        let mut resource = |name: &String| self.resource(site, name);
+        Ok(SiteFacts {
+            title: site.title(),
+            version: settings.version.as_deref(),
+            copyright: settings.copyright.as_deref().map(|text| {
+                text.trim_start_matches("Copyright")
+                    .trim_start()
+                    .trim_start_matches("(c)")
+                    .trim_start_matches('©')
+                    .trim_start()
+            }),
+            author: settings.author.as_deref(),
+            language: settings.language.as_deref().unwrap_or("en").replace('_', "-"),
+            repository: settings.repository.as_deref(),
+            accent,
+            logo: html.logo.as_ref().and_then(&mut resource),
+            favicon: html.favicon.as_ref().and_then(&mut resource),
+            css: html.css.iter().filter_map(&mut resource).collect(),
+            js: html.js.iter().filter_map(&mut resource).collect(),
+        })
+    }
+
+    /// A missing one is left out with a note: conf.py often names files that its theme supplies.
+    fn resource(&mut self, site: &Site, name: &str) -> Option<Resource> {
+        if is_url(name) {
+            return Some(Resource { url: name.to_owned(), is_local: false });
+        }
+        let Ok(Destination::File { path, source, .. }) = site.file(&path::join("", name), "") else {
+            self.notes
+                .push(format!("the settings name `{name}`, which is no file of the project; the site goes without it"));
+            return None;
+        };
+        let url = path::to_url(&path).into_owned();
+        self.files.insert(path, File::Own(source));
+        Some(Resource { url, is_local: true })
+    }
+
+    pub fn page(&self, site: &Site, page: PageId) -> Result<String> {
+        self.render(site, &frame::of_page(site, page)).with_context(|| format!("cannot render `{}`", site[page].name))
+    }
+
+    pub fn generated(&self, site: &Site, name: &str, title: &str, content: String, prefix: &str) -> Result<String> {
+        self.render(site, &frame::of_generated(site, name, title, &content, prefix))
+    }
+
+    fn render(&self, site: &Site, context: &Context) -> Result<String> {
+        self.tera.render("page.html", context).map_err(|error| template_error(site, &error))
+    }
+}
+
+fn template_error(site: &Site, error: &tera::Error) -> anyhow::Error {
+    anyhow!("a template in {} is wrong\n{error}", path::shown(&site.config.theme_folder()))
+}

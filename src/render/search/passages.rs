@@ -1,0 +1,64 @@
+//! Cuts a page into the passages that search can lead to: sections, and the things they define.
+
+use crate::document::{Block, HtmlPart, Inline, Node, Page, TargetKind, plain_text, walk};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rank {
+    Section = 1,
+    Page = 2,
+    Symbol = 3,
+}
+
+pub struct Passage<'p> {
+    /// Empty for the top of the page.
+    pub anchor: &'p str,
+    pub title: String,
+    pub rank: Rank,
+    pub text: String,
+}
+
+pub fn of(page: &Page) -> Vec<Passage<'_>> {
+    let mut finished = Vec::new();
+    let mut current = Passage { anchor: "", title: page.title().to_owned(), rank: Rank::Page, text: String::new() };
+    let title_anchor = page.outline.first_section().map(|section| &section.anchor);
+    let mut is_in_heading = false;
+    walk(&page.document.blocks, &mut |node| {
+        let mut start = |anchor, title, rank| {
+            finished.push(std::mem::replace(&mut current, Passage { anchor, title, rank, text: String::new() }))
+        };
+        match node {
+            Node::Block(Block::Heading(heading)) if Some(&heading.anchor) != title_anchor => {
+                start(&heading.anchor, plain_text(&heading.content), Rank::Section)
+            }
+            Node::Block(Block::Target(target)) | Node::Inline(Inline::Target(target)) => match target.kind {
+                TargetKind::Symbol => start(&target.anchor, target.name.clone(), Rank::Symbol),
+                TargetKind::Option | TargetKind::Term => start(&target.anchor, target.name.clone(), Rank::Section),
+                _ => {}
+            },
+            _ => {}
+        }
+        if let Node::Block(block) = node {
+            is_in_heading = matches!(block, Block::Heading(_));
+        }
+        if !is_in_heading {
+            push_words(&mut current.text, node);
+        }
+    });
+    finished.push(current);
+    finished
+}
+
+fn push_words(text: &mut String, node: Node) {
+    if matches!(node, Node::Block(_) | Node::Inline(Inline::Break)) && !text.is_empty() && !text.ends_with(' ') {
+        text.push(' ');
+    }
+    match node {
+        Node::Inline(Inline::Text(words) | Inline::Code(words)) => text.push_str(words),
+        Node::Block(Block::Code(code)) => code.text.split_ascii_whitespace().for_each(|word| text.extend([word, " "])),
+        Node::Block(Block::Html(html)) | Node::Inline(Inline::Html(html)) => {
+            text.push_str(&html.text);
+            text.extend(matches!(&html.parts[..], [HtmlPart::Markup(tag)] if tag.starts_with("<br")).then_some(' '));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,115 @@
+//! Splits text into search terms. `templates/js/search-index.js` splits queries the same way.
+//!
+//! A term is a part of a word, or two neighbouring parts of a compound, so that `create_context`,
+//! `createContext` and `create-context` all meet in `createcontext`. In scripts without spaces
+//! each character is a part, which makes the same rule find words there.
+
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+
+/// Longer parts are hashes and encoded data.
+const MAX_PART_BYTES: usize = 40;
+
+/// Reused from text to text, so that splitting does not allocate.
+#[derive(Default)]
+pub struct Splitter {
+    /// The compound so far, folded and without its joints.
+    compound: String,
+    previous_start: usize,
+    part_start: usize,
+    word_start: usize,
+}
+
+impl Splitter {
+    pub fn split(&mut self, text: &str, emit: &mut impl FnMut(&str)) {
+        let mut after_lower_case = false;
+        for c in text.chars() {
+            match c {
+                'a'..='z' | '0'..='9' => self.compound.push(c),
+                '_' | '-' | '.' | ':' => self.end_word(emit),
+                _ if !c.is_ascii() && is_combining_mark(c) => continue,
+                _ if !c.is_alphanumeric() => self.end_compound(emit),
+                _ if is_unspaced(c) => {
+                    self.end_word(emit);
+                    self.push_folded(c);
+                    self.end_word(emit);
+                }
+                _ => {
+                    if after_lower_case && c.is_uppercase() {
+                        self.end_part(emit);
+                    }
+                    self.push_folded(c);
+                }
+            }
+            after_lower_case = c.is_lowercase() || c.is_ascii_digit();
+        }
+        self.end_compound(emit);
+    }
+
+    fn push_folded(&mut self, c: char) {
+        decompose_compatible(c, |plain| {
+            self.compound.extend(plain.to_lowercase().filter(|&lower| !is_combining_mark(lower)))
+        });
+    }
+
+    fn end_part(&mut self, emit: &mut impl FnMut(&str)) {
+        let (part, pair) = (&self.compound[self.part_start..], &self.compound[self.previous_start..]);
+        if part.is_empty() {
+            return;
+        }
+        if part.len() <= MAX_PART_BYTES {
+            emit(part);
+        }
+        if part.len() < pair.len() && pair.len() <= 2 * MAX_PART_BYTES {
+            emit(pair);
+        }
+        (self.previous_start, self.part_start) = (self.part_start, self.compound.len());
+    }
+
+    /// A camel-case word of many parts is also found by its lower-case spelling.
+    fn end_word(&mut self, emit: &mut impl FnMut(&str)) {
+        let word = &self.compound[self.word_start..];
+        if self.word_start < self.previous_start && word.len() <= 2 * MAX_PART_BYTES {
+            emit(word);
+        }
+        self.end_part(emit);
+        self.word_start = self.compound.len();
+    }
+
+    fn end_compound(&mut self, emit: &mut impl FnMut(&str)) {
+        self.end_word(emit);
+        self.compound.clear();
+        (self.previous_start, self.part_start, self.word_start) = (0, 0, 0);
+    }
+
+    /// The term that finds a title only by all of its words.
+    pub fn whole_title(&mut self, title: &str) -> String {
+        self.compound.push('=');
+        title.chars().filter(|c| c.is_alphanumeric()).take(2 * MAX_PART_BYTES).for_each(|c| self.push_folded(c));
+        std::mem::take(&mut self.compound)
+    }
+}
+
+/// Thai, kana, ideographs and Hangul.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{0e00}'..='\u{0e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn terms(text: &str) -> String {
+        let mut found = Vec::new();
+        Splitter::default().split(text, &mut |term| found.push(term.to_owned()));
+        found.join(" ")
+    }
+
+    #[test]
+    fn spellings_of_a_name_meet() {
+        assert_eq!(terms("create_context"), "create context createcontext");
+        assert_eq!(terms("createContext"), terms("--create-context"));
+        assert_eq!(terms("hipMemcpyAsync"), "hip memcpy hipmemcpy hipmemcpyasync async memcpyasync");
+        assert_eq!(terms("Thé, the\u{301}"), "the the");
+        assert_eq!(terms("性能分析"), "性 能 性能 分 能分 析 分析");
+    }
+}

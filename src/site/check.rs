@@ -1,0 +1,75 @@
+//! Follows every link and looks at every page, for the findings and the files to copy.
+
+use rayon::prelude::*;
+
+use super::explain::Explainer;
+use super::resolve::Miss;
+use super::{Assets, Destination, PageId, Site};
+use crate::diagnostic::{self, Code, Diagnostic};
+use crate::document::{Reference, references};
+
+pub struct Survey {
+    /// Sorted, and at the project's levels.
+    pub findings: Vec<Diagnostic>,
+    pub assets: Assets,
+}
+
+#[derive(Default)]
+struct Links<'s> {
+    misses: Vec<(&'s Reference, Miss)>,
+    assets: Assets,
+}
+
+impl Survey {
+    pub(super) fn of(site: &Site) -> Self {
+        let pages: Vec<PageId> = site.page_ids().collect();
+        let links: Vec<Links> = pages.par_iter().map(|page| follow_links(site, *page)).collect();
+        let (mut findings, mut assets) = (site.findings.clone(), (*site.static_files).clone());
+        let mut explainer = Explainer::new(site);
+        for (page, links) in pages.into_iter().zip(links) {
+            assets.extend(links.assets);
+            // A fragment's faults are reported where it is included.
+            if site.is_fragment(page) {
+                continue;
+            }
+            findings.extend(site[page].findings.iter().cloned());
+            findings.extend(site.is_unindexed(page).then(|| explainer.unindexed(page)));
+            findings.extend(missing_title(site, page));
+            let ownerless = site.listings.last().filter(|_| page == site.root).into_iter().flatten();
+            for listing in site.listings(page).iter().chain(ownerless) {
+                let entries = &listing.toctree.entries;
+                findings.extend(listing.missing.iter().map(|&index| explainer.missing_entry(page, &entries[index])));
+                findings.extend(listing.repeated.iter().map(|&index| {
+                    let message =
+                        format!("`{}` is listed twice in this toctree", entries[index].target.trim_start_matches('/'));
+                    Diagnostic::new(Code::DuplicateEntry, entries[index].span.clone(), message, "remove this entry")
+                }));
+            }
+            findings
+                .extend(links.misses.into_iter().filter_map(|(reference, miss)| explainer.miss(page, reference, miss)));
+        }
+        Self { findings: diagnostic::settle(findings, &site.config.settings.check), assets }
+    }
+}
+
+fn follow_links(site: &Site, page: PageId) -> Links<'_> {
+    let mut links = Links::default();
+    for reference in references(&site[page].document.blocks) {
+        match site.resolve(page, reference) {
+            Ok(Destination::File { path, source, .. }) => drop(links.assets.insert(path, source)),
+            Ok(_) => {}
+            Err(miss) => links.misses.push((reference, miss)),
+        }
+    }
+    links
+}
+
+/// Only where the title is needed: in the navigation, under no title of the entry's own.
+fn missing_title(site: &Site, page: PageId) -> Option<Diagnostic> {
+    let is_needed = site.navigation.node_of(page).is_some_and(|node| site.navigation[node].title == site[page].title());
+    let was_read = !site[page].findings.iter().any(Diagnostic::is_error);
+    (is_needed && was_read && site[page].outline.first_section().is_none()).then(|| {
+        let message = format!("{} has no heading, so it is listed by its file name", site.file_of(page));
+        Diagnostic::new(Code::MissingTitle, site[page].source.first_line(), message, "start the page with a heading")
+    })
+}

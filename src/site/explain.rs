@@ -1,0 +1,246 @@
+//! Words the findings about pages and links, each with its likeliest cure.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::resolve::Miss;
+use super::{IndexKind, Listed, Listing, PageId, Site};
+use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::document::{Entry, Reference, ReferenceKind, TargetKind};
+use crate::source::{Fault, path};
+
+/// Each suggestion compares a name with all others; a site full of faults gets only so many.
+const MAX_COMPARISONS: usize = 2_000_000;
+
+pub struct Explainer<'s> {
+    site: &'s Site,
+    comparisons: usize,
+    /// By folder: the last listing that holds a page of it.
+    homes: OnceCell<FxHashMap<&'s str, (PageId, &'s Listing)>>,
+}
+
+impl<'s> Explainer<'s> {
+    pub fn new(site: &'s Site) -> Self {
+        Self { site, comparisons: 0, homes: OnceCell::new() }
+    }
+
+    /// Reachability, not mere mention: two pages that list only each other are both reported.
+    pub fn unindexed(&self, page: PageId) -> Diagnostic {
+        let site = self.site;
+        let (name, home) = (&site[page].name, self.home(page));
+        let from_owner = path::relative(site[home.map_or(site.root, |(owner, _)| owner)].name.folder(), name);
+        let place = home.map_or_else(
+            || site[site.root].source.first_line().file(),
+            |(_, listing)| listing.toctree.span.to_string(),
+        );
+        let (index, help) = match (site.index_kind, &site.config.toc) {
+            (IndexKind::ExternalToc, Some(toc)) => {
+                let place = home.map_or_else(|| toc.first_line(), |(_, listing)| listing.toctree.span.clone());
+                (site.in_docs(&toc.path), format!("add `- file: {name}` to the entries at {place}"))
+            }
+            (IndexKind::Plain, _) => (site.file_of(site.root), format!("add `- {from_owner}` to the list in {place}")),
+            _ => (site.file_of(site.root), format!("add `{from_owner}` to the toctree at {place}")),
+        };
+        Diagnostic::new(
+            Code::UnindexedPage,
+            site[page].source.first_line(),
+            format!("{} is not listed in {index}", site.file_of(page)),
+            help,
+        )
+    }
+
+    /// The listing that holds the page's nearest neighbours.
+    fn home(&self, page: PageId) -> Option<(PageId, &'s Listing)> {
+        let site = self.site;
+        let homes = self.homes.get_or_init(|| {
+            let mut homes = FxHashMap::default();
+            for owner in site.navigation.reading_order() {
+                for listing in site.listings(owner) {
+                    let listed = listing
+                        .items
+                        .iter()
+                        .filter_map(|item| if let Listed::Page(page) = item.listed { Some(page) } else { None });
+                    let is_index = path::file_name(&site[owner].name) == "index" || owner == site.root;
+                    for folder in
+                        listed.map(|page| site[page].name.folder()).chain(is_index.then(|| site[owner].name.folder()))
+                    {
+                        // A folder's own index keeps it against pages elsewhere.
+                        let home = homes.entry(folder).or_insert((owner, listing));
+                        if home.0 == owner || (is_index && site[owner].name.folder() == folder) {
+                            *home = (owner, listing);
+                        }
+                    }
+                }
+            }
+            homes
+        });
+        let folders = std::iter::successors(Some(site[page].name.folder()), |folder| {
+            (!folder.is_empty()).then(|| path::folder(folder))
+        });
+        folders.into_iter().find_map(|folder| homes.get(folder).copied())
+    }
+
+    pub fn missing_entry(&mut self, owner: PageId, entry: &Entry) -> Diagnostic {
+        let is_external = self.site.config.toc.as_ref().is_some_and(|toc| toc.path == entry.span.source.path);
+        let written = if is_external { entry.target.trim_start_matches('/') } else { &entry.target };
+        let wanted = path::join(self.site[owner].name.folder(), &entry.target);
+        let (message, help) = if entry.is_glob {
+            (format!("no page matches `{written}`"), "correct the pattern, or remove it".to_owned())
+        } else if entry.target.contains(['*', '?']) {
+            (format!("no page is named `{written}`"), "add `:glob:` to the toctree to list pages by pattern".to_owned())
+        } else {
+            let folder = if is_external { "" } else { self.site[owner].name.folder() };
+            (
+                format!("no page is named `{written}`"),
+                self.page_help(folder, &wanted, "create the page, or remove the entry"),
+            )
+        };
+        Diagnostic::new(Code::MissingPage, entry.span.clone(), message, help)
+    }
+
+    pub fn miss(&mut self, from: PageId, reference: &Reference, miss: Miss) -> Option<Diagnostic> {
+        let (site, name, span) = (self.site, &reference.name, reference.span.clone());
+        let folder = site[from].name.folder();
+        let (code, message, help) = match (reference.kind, miss) {
+            (ReferenceKind::ListedName, Miss::Path(wanted)) => {
+                // Most lines of an index are just words.
+                let is_typo =
+                    !name.contains(' ') && self.near_page(&wanted).is_some_and(|near| site.is_unindexed(near));
+                let is_file_name =
+                    !name.contains(' ') && site.config.split_suffix(name).is_some() && site.file(&wanted, "").is_err();
+                let help = (is_typo || is_file_name)
+                    .then(|| self.page_help(folder, &wanted, "create the page, or remove the line"))?;
+                (Code::MissingPage, format!("no page is named `{name}`"), help)
+            }
+            (_, Miss::Fault(fault)) => return Some(Diagnostic::for_fault(fault, name, span)),
+            (ReferenceKind::File, _) => return Some(Diagnostic::for_fault(Fault::Missing, name, span)),
+            (_, Miss::Excluded(file)) => (
+                Code::BrokenLink,
+                format!("`{file}` is excluded from the site"),
+                "remove the link, or stop excluding the page".into(),
+            ),
+            (_, ref miss) if site.config.settings.external_references && could_be_external(reference, miss) => {
+                let help = self
+                    .label_help(reference)
+                    .unwrap_or("if autodoc or another project supplies it, link to it by its URL".into());
+                (
+                    Code::UnresolvedReference,
+                    format!("nothing in these docs is named `{}`", name.trim_start_matches('#')),
+                    help,
+                )
+            }
+            (_, Miss::Anchor(page, fragment)) => {
+                let anchors = &site[page].outline.anchors;
+                let near = self.suggest(&fragment, anchors.keys().map(String::as_str), anchors.len());
+                let help = near
+                    .map_or("link to one of its headings or labels".into(), |near| format!("did you mean `#{near}`?"));
+                (Code::BrokenAnchor, format!("{} has no anchor `#{fragment}`", site.file_of(page)), help)
+            }
+            (_, Miss::Path(wanted)) => {
+                let help = self
+                    .label_help(reference)
+                    .unwrap_or_else(|| self.page_help(folder, &wanted, "correct the link, or add what it names"));
+                (
+                    Code::BrokenLink,
+                    format!("no page or file is named `{}`", name.split('#').next().unwrap_or_default()),
+                    help,
+                )
+            }
+            (kind, Miss::Name) => {
+                let help = self.label_help(reference).unwrap_or("correct the name, or define it".into());
+                (Code::BrokenLink, format!("no {} is named `{name}`", noun(kind)), help)
+            }
+        };
+        Some(Diagnostic::new(code, span, message, help))
+    }
+
+    /// `wanted` is from the docs folder, and the suggestion from `folder`.
+    fn page_help(&mut self, folder: &str, wanted: &str, otherwise: &str) -> String {
+        let site = self.site;
+        if [wanted.to_owned(), format!("{wanted}.md"), format!("{wanted}.rst")]
+            .iter()
+            .any(|file| site.config.is_excluded(file))
+        {
+            return "that path is excluded from the site by the settings".to_owned();
+        }
+        let Some(near) = self.near_page(wanted) else { return otherwise.to_owned() };
+        let name =
+            if site.config.split_suffix(wanted).is_some() { site.file_of(near) } else { site[near].name.to_string() };
+        format!(
+            "did you mean `{}`?{}",
+            path::relative(folder, &name),
+            if site.is_unindexed(near) { " It is not listed anywhere" } else { "" }
+        )
+    }
+
+    /// A folder's index, a page with nearly that name, or the one with that file name elsewhere.
+    fn near_page(&mut self, wanted: &str) -> Option<PageId> {
+        let site = self.site;
+        let wanted = site.config.split_suffix(wanted).map_or(wanted, |(stem, _)| stem);
+        let (folder, file) = (path::folder(wanted), path::file_name(wanted));
+        let names = || site.pages.iter().map(|page| &*page.name);
+        let siblings = names().filter(|name| path::folder(name) == folder).map(path::file_name);
+        site.page_named(&format!("{wanted}/index")).or_else(|| {
+            let sibling = self.suggest(file, siblings, site.pages.len()).map(|near| path::join(folder, near));
+            let namesakes = || names().filter(|name| path::file_name(name) == file);
+            let moved = || {
+                (self.comparisons < MAX_COMPARISONS && namesakes().count() == 1).then(|| namesakes().next()).flatten()
+            };
+            site.page_named(sibling.as_deref().or_else(moved)?)
+        })
+    }
+
+    fn label_help(&mut self, reference: &Reference) -> Option<String> {
+        let kind = match reference.kind {
+            ReferenceKind::Target(kind) => kind,
+            _ => TargetKind::Label,
+        };
+        let names =
+            self.site.targets().filter(|(_, target)| target.kind == kind).map(|(_, target)| target.name.as_str());
+        let near = self.suggest(reference.name.trim_start_matches('#'), names, self.site.pages.len() * 4)?;
+        Some(format!("did you mean `{near}`?"))
+    }
+
+    fn suggest<'n>(&mut self, name: &str, candidates: impl Iterator<Item = &'n str>, cost: usize) -> Option<&'n str> {
+        self.comparisons += cost;
+        (self.comparisons < MAX_COMPARISONS).then(|| nearest(name, candidates)).flatten()
+    }
+}
+
+/// Whether the reference has the form of a label or a symbol rather than of a path or a heading.
+fn could_be_external(reference: &Reference, miss: &Miss) -> bool {
+    let name = &reference.name;
+    match (reference.kind, miss) {
+        (ReferenceKind::LocalName | ReferenceKind::Footnote, _) => false,
+        (ReferenceKind::Page, _) => name.contains(':'),
+        (_, Miss::Anchor(..)) => {
+            name.starts_with('#')
+                && (name.contains(|c: char| c == '.' || c == ':' || c.is_uppercase())
+                    || reference.span.text().starts_with("[]"))
+        }
+        (_, Miss::Path(_)) => !name.contains(['/', '#']) && !has_file_extension(name),
+        _ => true,
+    }
+}
+
+/// Tells `setup.md` and `table.csv` from `package.module.Class`.
+fn has_file_extension(name: &str) -> bool {
+    let is_extension = |extension: &str| {
+        extension.len() <= 4 && extension.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+    };
+    name.rsplit_once('.').is_some_and(|(_, extension)| is_extension(extension))
+}
+
+fn noun(kind: ReferenceKind) -> &'static str {
+    match kind {
+        ReferenceKind::Target(TargetKind::Term) => "glossary term",
+        ReferenceKind::Target(TargetKind::Option) => "option",
+        ReferenceKind::Target(TargetKind::Equation) => "equation",
+        ReferenceKind::Target(TargetKind::Symbol) => "symbol",
+        ReferenceKind::LocalName => "target in this page",
+        ReferenceKind::Footnote => "footnote",
+        ReferenceKind::Any => "page or label",
+        _ => "label",
+    }
+}

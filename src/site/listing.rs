@@ -1,0 +1,144 @@
+//! Matches the entries of toctrees with the pages that they name.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{PageId, Site};
+use crate::document::{Entry, Toctree, is_url};
+use crate::parse::toc::ExternalToc;
+use crate::source::path;
+
+/// A toctree with its entries resolved and its globs expanded.
+pub struct Listing {
+    pub toctree: Arc<Toctree>,
+    pub items: Vec<Item>,
+    /// Indexes of the entries that name nothing.
+    pub(super) missing: Vec<usize>,
+    /// Indexes of the entries that repeat an earlier one.
+    pub(super) repeated: Vec<usize>,
+}
+
+pub struct Item {
+    pub listed: Listed,
+    /// An index into the toctree's entries.
+    pub entry: usize,
+    /// Beyond 0 only in a plain index, whose lists may nest.
+    pub depth: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Listed {
+    Page(PageId),
+    /// `self`: a link to a page that neither places it nor repeats what it lists.
+    Mention(PageId),
+    Url(String),
+    Generated(Generated),
+}
+
+/// The pages that docsbuild writes by itself, unless the user has one of that name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Generated {
+    Index,
+    Search,
+}
+
+impl Generated {
+    pub const ALL: [Self; 2] = [Self::Index, Self::Search];
+
+    /// Sphinx's module index has no page of its own here.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "genindex" | "modindex" | "py-modindex" => Some(Self::Index),
+            "search" => Some(Self::Search),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Index => "genindex",
+            Self::Search => "search",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Index => "Index",
+            Self::Search => "Search",
+        }
+    }
+}
+
+impl Listing {
+    pub fn entry(&self, item: &Item) -> &Entry {
+        &self.toctree.entries[item.entry]
+    }
+}
+
+impl Site {
+    /// What the item is called where it is listed.
+    pub fn item_title<'s>(&'s self, listing: &'s Listing, item: &'s Item) -> &'s str {
+        listing.entry(item).title.as_deref().unwrap_or_else(|| match &item.listed {
+            Listed::Page(page) | Listed::Mention(page) => self[*page].title(),
+            Listed::Url(url) => url,
+            Listed::Generated(generated) => generated.title(),
+        })
+    }
+}
+
+/// By page, and then once more for the entries that `_toc.yml` puts under a missing page.
+pub(super) fn resolve_all(site: &Site, toc: Option<&ExternalToc>) -> Vec<Vec<Listing>> {
+    let own = |page| site[page].outline.toctrees.iter().map(move |toctree| resolve(site, page, toctree)).collect();
+    let mut listings: Vec<Vec<Listing>> = site.page_ids().map(own).chain([Vec::new()]).collect();
+    for (owner, toctree) in toc.iter().flat_map(|toc| &toc.toctrees) {
+        let owner = site.page_at(&path::join("", owner));
+        listings[owner.map_or(site.pages.len(), |owner| owner.0)].push(resolve(
+            site,
+            owner.unwrap_or(site.root),
+            toctree,
+        ));
+    }
+    listings
+}
+
+fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
+    let mut listing =
+        Listing { toctree: toctree.clone(), items: Vec::new(), missing: Vec::new(), repeated: Vec::new() };
+    let mut seen = FxHashSet::default();
+    for (index, entry) in toctree.entries.iter().enumerate() {
+        let name = path::join(site[owner].name.folder(), &entry.target);
+        let item = |listed| Item { listed, entry: index, depth: 0 };
+        if entry.is_glob {
+            let matches = matching_pages(site, &name);
+            listing.missing.extend(matches.is_empty().then_some(index));
+            listing.items.extend(
+                matches.into_iter().filter(|page| *page != owner && seen.insert(*page)).map(Listed::Page).map(item),
+            );
+            continue;
+        }
+        match site.page_at(&name) {
+            _ if entry.target == "self" => listing.items.push(item(Listed::Mention(owner))),
+            Some(page) if seen.insert(page) => listing.items.push(item(Listed::Page(page))),
+            Some(_) => listing.repeated.push(index),
+            None if is_url(&entry.target) => listing.items.push(item(Listed::Url(entry.target.clone()))),
+            None => match Generated::named(&name) {
+                Some(generated) => listing.items.push(item(Listed::Generated(generated))),
+                None => listing.missing.push(index),
+            },
+        }
+    }
+    if toctree.options.is_reversed {
+        listing.items.reverse();
+    }
+    listing
+}
+
+fn matching_pages(site: &Site, pattern: &str) -> Vec<PageId> {
+    let pattern = site.config.split_suffix(pattern).map_or(pattern, |(stem, _)| stem);
+    let Ok(glob) = path::globs([pattern]) else { return Vec::new() };
+    let prefix = pattern.split(['*', '?', '[', '{']).next().unwrap_or_default();
+    let first = site.pages.partition_point(|page| *page.name < *prefix);
+    let candidates = site.page_ids().skip(first).take_while(|page| site[*page].name.starts_with(prefix));
+    candidates.filter(|page| glob.is_match(&*site[*page].name)).collect()
+}

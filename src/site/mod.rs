@@ -1,0 +1,196 @@
+//! The pages as one site: what lists what, where each link leads, and what is wrong.
+//!
+//! [`Site::new`] reads only outlines, and is cheap enough to run on every change.
+//! [`Site::survey`] then follows every link.
+
+mod check;
+mod contents;
+mod explain;
+mod listing;
+mod navigation;
+mod numbers;
+mod plain_index;
+mod resolve;
+mod targets;
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, bail};
+pub use check::Survey;
+pub use contents::ContentsEntry;
+pub use listing::{Generated, Listed, Listing};
+pub use navigation::{Navigation, NodeId};
+use numbers::Numbers;
+pub use resolve::Destination;
+use rustc_hash::{FxHashMap, FxHashSet};
+use targets::Targets;
+
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, human};
+use crate::document::Page;
+use crate::parse::toc::ExternalToc;
+use crate::source::{Files, PageName, path};
+
+/// A page's position among the site's pages, which are sorted by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PageId(usize);
+
+/// Files that are copied as they are, by their path in the site.
+pub type Assets = BTreeMap<String, PathBuf>;
+
+/// All that a site is made from.
+pub struct Contents {
+    pub config: Arc<Config>,
+    /// Sorted by name, with no name twice.
+    pub pages: Vec<Arc<Page>>,
+    pub toc: Option<Arc<ExternalToc>>,
+    pub static_files: Arc<Assets>,
+    pub theme_files: Arc<Assets>,
+    /// What was found outside the pages.
+    pub findings: Vec<Diagnostic>,
+}
+
+pub struct Site {
+    pub config: Arc<Config>,
+    pub root: PageId,
+    pub navigation: Navigation,
+    /// Records the files that links and the theme ask for.
+    pub files: Files,
+    /// The project's own, by their path in its theme folder.
+    pub theme_files: Arc<Assets>,
+    pages: Vec<Arc<Page>>,
+    ids: FxHashMap<PageName, PageId>,
+    static_files: Arc<Assets>,
+    /// By page: its own toctrees in order, then what `_toc.yml` or a plain index gives it.
+    listings: Vec<Vec<Listing>>,
+    index_kind: IndexKind,
+    included: FxHashSet<PathBuf>,
+    targets: Targets,
+    numbers: Numbers,
+    findings: Vec<Diagnostic>,
+    survey: OnceLock<Survey>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum IndexKind {
+    ExternalToc,
+    Toctrees,
+    Plain,
+}
+
+impl Site {
+    pub fn new(contents: Contents) -> Result<Self> {
+        let Contents { config, pages, toc, static_files, theme_files, mut findings } = contents;
+        let ids: FxHashMap<_, _> =
+            pages.iter().enumerate().map(|(index, page)| (page.name.clone(), PageId(index))).collect();
+        let root = find_root(&config, toc.as_deref(), &ids)?;
+        let index_kind = match toc {
+            Some(_) => IndexKind::ExternalToc,
+            None if pages[root.0].outline.toctrees.is_empty() => IndexKind::Plain,
+            None => IndexKind::Toctrees,
+        };
+        let mut site = Self {
+            files: Files::new(&config.project_root),
+            included: pages.iter().flat_map(|page| page.document.includes.iter().cloned()).collect(),
+            config,
+            root,
+            pages,
+            ids,
+            static_files,
+            theme_files,
+            index_kind,
+            listings: Vec::new(),
+            navigation: Navigation::default(),
+            targets: Targets::default(),
+            numbers: Numbers::default(),
+            findings: Vec::new(),
+            survey: OnceLock::new(),
+        };
+        site.listings = listing::resolve_all(&site, toc.as_deref());
+        if index_kind == IndexKind::Plain {
+            plain_index::add_listings(&mut site);
+        }
+        site.navigation = Navigation::new(&site, &mut findings);
+        site.targets = Targets::new(&site, &mut findings);
+        site.numbers = Numbers::new(&site);
+        findings.extend(toc.iter().flat_map(|toc| toc.findings.clone()));
+        Ok(Self { findings, ..site })
+    }
+
+    pub fn page_ids(&self) -> impl ExactSizeIterator<Item = PageId> + use<> {
+        (0..self.pages.len()).map(PageId)
+    }
+
+    pub fn page_named(&self, name: &str) -> Option<PageId> {
+        self.ids.get(name).copied()
+    }
+
+    /// The page that `path`, from the docs folder, names with or without its suffix.
+    pub fn page_at(&self, path: &str) -> Option<PageId> {
+        self.config.split_suffix(path).and_then(|(name, _)| self.page_named(name)).or_else(|| self.page_named(path))
+    }
+
+    pub fn listings(&self, page: PageId) -> &[Listing] {
+        &self.listings[page.0]
+    }
+
+    /// The title from the settings, or else the root page's.
+    pub fn title(&self) -> &str {
+        self.config.settings.title.as_deref().unwrap_or_else(|| self[self.root].title())
+    }
+
+    /// Whether the page exists to be included, so that its links and labels count only there.
+    pub fn is_fragment(&self, page: PageId) -> bool {
+        self.navigation.node_of(page).is_none() && self.included.contains(&self[page].source.path)
+    }
+
+    pub fn is_unindexed(&self, page: PageId) -> bool {
+        let is_readme = || self[page].name.eq_ignore_ascii_case(&path::join(self[self.root].name.folder(), "README"));
+        self.navigation.node_of(page).is_none()
+            && !self[page].document.has_flag("orphan")
+            && !self.is_fragment(page)
+            && !is_readme()
+    }
+
+    /// The findings, and the files to copy.
+    pub fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(self))
+    }
+
+    /// The page's file as it is named from the docs folder.
+    fn file_of(&self, page: PageId) -> String {
+        self.in_docs(&self[page].source.path)
+    }
+
+    fn in_docs(&self, file: &Path) -> String {
+        path::between(&self.config.docs, file)
+    }
+}
+
+impl Index<PageId> for Site {
+    type Output = Page;
+
+    fn index(&self, id: PageId) -> &Page {
+        &self.pages[id.0]
+    }
+}
+
+fn find_root(config: &Config, toc: Option<&ExternalToc>, ids: &FxHashMap<PageName, PageId>) -> Result<PageId> {
+    let name = toc.map_or_else(|| config.root_page(), |toc| config.page_name(&toc.root));
+    match (ids.get(&name), toc) {
+        (Some(root), _) => Ok(*root),
+        (None, Some(toc)) => Err(human::fatal(
+            &toc.root_span,
+            &format!("no page is named `{name}`"),
+            "`root` must name the first page of the site",
+        )),
+        (None, None) => bail!(
+            "found no root page in `{}`: looked for {name}.md and {name}.rst\n\
+             help: name the folder that holds it, or set `root-page` in docsbuild.toml",
+            path::shown(&config.docs)
+        ),
+    }
+}

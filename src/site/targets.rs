@@ -1,0 +1,82 @@
+//! The labels, terms, options and symbols of the whole site, by name.
+
+use rustc_hash::FxHashMap;
+
+use super::{PageId, Site};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{Target, TargetKind, normalize_name};
+
+/// Each target is a page and an index into its outline's targets.
+#[derive(Default)]
+pub struct Targets {
+    by_name: FxHashMap<(TargetKind, String), (PageId, usize)>,
+    /// Symbols and options by the last part of their names; `None` where several share it.
+    by_short_name: FxHashMap<(TargetKind, String), Option<(PageId, usize)>>,
+}
+
+impl Targets {
+    pub fn new(site: &Site, findings: &mut Vec<Diagnostic>) -> Self {
+        let mut targets = Self::default();
+        for page in site.page_ids().filter(|page| !site[*page].outline.targets.is_empty() && !site.is_fragment(*page)) {
+            for (index, target) in site[page].outline.targets.iter().enumerate() {
+                let name =
+                    if target.kind == TargetKind::Term { normalize_name(&target.name) } else { target.name.clone() };
+                // As in Sphinx, the last of several definitions holds.
+                if let Some((other_page, other)) = targets.by_name.insert((target.kind, name), (page, index)) {
+                    findings.extend(duplicate(&site[other_page].outline.targets[other], target));
+                    continue;
+                }
+                if matches!(target.kind, TargetKind::Symbol | TargetKind::Option) {
+                    let entry =
+                        targets.by_short_name.entry((target.kind, short_name(target.kind, &target.name).to_owned()));
+                    entry.and_modify(|shared| *shared = None).or_insert(Some((page, index)));
+                }
+            }
+        }
+        targets
+    }
+}
+
+impl Site {
+    /// A symbol or an option may also be named without its scope, if that leaves no doubt.
+    pub fn target(&self, kind: TargetKind, name: &str) -> Option<(PageId, &Target)> {
+        let named = |kind, name: String| self.targets.by_name.get(&(kind, name)).copied();
+        let (page, index) = match kind {
+            TargetKind::Label => {
+                named(kind, normalize_name(name)).or_else(|| named(TargetKind::SectionLabel, normalize_name(name)))
+            }
+            TargetKind::Term => named(kind, normalize_name(name)),
+            _ => named(kind, name.to_owned()).or_else(|| {
+                let (page, index) = (*self.targets.by_short_name.get(&(kind, short_name(kind, name).to_owned()))?)?;
+                (kind == TargetKind::Option || self[page].outline.targets[index].name.ends_with(name))
+                    .then_some((page, index))
+            }),
+        }?;
+        Some((page, &self[page].outline.targets[index]))
+    }
+
+    /// In the order of the pages' names, then of the text.
+    pub fn targets(&self) -> impl Iterator<Item = (PageId, &Target)> {
+        let pages = self.page_ids().filter(|page| !self.is_fragment(*page));
+        pages.flat_map(|page| self[page].outline.targets.iter().map(move |target| (page, target)))
+    }
+}
+
+fn short_name(kind: TargetKind, name: &str) -> &str {
+    let separators: &[char] = if kind == TargetKind::Option { &[' '] } else { &['.', ':'] };
+    name.rsplit(separators).next().unwrap_or(name)
+}
+
+/// A file that two pages include defines its labels twice, but is no fault of its own.
+fn duplicate(first: &Target, again: &Target) -> Option<Diagnostic> {
+    let is_same_place = first.span.source.path == again.span.source.path && first.span.range == again.span.range;
+    (again.kind == TargetKind::Label && !is_same_place).then(|| {
+        let help = format!("rename one of them, or references to the one at {} will lead here", first.span);
+        Diagnostic::new(
+            Code::DuplicateLabel,
+            again.span.clone(),
+            format!("the label `{}` is defined twice", again.name),
+            help,
+        )
+    })
+}

@@ -1,0 +1,119 @@
+//! Reads files inside the project, and records every path that was asked for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fs, io};
+
+use super::{Source, Span, path};
+
+/// The largest file that is read as text.
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// A file or folder that exists inside the project.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// With symlinks resolved.
+    pub real: PathBuf,
+    pub is_folder: bool,
+    pub size: u64,
+}
+
+/// Why a path could not be used.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    Missing,
+    Outside,
+    TooLarge,
+    Unreadable(String),
+    /// Points at the first character that is not text.
+    NotText(Span),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+        match error.kind() {
+            NotFound | NotADirectory | InvalidFilename | InvalidInput => Self::Missing,
+            _ => Self::Unreadable(error.to_string()),
+        }
+    }
+}
+
+/// Failed look-ups are recorded too: creating a missing file changes the result.
+pub struct Files {
+    root: PathBuf,
+    asked: Mutex<BTreeMap<PathBuf, Result<Found, Fault>>>,
+}
+
+impl Files {
+    /// `root` must be canonical.
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), asked: Mutex::default() }
+    }
+
+    /// Each path is looked up once, so checking and rendering agree about it.
+    pub fn find(&self, path: &Path) -> Result<Found, Fault> {
+        let path = path::normalize(path);
+        if let Some(known) = self.asked().get(&path) {
+            return known.clone();
+        }
+        let found = self.look_up(&path);
+        self.asked().entry(path).or_insert(found).clone()
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Arc<Source>, Fault> {
+        read_text(&path::normalize(path), &self.find(path)?)
+    }
+
+    /// Every path whose change could alter an answer given so far.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        let asked = self.asked();
+        let targets = asked.values().flatten().map(|found| &found.real);
+        let through_symlinks = targets.filter(|real| !asked.contains_key(*real));
+        let paths = asked.keys().chain(through_symlinks);
+        paths.filter(|path| path.starts_with(&self.root)).cloned().collect()
+    }
+
+    fn asked(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Result<Found, Fault>>> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn look_up(&self, path: &Path) -> Result<Found, Fault> {
+        if !is_inside(path, &self.root) {
+            return Err(Fault::Outside);
+        }
+        let real = dunce::canonicalize(path)?;
+        if !is_inside(&real, &self.root) {
+            return Err(Fault::Outside);
+        }
+        let metadata = fs::metadata(&real)?;
+        if !metadata.is_file() && !metadata.is_dir() {
+            return Err(Fault::Unreadable("it is not a regular file".into()));
+        }
+        Ok(Found { real, is_folder: metadata.is_dir(), size: metadata.len() })
+    }
+}
+
+/// `.git` is no part of the project: in CI it holds the checkout's credentials.
+pub(super) fn is_inside(path: &Path, root: &Path) -> bool {
+    path.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(|name| name.eq_ignore_ascii_case(".git")))
+}
+
+fn read_text(path: &Path, found: &Found) -> Result<Arc<Source>, Fault> {
+    if found.is_folder {
+        return Err(Fault::Unreadable("it is a folder".into()));
+    }
+    if found.size > MAX_FILE_BYTES {
+        return Err(Fault::TooLarge);
+    }
+    let bytes = fs::read(&found.real)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
+    let source = Source::new(path, text);
+    let bad = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
+    match source.text.find(bad) {
+        Some(at) => Err(Fault::NotText(source.span(at..at + bad.len_utf8()))),
+        None => Ok(source),
+    }
+}

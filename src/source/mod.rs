@@ -1,0 +1,94 @@
+//! The user's files: finding them, reading them, and pointing at places in them.
+//!
+//! [`walk`] lists a folder, [`Files`] reads within the project and remembers what was asked for,
+//! and an [`Excerpt`] carries exact positions through dedenting and nesting.
+
+mod excerpt;
+mod files;
+pub mod path;
+mod walk;
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+pub use excerpt::Excerpt;
+pub use files::{Fault, Files, MAX_FILE_BYTES};
+pub use path::PageName;
+pub use walk::{Listing, MANIFEST_NAME, is_skipped_name, walk};
+
+/// A decoded text file, with every line ending in `\n`.
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// The range is clamped to the text, so a span can always be sliced.
+    pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
+        let start = self.text.floor_char_boundary(range.start);
+        let end = self.text.floor_char_boundary(range.end).max(start);
+        Span { source: self.clone(), range: start..end }
+    }
+
+    pub fn first_line(self: &Arc<Self>) -> Span {
+        self.span(0..self.text.find('\n').unwrap_or(self.text.len()))
+    }
+
+    /// The number of the line that holds `offset`, from 1, and its extent without the line end.
+    pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let starts = self.line_starts.get_or_init(|| {
+            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+            [0].into_iter().chain(after_newlines).collect()
+        });
+        let number = starts.partition_point(|&start| start <= offset);
+        let end = starts.get(number).map_or(self.text.len(), |next| next - 1);
+        (number, starts[number - 1]..end)
+    }
+}
+
+/// A stretch of a source file.
+#[derive(Clone)]
+pub struct Span {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Span {
+    pub fn line(&self) -> usize {
+        self.source.line_at(self.range.start).0
+    }
+
+    /// Counted in characters, from 1.
+    pub fn column(&self) -> usize {
+        let (_, line) = self.source.line_at(self.range.start);
+        self.source.text[line.start..self.range.start].chars().count() + 1
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+
+    /// The file as the user would name it from the working directory.
+    pub fn file(&self) -> String {
+        path::shown(&self.source.path)
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file(), self.line())
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{self}:{}", self.column())
+    }
+}

@@ -1,0 +1,162 @@
+//! Names of pages, and the arithmetic of paths inside a site, which always use `/`.
+
+use std::borrow::{Borrow, Cow};
+use std::fmt;
+use std::ops::Deref;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use unicode_normalization::UnicodeNormalization;
+
+/// A page's path from the docs folder, without its extension: `install/linux`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PageName(Arc<str>);
+
+impl PageName {
+    pub fn new(name: &str) -> Self {
+        Self(composed(name).into())
+    }
+
+    pub fn folder(&self) -> &str {
+        folder(self)
+    }
+
+    /// The file that the page becomes.
+    pub fn html_path(&self) -> String {
+        format!("{self}.html")
+    }
+}
+
+impl Deref for PageName {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for PageName {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl fmt::Display for PageName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self)
+    }
+}
+
+/// File systems store accents either way; names are compared composed.
+fn composed(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
+}
+
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Follows `path` from `folder`, or from the docs folder if it starts with a slash.
+/// The result starts with `..` if it leaves the docs folder.
+pub fn join(folder: &str, path: &str) -> String {
+    let start = if path.starts_with(['/', '\\']) { "" } else { folder };
+    let mut parts = Vec::new();
+    for part in start.split('/').chain(path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    composed(&parts.join("/"))
+}
+
+/// The way from `folder` to `path`.
+pub fn relative(folder: &str, path: &str) -> String {
+    let (mut climbs, mut rest) = (0, path);
+    for part in folder.split('/').filter(|part| !part.is_empty()) {
+        match rest.split_once('/') {
+            Some((first, after)) if climbs == 0 && first == part => rest = after,
+            _ => climbs += 1,
+        }
+    }
+    "../".repeat(climbs) + rest
+}
+
+/// Encodes a path or an anchor for a URL, in which `/` keeps its meaning.
+pub fn to_url(path: &str) -> Cow<'_, str> {
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    utf8_percent_encode(path, ENCODED).into()
+}
+
+/// Removes `.` and `..` without asking the file system.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(normal.pop()),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+/// The way from the folder `base` to `path`, written with `/`.
+pub fn between(base: &Path, path: &Path) -> String {
+    let way = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
+    way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// `path` as the user would name it from the working directory.
+pub fn shown(path: &Path) -> String {
+    static WORKING_DIRECTORY: LazyLock<PathBuf> = LazyLock::new(|| dunce::canonicalize(".").unwrap_or_default());
+    Some(between(&WORKING_DIRECTORY, path)).filter(|way| !way.is_empty()).unwrap_or_else(|| ".".into())
+}
+
+/// Compiles patterns as Sphinx reads them: `*` stays within a folder, `**` crosses folders.
+pub fn globs(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Result<GlobSet, globset::Error> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let pattern = pattern.as_ref().trim_start_matches("./").trim_end_matches('/');
+        // globset gives `**` its meaning only between slashes.
+        let parts = pattern.split('/').map(|part| match part.split_once("**") {
+            Some(("", "")) | None => part.to_owned(),
+            Some(("", after)) => format!("**/*{after}"),
+            Some((before, after)) => format!("{{{before}*{after},{before}*/**/*{after}}}"),
+        });
+        let pattern = parts.collect::<Vec<_>>().join("/");
+        set.add(GlobBuilder::new(&pattern).literal_separator(true).build()?);
+    }
+    set.build()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn join_and_relative_are_inverse() {
+        for (folder, path, way) in
+            [("a/b", "a/c/d", "../c/d"), ("", "a", "a"), ("a", "a", "../a"), ("a/b", "x/b/c", "../../x/b/c")]
+        {
+            assert_eq!(relative(folder, path), way);
+            assert_eq!(join(folder, way), path);
+        }
+        assert_eq!(join("a", "../../x"), "../x");
+        assert_eq!(join("a", "/b\\c"), "b/c");
+    }
+
+    #[test]
+    fn double_stars_cross_folders_wherever_they_stand() {
+        let set = globs(["**.ipynb", "old**", "top/*"]).unwrap();
+        assert!(["a/b/c.ipynb", "older/x/y.md", "top/a"].iter().all(|path| set.is_match(path)));
+        assert!(!set.is_match("top/a/b"));
+    }
+}

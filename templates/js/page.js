@@ -1,0 +1,84 @@
+// The article: copy buttons, synchronised tabs, and the outline that follows the scrolling.
+
+(() => {
+  /** A name longer than this may not fit a phone's line. */
+  const LONG_NAME = /\S{28}/;
+
+  function enhanceCode() {
+    for (const block of document.querySelectorAll("article .code:not(:has(> .copy))")) {
+      block.append(docsbuild.element("button", { class: "copy", "aria-live": "polite" }, "Copy"));
+    }
+    for (const code of document.querySelectorAll("article :not(pre) > code")) {
+      if (LONG_NAME.test(code.textContent ?? "")) code.classList.add("long");
+    }
+  }
+
+  docsbuild.on("click", ".copy", async (button) => {
+    const code = /** @type {HTMLElement} */ (button.parentElement?.querySelector("code")?.cloneNode(true));
+    for (const promptOrOutput of code.querySelectorAll(".gp, .go")) promptOrOutput.remove();
+    try {
+      await navigator.clipboard.writeText((code.textContent ?? "").trimEnd());
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Select it to copy";
+    }
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  });
+
+  /** @returns {string[]} The keys of the tabs that the reader chose, latest last. */
+  function chosenTabs() {
+    return JSON.parse(docsbuild.stored("sessionStorage", "tabs") ?? "[]");
+  }
+
+  /** @param {string} key */
+  function selectTabs(key) {
+    for (const tab of document.querySelectorAll(`input[data-sync="${CSS.escape(key)}"]`)) {
+      /** @type {HTMLInputElement} */ (tab).checked = true;
+    }
+  }
+
+  docsbuild.on("change", "input[data-sync]", (tab) => {
+    const key = tab.dataset.sync ?? "";
+    const top = tab.getBoundingClientRect().top;
+    selectTabs(key);
+    // Tabs further up may have changed their height.
+    scrollBy(0, tab.getBoundingClientRect().top - top);
+    docsbuild.stored("sessionStorage", "tabs", JSON.stringify([...chosenTabs().filter((other) => other !== key), key]));
+  });
+
+  /** A link may lead into a tab that is not shown. */
+  function revealTarget() {
+    const target = document.querySelector(".tab :target");
+    for (let tab = target?.closest(".tab"); tab; tab = tab.parentElement?.closest(".tab")) {
+      /** @type {HTMLInputElement} */ (tab.previousElementSibling?.previousElementSibling).checked = true;
+    }
+    target?.scrollIntoView();
+  }
+
+  /** @type {{link: Element, heading: HTMLElement | null}[]} */
+  let sections = [];
+
+  function markCurrentSection() {
+    const isAtEnd = scrollY > 0 && innerHeight + scrollY >= document.documentElement.scrollHeight - 2;
+    const line = isAtEnd ? innerHeight : 120;
+    const current = sections.findLast(({ heading }) => heading && heading.getBoundingClientRect().top < line)?.link;
+    const previous = document.querySelector(".page-outline [aria-current]");
+    if (current === previous) return;
+    previous?.removeAttribute("aria-current");
+    current?.setAttribute("aria-current", "location");
+    const outline = current?.closest("nav");
+    if (outline && current instanceof HTMLElement) outline.scrollTop = current.offsetTop - outline.clientHeight / 2;
+  }
+
+  addEventListener("scroll", markCurrentSection, { passive: true });
+  addEventListener("hashchange", revealTarget);
+  addEventListener("load", revealTarget);
+  docsbuild.onContent(() => {
+    enhanceCode();
+    chosenTabs().forEach(selectTabs);
+    sections = [...document.querySelectorAll(".page-outline a")].map((link) => {
+      return { link, heading: document.getElementById(decodeURIComponent(link.getAttribute("href")?.slice(1) ?? "")) };
+    });
+    markCurrentSection();
+  });
+})();

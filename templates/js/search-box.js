@@ -1,0 +1,142 @@
+// The search box: answers as the reader types, and works from the keyboard.
+
+(() => {
+  const PAGE_SIZE = 8;
+  const EXCERPT_LENGTH = 170;
+  const { element } = docsbuild;
+  const input = /** @type {HTMLInputElement | null} */ (document.querySelector('.search input[type="search"]'));
+  const panel = document.getElementById("search-results");
+  if (!input || !panel) return;
+
+  const status = element("p", { role: "status" });
+  const list = element("div", { id: "search-options", role: "listbox", "aria-label": "Results" });
+  const more = element("button", { type: "button" }, "More results");
+  /** Counts queries, so that a slow answer never replaces a newer one. */
+  let asked = 0;
+  /** @type {number[]} */
+  let found = [];
+  let answered = Promise.resolve();
+
+  /**
+   * @param {string} text
+   * @param {string} query
+   * @returns {(Node | string)[]}
+   */
+  function marked(text, query) {
+    let written = 0;
+    const pieces = searchIndex.matches(text, query).flatMap(([start, end]) => {
+      const before = text.slice(written, start);
+      written = end;
+      return [before, element("mark", {}, text.slice(start, end))];
+    });
+    return [...pieces, text.slice(written)];
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} query
+   */
+  function excerpt(text, query) {
+    const first = searchIndex.matches(text, query)[0]?.[0] ?? 0;
+    const wordStart = text.indexOf(" ", first - 50) + 1;
+    const start = first <= 50 ? 0 : wordStart > 0 && wordStart <= first ? wordStart : first - 20;
+    const end = start + EXCERPT_LENGTH;
+    return marked(`${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`, query);
+  }
+
+  /**
+   * @param {number} from
+   * @param {string} query
+   */
+  async function options(from, query) {
+    const passages = await Promise.all(found.slice(from, from + PAGE_SIZE).map(searchIndex.passage));
+    return passages.map(({ url, page, title, text }, at) =>
+      element("a", { href: url, id: `search-option-${from + at}`, role: "option", tabindex: "-1" },
+        element("strong", {}, ...marked(title, query)),
+        element("small", {}, page === title ? "" : ` ${page}`),
+        element("span", {}, " ", ...excerpt(text, query))));
+  }
+
+  /** @param {boolean} isOpen */
+  const open = (isOpen) => {
+    panel.hidden = !isOpen;
+    input.setAttribute("aria-expanded", String(isOpen));
+  };
+
+  /** @param {Element | null} option */
+  const select = (option) => {
+    list.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
+    option?.setAttribute("aria-selected", "true");
+    option?.scrollIntoView({ block: "nearest" });
+    input.setAttribute("aria-activedescendant", option?.id ?? "");
+  };
+
+  const search = async () => {
+    const [query, number] = [input.value.trim(), ++asked];
+    if (!query) return open(false);
+    try {
+      const numbers = await searchIndex.find(query);
+      if (number !== asked) return;
+      found = numbers;
+      const first = await options(0, query);
+      if (number !== asked) return;
+      list.replaceChildren(...first);
+      status.textContent = found.length ? `${found.length} result${found.length === 1 ? "" : "s"}` : `Nothing found for “${query}”`;
+    } catch {
+      found = [];
+      list.replaceChildren();
+      status.textContent = "The search index could not be loaded.";
+    }
+    panel.replaceChildren(status, list, ...(found.length > PAGE_SIZE ? [more] : []));
+    panel.scrollTop = 0;
+    open(true);
+    select(list.firstElementChild);
+  };
+
+  const showMore = async () => {
+    const [number, from] = [asked, list.childElementCount];
+    const next = await options(from, input.value);
+    if (number === asked && from === list.childElementCount) list.append(...next);
+    if (list.childElementCount >= found.length) more.remove();
+  };
+
+  input.setAttribute("role", "combobox");
+  input.setAttribute("aria-controls", list.id);
+  open(false);
+  input.addEventListener("input", () => (answered = search()));
+  input.addEventListener("focus", () => (answered = search()));
+  more.addEventListener("click", () => showMore().then(() => input.isConnected && more.isConnected && more.focus()));
+  list.addEventListener("click", () => open(false));
+  // A press must not take the focus from the box before the click lands.
+  panel.addEventListener("mousedown", (event) => event.preventDefault());
+  input.form?.addEventListener("focusout", (event) => input.form?.contains(/** @type {Node} */ (event.relatedTarget)) || open(false));
+  input.form?.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    await answered;
+    /** @type {HTMLElement | null} */ (panel.hidden ? null : list.querySelector("[aria-selected]"))?.click();
+  });
+
+  input.addEventListener("keydown", async (event) => {
+    if (event.key === "Escape") return input.blur();
+    if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+    event.preventDefault();
+    const selected = list.querySelector("[aria-selected]");
+    if (event.key === "ArrowDown" && !selected?.nextElementSibling) await showMore();
+    select((event.key === "ArrowDown" ? selected?.nextElementSibling : selected?.previousElementSibling) ?? selected);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof Element && event.target.matches('input:not([type="radio"]), textarea, select, [contenteditable]');
+    if ((event.key === "/" && !isTyping) || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
+      event.preventDefault();
+      input.focus();
+      input.select();
+    }
+  });
+
+  // Links to Sphinx's search page carry the query.
+  if (location.pathname.endsWith("/search.html")) {
+    input.value = new URLSearchParams(location.search).get("q") ?? "";
+    if (input.value) input.focus();
+  }
+})();
