@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::report::{self, Reporting};
-use super::{Docs, Verdict};
+use super::{Docs, Programs, Verdict, editions};
+use crate::config::{Config, Edition, Format};
 use crate::diagnostic::counted;
 use crate::output::{self, Destination};
-use crate::pipeline::{Changes, Pipeline};
+use crate::pipeline::Changes;
 use crate::render::html::Website;
 use crate::source::path::shown;
 
@@ -22,11 +23,17 @@ pub struct Arguments {
     docs: Docs,
     #[command(flatten)]
     output: Output,
+    /// Build this variant of docsbuild.toml, into DIR/_build/NAME; may be repeated
+    #[arg(long, value_name = "NAME")]
+    variant: Vec<String>,
+    /// Build every variant
+    #[arg(long, conflicts_with = "variant")]
+    all_variants: bool,
     #[command(flatten)]
     reporting: Reporting,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Output {
     /// Where to write the site [default: DIR/_build/html]
     #[arg(long, value_name = "DIR")]
@@ -37,38 +44,74 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn destination(&self, docs: &Path) -> Result<Destination> {
-        Destination::new(&self.out.clone().unwrap_or_else(|| docs.join("_build/html")), docs, self.force)
+    /// Under `--out`, each of several variants gets a folder of its name.
+    pub fn destination(
+        &self,
+        docs: &Path,
+        variant: Option<&str>,
+        format: Format,
+        is_one_of_several: bool,
+    ) -> Result<Destination> {
+        let folder = match &self.out {
+            Some(out) => out.join(variant.filter(|_| is_one_of_several).unwrap_or_default()),
+            None => docs.join("_build").join(variant.unwrap_or_default()).join(format.name()),
+        };
+        Destination::new(&folder, docs, self.force)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let start = Instant::now();
-    let docs = arguments.docs.find()?;
-    let destination = arguments.output.destination(&docs)?;
-    let website = Website::new(Arc::new(Pipeline::new(docs).update(&Changes::default())?))?;
-    report::notes(website.site.config.notes.iter().chain(website.notes()));
-    let verdict = write(&website, &destination, &arguments.reporting, start);
+    let mut start = Instant::now();
+    let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
+    let config = pipeline.config()?;
+    let variants = arguments.variants(&config)?;
+    let (mut findings, mut summaries) = (editions::Findings::default(), Vec::new());
+    for &variant in &variants {
+        let destination = arguments.output.destination(
+            &config.docs,
+            variant,
+            Format::Html,
+            arguments.all_variants || variants.len() > 1,
+        )?;
+        pipeline.select(variant, Format::Html);
+        let website = Website::new(Arc::new(pipeline.update(&Changes::default())?))?;
+        if summaries.is_empty() {
+            report::notes(website.site.notes().chain(website.notes()));
+        }
+        let summary = write_html(&website, &destination, start)?;
+        summaries.push(format!("{summary}: {}", report::tally(&website.site.survey().findings)));
+        findings.add(variant, &website.site.survey().findings);
+        start = Instant::now();
+    }
+    let verdict = arguments.reporting.remark(&findings.into_sorted());
+    summaries.iter().for_each(|summary| report::status(summary));
     // Freeing a large site takes longer than the system's reclaiming it.
-    std::mem::forget(website);
-    verdict
+    std::mem::forget(pipeline);
+    Ok(verdict)
 }
 
-/// Writes the whole site whatever its findings, and says what was done.
-pub fn write(website: &Website, destination: &Destination, reporting: &Reporting, start: Instant) -> Result<Verdict> {
+impl Arguments {
+    fn variants<'a>(&'a self, config: &'a Config) -> Result<Vec<Option<&'a str>>> {
+        let names: Vec<&String> =
+            if self.all_variants { config.settings.variants.keys().collect() } else { self.variant.iter().collect() };
+        ensure!(!self.all_variants || !names.is_empty(), "docsbuild.toml has no `[variants.NAME]` table");
+        // A wrong name must not leave half the variants built.
+        names.iter().try_for_each(|name| Edition::new(&config.settings, Some(name), Format::Html).map(drop))?;
+        Ok(if names.is_empty() { vec![None] } else { names.into_iter().map(|name| Some(name.as_str())).collect() })
+    }
+}
+
+/// Writes the whole site whatever its findings, and returns a line that says what was done.
+pub fn write_html(website: &Website, destination: &Destination, start: Instant) -> Result<String> {
     let tally = output::sync(destination, &website.paths(), |path| {
         website.get(path)?.with_context(|| format!("nothing renders {path}"))
     })?;
-    let findings = &website.site.survey().findings;
-    let verdict = reporting.remark(findings);
     let removed = if tally.removed > 0 { format!(", {} removed", tally.removed) } else { String::new() };
-    report::status(&format!(
-        "Built {} into {} in {:.2} s ({} written{removed}): {}",
+    Ok(format!(
+        "Built {} into {} in {:.2} s ({} written{removed})",
         counted(website.site.page_ids().len(), "page"),
         shown(&destination.folder),
         start.elapsed().as_secs_f64(),
         counted(tally.written, "file"),
-        report::tally(findings)
-    ));
-    Ok(verdict)
+    ))
 }

@@ -2,20 +2,22 @@
 
 mod build;
 mod check;
+mod docs;
+mod editions;
 mod report;
 mod serve;
 mod watch;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 
 use anyhow::{Result, anyhow};
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
-use crate::{STACK_BYTES, config};
+use crate::STACK_BYTES;
+use docs::{Docs, Programs};
 
 /// Builds, checks and previews Markdown and reStructuredText documentation.
 #[derive(Parser)]
@@ -40,19 +42,6 @@ enum Command {
     Watch(watch::Arguments),
     /// Preview the site in a browser that follows every save
     Serve(serve::Arguments),
-}
-
-#[derive(Args)]
-struct Docs {
-    /// The folder with the root page [default: the first of ., docs, doc, docs/source and source/docs that has one]
-    #[arg(value_name = "DIR")]
-    folder: Option<PathBuf>,
-}
-
-impl Docs {
-    fn find(&self) -> Result<PathBuf> {
-        config::find_docs(self.folder.as_deref())
-    }
 }
 
 /// How a command that did its job found the docs.

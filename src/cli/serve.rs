@@ -7,9 +7,8 @@ use clap::Args;
 
 use super::report::{self, Reporting};
 use super::watch::{self, Polling, Stage};
-use super::{Docs, Verdict};
+use super::{Docs, Programs, Verdict};
 use crate::diagnostic::counted;
-use crate::pipeline::Pipeline;
 use crate::preview::{Server, Watcher};
 
 #[derive(Args)]
@@ -37,7 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let docs = arguments.docs.find()?;
     let watcher = Watcher::new(&docs, None, arguments.polling.poll)?;
     let mut running: Option<Server> = None;
-    watch::follow(Pipeline::new(docs), watcher, |stage| {
+    watch::follow(arguments.docs.pipeline(Programs::Run)?, watcher, |stage| {
         match (stage, &running) {
             (Stage::Read(website, changes), server) => {
                 let config = &website.site.config;

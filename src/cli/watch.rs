@@ -7,7 +7,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::report::{self, Reporting};
-use super::{Docs, Verdict, build};
+use super::{Docs, Programs, Verdict, build};
+use crate::config::Format;
 use crate::pipeline::{Changes, Pipeline};
 use crate::preview::Watcher;
 use crate::render::html::Website;
@@ -31,10 +32,16 @@ pub struct Polling {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let docs = arguments.docs.find()?;
-    let destination = arguments.output.destination(&docs)?;
+    let destination = arguments.output.destination(&docs, None, Format::Html, false)?;
     let watcher = Watcher::new(&docs, Some(&destination.folder), arguments.polling.poll)?;
-    follow(Pipeline::new(docs), watcher, |stage| match stage {
-        Stage::Checked(website, start) => build::write(website, &destination, &Reporting::default(), start).map(drop),
+    follow(arguments.docs.pipeline(Programs::Run)?, watcher, |stage| match stage {
+        Stage::Checked(website, start) => {
+            let summary = build::write_html(website, &destination, start)?;
+            let findings = &website.site.survey().findings;
+            Reporting::default().remark(findings);
+            report::status(&format!("{summary}: {}", report::tally(findings)));
+            Ok(())
+        }
         Stage::Read(..) | Stage::Failed(_) => Ok(()),
     })
 }
@@ -84,7 +91,7 @@ fn update(
     }
     website.site.survey();
     watcher.follow(pipeline, &website.site)?;
-    let notes: Vec<String> = website.site.config.notes.iter().chain(website.notes()).cloned().collect();
+    let notes: Vec<String> = website.site.notes().chain(website.notes()).cloned().collect();
     report::notes(notes.iter().filter(|note| !told.contains(note)));
     *told = notes;
     on(Stage::Checked(&website, start))

@@ -3,6 +3,7 @@
 //! [`Config::load`] translates the literals of `conf.py` into the keys of `docsbuild.toml`, and
 //! lays that file over them.
 
+mod edition;
 mod python;
 mod settings;
 mod sphinx;
@@ -11,12 +12,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
+pub use edition::{Edition, Format, Question};
 use globset::GlobSet;
 use serde_json::Value;
 pub use settings::{Extension, LinkPattern, SectionLabels, Settings, Syntax};
 
 use crate::diagnostic::{human, nearest};
-use crate::source::{Fault, Files, PageName, Source, path};
+use crate::source::{Fault, Files, PageName, Source, Span, path};
 
 pub const SETTINGS_FILE: &str = "docsbuild.toml";
 const USUAL_FOLDERS: [&str; 5] = [".", "docs", "doc", "docs/source", "source/docs"];
@@ -27,6 +29,8 @@ pub struct Config {
     pub project_root: PathBuf,
     pub settings: Settings,
     pub excluded: GlobSet,
+    /// `docsbuild.toml`, if there is one.
+    pub file: Option<Arc<Source>>,
     /// `_toc.yml` or its template.
     pub toc: Option<Arc<Source>>,
     /// Worth telling the user, but no finding.
@@ -63,7 +67,8 @@ impl Config {
     pub fn load(docs: &Path) -> Result<Self> {
         let mut project_root = default_project_root(docs);
         let files = Files::new(&project_root);
-        let own = read_optional(&files, &docs.join(SETTINGS_FILE))?.map(|source| parse_toml(&source)).transpose()?;
+        let file = read_optional(&files, &docs.join(SETTINGS_FILE))?;
+        let own = file.as_ref().map(parse_toml).transpose()?;
         let own = own.unwrap_or_else(|| Value::Object(Default::default()));
         let conf = read_first(&files, [docs.join("conf.py"), docs.with_file_name("conf.py")])?;
         let mut inherited = conf.map(|conf| sphinx::translate(&conf, docs)).transpose()?.unwrap_or_default();
@@ -100,7 +105,7 @@ impl Config {
         let notes =
             inherited.computed.iter().filter(|computed| !is_settled(computed.key)).map(ToString::to_string).collect();
         let excluded = path::globs(&settings.exclude).context("a pattern in `exclude` is not valid")?;
-        Ok(Self { docs: docs.to_owned(), project_root, settings, excluded, toc, notes, dependencies })
+        Ok(Self { docs: docs.to_owned(), project_root, settings, excluded, file, toc, notes, dependencies })
     }
 
     /// Unless `_toc.yml` names another.
@@ -118,15 +123,19 @@ impl Config {
         self.suffixes().find_map(|(suffix, syntax)| Some((file.strip_suffix(suffix)?, syntax)))
     }
 
+    /// Where `docsbuild.toml` first has `text`, for a finding about a setting.
+    pub fn span_of(&self, text: &str) -> Span {
+        let file = self.file.clone().unwrap_or_else(|| Source::new(self.docs.join(SETTINGS_FILE), ""));
+        file.text.find(text).map_or_else(|| file.first_line(), |at| file.span(at..at + text.len()))
+    }
+
     pub fn theme_folder(&self) -> PathBuf {
         self.docs.join(self.settings.html.theme.as_deref().unwrap_or("_theme"))
     }
 
     /// `file` is from the docs folder.
     pub fn is_excluded(&self, file: &str) -> bool {
-        let mut with_folders =
-            std::iter::successors(Some(file), |inner| inner.rsplit_once('/').map(|(folder, _)| folder));
-        !file.starts_with("../") && with_folders.any(|path| self.excluded.is_match(path))
+        path::is_covered(file, &self.excluded)
     }
 
     /// Where the repository's site shows (`tree`) or edits (`edit`) a path from the project root.

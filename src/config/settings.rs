@@ -13,6 +13,8 @@ pub struct Settings {
     pub title: Option<String>,
     pub version: Option<String>,
     pub version_file: Option<String>,
+    /// In place of what `git describe` says.
+    pub revision: Option<String>,
     pub copyright: Option<String>,
     pub author: Option<String>,
     pub language: Option<String>,
@@ -32,6 +34,17 @@ pub struct Settings {
     pub url_schemes: BTreeMap<String, LinkPattern>,
     /// What `${project:name}` stands for in `_toc.yml.in`.
     pub projects: BTreeMap<String, String>,
+    /// From a page's old name to its new one, or to a URL.
+    pub redirects: BTreeMap<String, String>,
+    pub variants: BTreeMap<String, Variant>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Variant {
+    pub tags: Vec<String>,
+    pub exclude: Vec<String>,
+    pub substitutions: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

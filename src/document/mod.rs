@@ -53,6 +53,8 @@ pub struct Document {
     pub html_meta: BTreeMap<String, String>,
     /// The files that it includes, as named and with symlinks resolved.
     pub includes: Vec<std::path::PathBuf>,
+    /// Those that stand in an `only` block for other editions.
+    pub withheld_toctrees: Vec<Arc<Toctree>>,
 }
 
 impl Document {

@@ -14,14 +14,14 @@ mod rst;
 mod text;
 pub mod toc;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::config::{Config, Extension, SectionLabels, Syntax};
+use crate::config::{Config, Edition, Extension, Question, SectionLabels, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{
     Block, Document, Heading, Inline, Page, Reference, ReferenceKind, Target, TargetKind, normalize_name, plain_text,
@@ -39,8 +39,18 @@ const MAX_EXPANDED_BYTES: usize = MAX_FILE_BYTES as usize;
 /// Charged for each include or substitution, so that empty ones cannot multiply for free.
 const EXPANSION_COST: usize = 128;
 
+/// What a page is read against.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub config: &'a Config,
+    pub edition: &'a Edition,
+    pub files: &'a Files,
+}
+
 /// Never fails: a page that cannot be read is empty, and has a finding that says why.
-pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, config: &Config, files: &Files) -> Page {
+/// Also returns what the page asked of the edition.
+pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context) -> (Page, BTreeSet<Question>) {
+    let Context { config, files, .. } = context;
     let source = match files.read(file) {
         Ok(source) => source,
         Err(fault) => {
@@ -51,18 +61,18 @@ pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, config: &Config, 
                 fault
             };
             let finding = Diagnostic::for_fault(fault, &path::between(&config.docs, file), source.first_line());
-            return Page::new(name, source, Document::default(), vec![finding]);
+            return (Page::new(name, source, Document::default(), vec![finding]), BTreeSet::new());
         }
     };
-    let mut parser = Parser::new(&name, &source, syntax, config, files);
+    let mut parser = Parser::new(&name, &source, syntax, context);
     let mut blocks = parser.page();
     if parser.definitions.came_too_late() {
         let definitions = mem::take(&mut parser.definitions);
-        parser = Parser { definitions, ..Parser::new(&name, &source, syntax, config, files) };
+        parser = Parser { definitions, ..Parser::new(&name, &source, syntax, context) };
         blocks = parser.page();
     }
-    let Parser { document, findings, .. } = parser;
-    Page::new(name, source, Document { blocks, ..document }, findings)
+    let Parser { document, findings, questions, .. } = parser;
+    (Page::new(name, source, Document { blocks, ..document }, findings), questions)
 }
 
 /// Names that a page may use before it defines them.
@@ -116,6 +126,8 @@ struct Parser<'a> {
     source: &'a Arc<Source>,
     config: &'a Config,
     files: &'a Files,
+    edition: &'a Edition,
+    questions: BTreeSet<Question>,
     extensions: Vec<Extension>,
     substitutions: BTreeMap<String, String>,
     document: Document,
@@ -134,13 +146,16 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(name: &'a PageName, source: &'a Arc<Source>, syntax: Syntax, config: &'a Config, files: &'a Files) -> Self {
+    fn new(name: &'a PageName, source: &'a Arc<Source>, syntax: Syntax, context: Context<'a>) -> Self {
+        let Context { config, edition, files } = context;
         let settings = &config.settings.syntax;
         Self {
             name,
             source,
             config,
             files,
+            edition,
+            questions: BTreeSet::new(),
             extensions: settings.extensions.clone(),
             substitutions: BTreeMap::new(),
             document: Document::default(),
@@ -278,9 +293,11 @@ impl<'a> Parser<'a> {
         self.extensions.contains(&extension)
     }
 
-    /// The page's own front matter overrides the settings.
-    fn substitution(&self, name: &str) -> Option<String> {
-        self.substitutions.get(name).or_else(|| self.config.settings.substitutions.get(name)).cloned()
+    /// The page's own front matter overrides the variant, which overrides the other settings.
+    fn substitution(&mut self, name: &str) -> Option<String> {
+        let of_edition = self.edition.substitution(name);
+        self.questions.insert(Question::Substitution(name.to_owned(), of_edition.cloned()));
+        self.substitutions.get(name).or(of_edition).or_else(|| self.config.settings.substitutions.get(name)).cloned()
     }
 
     /// What Sphinx offers every page under the names of its settings.

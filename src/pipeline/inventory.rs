@@ -15,6 +15,8 @@ use crate::source::{Fault, Files, Listing, PageName, Source, path, walk};
 pub struct PageFile {
     pub name: PageName,
     pub path: PathBuf,
+    /// From the docs folder.
+    pub relative: String,
     pub syntax: Syntax,
 }
 
@@ -60,17 +62,18 @@ impl Inventory {
     fn add_pages(&mut self, config: &Config, listing: &Listing) {
         let files = listing.files.iter().filter_map(|file| {
             let (name, syntax) = config.split_suffix(&file.relative)?;
-            Some(PageFile { name: PageName::new(name), path: file.path.clone(), syntax })
+            Some(PageFile {
+                name: PageName::new(name),
+                path: file.path.clone(),
+                relative: file.relative.clone(),
+                syntax,
+            })
         });
         self.pages = files.collect();
         self.pages.sort_by(|a, b| a.name.cmp(&b.name));
         self.pages.dedup_by(|again, first| {
             if again.name == first.name {
-                let message = format!(
-                    "{} would also become {}",
-                    path::between(&config.docs, &first.path),
-                    first.name.html_path()
-                );
+                let message = format!("{} would also become {}", first.relative, first.name.html_path());
                 self.findings.push(Diagnostic::new(
                     Code::DuplicatePage,
                     Source::new(&again.path, "").first_line(),

@@ -8,24 +8,27 @@ mod inventory;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 pub use changes::Changes;
 use inventory::{Inventory, PageFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::config::Config;
+use crate::config::{Config, Edition, Format, Question};
 use crate::document::Page;
-use crate::parse::parse_page;
 use crate::parse::toc::{self, ExternalToc};
+use crate::parse::{Context, parse_page};
 use crate::site::{Contents, Site};
 use crate::source::{Files, PageName};
 
 pub struct Pipeline {
     docs: PathBuf,
+    variant: Option<String>,
+    format: Format,
     setup: Option<Setup>,
     inventory: Option<Inventory>,
     pages: FxHashMap<PageName, CachedPage>,
@@ -42,18 +45,26 @@ struct Setup {
 struct CachedPage {
     page: Arc<Page>,
     dependencies: Vec<PathBuf>,
+    questions: BTreeSet<Question>,
 }
 
 impl Pipeline {
     /// `docs` must be canonical.
     pub fn new(docs: PathBuf) -> Self {
-        Self { docs, setup: None, inventory: None, pages: FxHashMap::default() }
+        Self { docs, variant: None, format: Format::Html, setup: None, inventory: None, pages: FxHashMap::default() }
+    }
+
+    /// Chooses what later updates make. Only pages that differ between editions are read again.
+    pub fn select(&mut self, variant: Option<&str>, format: Format) {
+        (self.variant, self.format) = (variant.map(String::from), format);
+    }
+
+    pub fn config(&mut self) -> Result<Arc<Config>> {
+        Ok(self.setup()?.config)
     }
 
     pub fn update(&mut self, changes: &Changes) -> Result<Site> {
-        self.forget(changes);
-        self.read(&|| false)?;
-        self.site()
+        self.update_unless(changes, &|| false)?.context("the update was given up")
     }
 
     /// Like [`Self::update`], but gives up once `is_superseded`. What it has read by then is kept.
@@ -63,7 +74,36 @@ impl Pipeline {
         is_superseded: &(dyn Fn() -> bool + Sync),
     ) -> Result<Option<Site>> {
         self.forget(changes);
-        self.read(is_superseded)?.then(|| self.site()).transpose()
+        let Setup { config, toc, .. } = self.setup()?;
+        let edition = Edition::new(&config.settings, self.variant.as_deref(), self.format)?;
+        let inventory = self.inventory.get_or_insert_with(|| Inventory::take(&config));
+        let (excluded, wanted): (Vec<&PageFile>, Vec<&PageFile>) =
+            inventory.pages.iter().partition(|file| edition.excludes(&file.relative));
+
+        let is_cached =
+            |file: &PageFile| self.pages.get(&file.name).is_some_and(|cached| cached.serves(file, &edition));
+        let unread: Vec<&PageFile> = wanted.iter().copied().filter(|file| !is_cached(file)).collect();
+        let read: Vec<CachedPage> = unread
+            .par_iter()
+            .filter(|_| !is_superseded())
+            .map(|file| CachedPage::read(file, &config, &edition))
+            .collect();
+        let is_complete = read.len() == unread.len();
+        self.pages.extend(read.into_iter().map(|cached| (cached.page.name.clone(), cached)));
+        if !is_complete {
+            return Ok(None);
+        }
+        let contents = Contents {
+            pages: wanted.iter().map(|file| self.pages[&file.name].page.clone()).collect(),
+            excluded_pages: excluded.iter().map(|file| file.name.clone()).collect(),
+            static_files: inventory.static_files.clone(),
+            theme_files: inventory.theme_files.clone(),
+            findings: inventory.findings.clone(),
+            config,
+            edition,
+            toc,
+        };
+        Site::new(contents).map(Some)
     }
 
     fn forget(&mut self, changes: &Changes) {
@@ -72,23 +112,6 @@ impl Pipeline {
         if let Some(setup) = &mut self.setup {
             setup.is_stale |= changes.touch_any(&setup.config.dependencies);
         }
-    }
-
-    /// Says whether every page is now read.
-    fn read(&mut self, is_superseded: &(dyn Fn() -> bool + Sync)) -> Result<bool> {
-        let config = self.setup()?.config;
-        let inventory = self.inventory.get_or_insert_with(|| Inventory::take(&config));
-        let is_cached = |file: &PageFile| {
-            self.pages
-                .get(&file.name)
-                .is_some_and(|cached| cached.page.source.path.as_os_str() == file.path.as_os_str())
-        };
-        let unread: Vec<&PageFile> = inventory.pages.iter().filter(|file| !is_cached(file)).collect();
-        let read: Vec<CachedPage> =
-            unread.par_iter().filter(|_| !is_superseded()).map(|file| read_page(file, &config)).collect();
-        let is_complete = read.len() == unread.len();
-        self.pages.extend(read.into_iter().map(|cached| (cached.page.name.clone(), cached)));
-        Ok(is_complete)
     }
 
     fn setup(&mut self) -> Result<Setup> {
@@ -104,19 +127,6 @@ impl Pipeline {
             self.inventory = None;
         }
         Ok(self.setup.insert(Setup { config: Arc::new(config), toc, is_stale: false }).clone())
-    }
-
-    fn site(&mut self) -> Result<Site> {
-        let Setup { config, toc, .. } = self.setup()?;
-        let inventory = self.inventory.get_or_insert_with(|| Inventory::take(&config));
-        Site::new(Contents {
-            pages: inventory.pages.iter().filter_map(|file| Some(self.pages.get(&file.name)?.page.clone())).collect(),
-            static_files: inventory.static_files.clone(),
-            theme_files: inventory.theme_files.clone(),
-            findings: inventory.findings.clone(),
-            config,
-            toc,
-        })
     }
 
     /// Every path that the last update read, or looked for and missed.
@@ -135,8 +145,16 @@ impl Pipeline {
     }
 }
 
-fn read_page(file: &PageFile, config: &Config) -> CachedPage {
-    let files = Files::new(&config.project_root);
-    let page = parse_page(file.name.clone(), &file.path, file.syntax, config, &files);
-    CachedPage { page: Arc::new(page), dependencies: files.dependencies() }
+impl CachedPage {
+    fn read(file: &PageFile, config: &Config, edition: &Edition) -> Self {
+        let files = Files::new(&config.project_root);
+        let (page, questions) =
+            parse_page(file.name.clone(), &file.path, file.syntax, Context { config, edition, files: &files });
+        Self { page: Arc::new(page), dependencies: files.dependencies(), questions }
+    }
+
+    fn serves(&self, file: &PageFile, edition: &Edition) -> bool {
+        self.page.source.path.as_os_str() == file.path.as_os_str()
+            && self.questions.iter().all(|question| edition.answers_alike(question))
+    }
 }

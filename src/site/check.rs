@@ -1,12 +1,16 @@
 //! Follows every link and looks at every page, for the findings and the files to copy.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::explain::Explainer;
 use super::resolve::Miss;
 use super::{Assets, Destination, PageId, Site};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::document::{Reference, references};
+use crate::source::Source;
 
 pub struct Survey {
     /// Sorted, and at the project's levels.
@@ -25,6 +29,7 @@ impl Survey {
         let pages: Vec<PageId> = site.page_ids().collect();
         let links: Vec<Links> = pages.par_iter().map(|page| follow_links(site, *page)).collect();
         let (mut findings, mut assets) = (site.findings.clone(), (*site.static_files).clone());
+        assets.retain(|path, _| !site.edition.excludes(path));
         let mut explainer = Explainer::new(site);
         for (page, links) in pages.into_iter().zip(links) {
             assets.extend(links.assets);
@@ -48,6 +53,8 @@ impl Survey {
             findings
                 .extend(links.misses.into_iter().filter_map(|(reference, miss)| explainer.miss(page, reference, miss)));
         }
+        findings.extend(site.broken_redirects());
+        findings.extend(case_collisions(site, &assets));
         Self { findings: diagnostic::settle(findings, &site.config.settings.check), assets }
     }
 }
@@ -62,6 +69,23 @@ fn follow_links(site: &Site, page: PageId) -> Links<'_> {
         }
     }
     links
+}
+
+/// Two outputs that differ only in case are one file on Windows and macOS.
+fn case_collisions(site: &Site, assets: &Assets) -> Vec<Diagnostic> {
+    let pages = site.pages.iter().map(|page| (page.name.html_path(), &page.source.path));
+    let mut seen: FxHashMap<String, String> = FxHashMap::default();
+    let collision = |(output, source): (String, &PathBuf)| {
+        let other = seen.insert(output.to_lowercase(), output.clone()).filter(|other| *other != output)?;
+        let message = format!("`{output}` and `{other}` differ only in case, and are one file on Windows and macOS");
+        Some(Diagnostic::new(
+            Code::OutputCollision,
+            Source::new(source, "").first_line(),
+            message,
+            "rename one of the two",
+        ))
+    };
+    pages.chain(assets.iter().map(|(output, source)| (output.clone(), source))).filter_map(collision).collect()
 }
 
 /// Only where the title is needed: in the navigation, under no title of the entry's own.

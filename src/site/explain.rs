@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::resolve::Miss;
-use super::{IndexKind, Listed, Listing, PageId, Site};
+use super::{IndexKind, Listing, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::document::{Entry, Reference, ReferenceKind, TargetKind};
 use crate::source::{Fault, path};
@@ -57,13 +57,11 @@ impl<'s> Explainer<'s> {
             let mut homes = FxHashMap::default();
             for owner in site.navigation.reading_order() {
                 for listing in site.listings(owner) {
-                    let listed = listing
-                        .items
-                        .iter()
-                        .filter_map(|item| if let Listed::Page(page) = item.listed { Some(page) } else { None });
                     let is_index = path::file_name(&site[owner].name) == "index" || owner == site.root;
-                    for folder in
-                        listed.map(|page| site[page].name.folder()).chain(is_index.then(|| site[owner].name.folder()))
+                    for folder in listing
+                        .pages()
+                        .map(|page| site[page].name.folder())
+                        .chain(is_index.then(|| site[owner].name.folder()))
                     {
                         // A folder's own index keeps it against pages elsewhere.
                         let home = homes.entry(folder).or_insert((owner, listing));
@@ -113,8 +111,11 @@ impl<'s> Explainer<'s> {
                     .then(|| self.page_help(folder, &wanted, "create the page, or remove the line"))?;
                 (Code::MissingPage, format!("no page is named `{name}`"), help)
             }
+            (ReferenceKind::ListedName, _) => return None,
+            // In a plain index a link is an entry, and may name a page of other editions.
+            (_, Miss::Excluded(file)) if site.is_plain_index(from) && site.is_excluded_page(&file) => return None,
             (_, Miss::Fault(fault)) => return Some(Diagnostic::for_fault(fault, name, span)),
-            (ReferenceKind::File, _) => return Some(Diagnostic::for_fault(Fault::Missing, name, span)),
+            (ReferenceKind::File, Miss::Path(_)) => return Some(Diagnostic::for_fault(Fault::Missing, name, span)),
             (_, Miss::Excluded(file)) => (
                 Code::BrokenLink,
                 format!("`{file}` is excluded from the site"),

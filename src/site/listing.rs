@@ -71,6 +71,10 @@ impl Generated {
 }
 
 impl Listing {
+    pub fn pages(&self) -> impl Iterator<Item = PageId> {
+        self.items.iter().filter_map(|item| if let Listed::Page(page) = item.listed { Some(page) } else { None })
+    }
+
     pub fn entry(&self, item: &Item) -> &Entry {
         &self.toctree.entries[item.entry]
     }
@@ -102,6 +106,25 @@ pub(super) fn resolve_all(site: &Site, toc: Option<&ExternalToc>) -> Vec<Vec<Lis
     listings
 }
 
+/// All that can be reached through the toctrees that `only` keeps from this edition.
+pub(super) fn withheld_pages(site: &Site) -> FxHashSet<PageId> {
+    let withheld = |page| {
+        site[page]
+            .document
+            .withheld_toctrees
+            .iter()
+            .flat_map(move |toctree| resolve(site, page, toctree).pages().collect::<Vec<_>>())
+    };
+    let mut waiting: Vec<PageId> = site.navigation.reading_order().flat_map(withheld).collect();
+    let mut reached = FxHashSet::default();
+    while let Some(page) = waiting.pop() {
+        if reached.insert(page) {
+            waiting.extend(site.listings(page).iter().flat_map(Listing::pages).chain(withheld(page)));
+        }
+    }
+    reached
+}
+
 fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
     let mut listing =
         Listing { toctree: toctree.clone(), items: Vec::new(), missing: Vec::new(), repeated: Vec::new() };
@@ -111,7 +134,9 @@ fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
         let item = |listed| Item { listed, entry: index, depth: 0 };
         if entry.is_glob {
             let matches = matching_pages(site, &name);
-            listing.missing.extend(matches.is_empty().then_some(index));
+            let matches_excluded =
+                || path::globs([&name]).is_ok_and(|glob| site.excluded_pages.iter().any(|page| glob.is_match(&**page)));
+            listing.missing.extend((matches.is_empty() && !matches_excluded()).then_some(index));
             listing.items.extend(
                 matches.into_iter().filter(|page| *page != owner && seen.insert(*page)).map(Listed::Page).map(item),
             );
@@ -121,6 +146,7 @@ fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
             _ if entry.target == "self" => listing.items.push(item(Listed::Mention(owner))),
             Some(page) if seen.insert(page) => listing.items.push(item(Listed::Page(page))),
             Some(_) => listing.repeated.push(index),
+            None if site.is_excluded_page(&name) => {}
             None if is_url(&entry.target) => listing.items.push(item(Listed::Url(entry.target.clone()))),
             None => match Generated::named(&name) {
                 Some(generated) => listing.items.push(item(Listed::Generated(generated))),

@@ -10,6 +10,7 @@ mod listing;
 mod navigation;
 mod numbers;
 mod plain_index;
+mod redirects;
 mod resolve;
 mod targets;
 
@@ -28,11 +29,11 @@ pub use resolve::Destination;
 use rustc_hash::{FxHashMap, FxHashSet};
 use targets::Targets;
 
-use crate::config::Config;
+use crate::config::{Config, Edition};
 use crate::diagnostic::{Diagnostic, human};
 use crate::document::Page;
 use crate::parse::toc::ExternalToc;
-use crate::source::{Files, PageName, path};
+use crate::source::{Files, PageName, path, revision};
 
 /// A page's position among the site's pages, which are sorted by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -44,6 +45,9 @@ pub type Assets = BTreeMap<String, PathBuf>;
 /// All that a site is made from.
 pub struct Contents {
     pub config: Arc<Config>,
+    pub edition: Edition,
+    /// Those that this edition leaves out. An index may list them.
+    pub excluded_pages: FxHashSet<PageName>,
     /// Sorted by name, with no name twice.
     pub pages: Vec<Arc<Page>>,
     pub toc: Option<Arc<ExternalToc>>,
@@ -55,6 +59,7 @@ pub struct Contents {
 
 pub struct Site {
     pub config: Arc<Config>,
+    pub edition: Edition,
     pub root: PageId,
     pub navigation: Navigation,
     /// Records the files that links and the theme ask for.
@@ -68,10 +73,14 @@ pub struct Site {
     listings: Vec<Vec<Listing>>,
     index_kind: IndexKind,
     included: FxHashSet<PathBuf>,
+    excluded_pages: FxHashSet<PageName>,
+    /// The pages that only other editions list.
+    withheld: FxHashSet<PageId>,
     targets: Targets,
     numbers: Numbers,
     findings: Vec<Diagnostic>,
     survey: OnceLock<Survey>,
+    revision: OnceLock<Option<String>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,13 +92,18 @@ pub enum IndexKind {
 
 impl Site {
     pub fn new(contents: Contents) -> Result<Self> {
-        let Contents { config, pages, toc, static_files, theme_files, mut findings } = contents;
+        let Contents { config, edition, excluded_pages, pages, toc, static_files, theme_files, mut findings } =
+            contents;
         let ids: FxHashMap<_, _> =
             pages.iter().enumerate().map(|(index, page)| (page.name.clone(), PageId(index))).collect();
         let root = find_root(&config, toc.as_deref(), &ids)?;
         let index_kind = match toc {
             Some(_) => IndexKind::ExternalToc,
-            None if pages[root.0].outline.toctrees.is_empty() => IndexKind::Plain,
+            None if pages[root.0].outline.toctrees.is_empty()
+                && pages[root.0].document.withheld_toctrees.is_empty() =>
+            {
+                IndexKind::Plain
+            }
             None => IndexKind::Toctrees,
         };
         let mut site = Self {
@@ -97,6 +111,10 @@ impl Site {
             included: pages.iter().flat_map(|page| page.document.includes.iter().cloned()).collect(),
             config,
             root,
+            edition,
+            excluded_pages,
+            withheld: FxHashSet::default(),
+            revision: OnceLock::new(),
             pages,
             ids,
             static_files,
@@ -114,6 +132,7 @@ impl Site {
             plain_index::add_listings(&mut site);
         }
         site.navigation = Navigation::new(&site, &mut findings);
+        site.withheld = listing::withheld_pages(&site);
         site.targets = Targets::new(&site, &mut findings);
         site.numbers = Numbers::new(&site);
         findings.extend(toc.iter().flat_map(|toc| toc.findings.clone()));
@@ -152,7 +171,27 @@ impl Site {
         self.navigation.node_of(page).is_none()
             && !self[page].document.has_flag("orphan")
             && !self.is_fragment(page)
+            && !self.withheld.contains(&page)
             && !is_readme()
+    }
+
+    /// What is worth telling the user, but is no finding.
+    pub fn notes(&self) -> impl Iterator<Item = &String> {
+        self.config.notes.iter()
+    }
+
+    /// Runs git, unless the environment or the settings give the answer.
+    pub fn revision(&self) -> Option<&str> {
+        let find = || {
+            let given = std::env::var("DOCSBUILD_REVISION").ok().or_else(|| self.config.settings.revision.clone());
+            given.or_else(|| revision::describe(&self.config.project_root)).filter(|revision| !revision.is_empty())
+        };
+        self.revision.get_or_init(find).as_deref()
+    }
+
+    /// Whether `path`, from the docs folder and with or without a suffix, is a page of other editions.
+    fn is_excluded_page(&self, path: &str) -> bool {
+        self.excluded_pages.contains(self.config.split_suffix(path).map_or(path, |(name, _)| name))
     }
 
     /// The findings, and the files to copy.

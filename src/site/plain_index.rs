@@ -16,8 +16,7 @@ pub fn add_listings(site: &mut Site) {
     let mut placed = FxHashSet::from_iter([site.root]);
     let mut waiting = VecDeque::from([site.root]);
     while let Some(owner) = waiting.pop_front() {
-        let in_toctrees =
-            site.listings(owner).iter().flat_map(|listing| &listing.items).filter_map(|item| page_of(&item.listed));
+        let in_toctrees = site.listings(owner).iter().flat_map(Listing::pages);
         waiting.extend(in_toctrees.filter(|page| placed.insert(*page)));
         if !site.is_plain_index(owner) {
             continue;
@@ -26,13 +25,9 @@ pub fn add_listings(site: &mut Site) {
         reader.blocks(&site[owner].document.blocks, 0);
         let is_divided = reader.groups.len() > 1;
         let listings: Vec<_> = reader.groups.into_iter().map(|group| group.into_listing(is_divided)).collect();
-        waiting.extend(listings.iter().flat_map(|listing| &listing.items).filter_map(|item| page_of(&item.listed)));
+        waiting.extend(listings.iter().flat_map(Listing::pages));
         site.listings[owner.0].extend(listings);
     }
-}
-
-fn page_of(listed: &Listed) -> Option<PageId> {
-    if let Listed::Page(page) = listed { Some(*page) } else { None }
 }
 
 impl Site {

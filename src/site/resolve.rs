@@ -136,6 +136,9 @@ impl Site {
         if let Some(page) = self.page_at(stem).or_else(|| in_folder("index")).or_else(|| in_folder("README")) {
             return self.within(page, &decode(suffix.split_once('#').map_or("", |(_, fragment)| fragment)));
         }
+        if self.is_excluded_page(stem) {
+            return Err(Miss::Excluded(stem.to_owned()));
+        }
         match self.file(path, suffix) {
             Ok(Destination::File { .. })
                 if self.config.split_suffix(path).is_some() && self.config.is_excluded(path) =>
@@ -182,6 +185,9 @@ impl Site {
     /// `path` is from the docs folder.
     pub fn file(&self, path: &str, suffix: &str) -> Resolved {
         let copied = |path, source| Ok(Destination::File { path, source, suffix: suffix.to_owned() });
+        if self.edition.excludes(path) && self.config.split_suffix(path).is_some() {
+            return Err(Miss::Excluded(path.to_owned()));
+        }
         if let Some(source) = self.static_files.get(path) {
             return copied(path.to_owned(), source.clone());
         }
@@ -209,6 +215,7 @@ impl Site {
         match (self.page_at(&path), Generated::named(&path)) {
             (Some(page), _) => Ok(self.place(page, "")),
             (None, Some(generated)) => Ok(Destination::Generated(generated)),
+            (None, None) if self.is_excluded_page(&path) => Err(Miss::Excluded(path)),
             (None, None) => Err(Miss::Path(path)),
         }
     }

@@ -6,6 +6,7 @@
 mod excerpt;
 mod files;
 pub mod path;
+pub mod revision;
 mod walk;
 
 use std::fmt;

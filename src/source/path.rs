@@ -120,6 +120,12 @@ pub fn shown(path: &Path) -> String {
     Some(between(&WORKING_DIRECTORY, path)).filter(|way| !way.is_empty()).unwrap_or_else(|| ".".into())
 }
 
+/// Whether `patterns` match `file` or a folder that holds it, within the docs folder.
+pub fn is_covered(file: &str, patterns: &GlobSet) -> bool {
+    let mut with_folders = std::iter::successors(Some(file), |inner| inner.rsplit_once('/').map(|(folder, _)| folder));
+    !patterns.is_empty() && !file.starts_with("../") && with_folders.any(|path| patterns.is_match(path))
+}
+
 /// Compiles patterns as Sphinx reads them: `*` stays within a folder, `**` crosses folders.
 pub fn globs(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Result<GlobSet, globset::Error> {
     let mut set = GlobSetBuilder::new();

@@ -91,6 +91,17 @@ const docsbuild = (() => {
     waiting.get(name)?.(data);
   }
 
+  /**
+   * Kept out of the pages, which would otherwise all change with every commit.
+   * @param {string | null} revision
+   */
+  function showRevision(revision) {
+    onContent(() => {
+      const place = document.querySelector("footer .revision");
+      if (place && revision) Object.assign(place, { textContent: `Revision ${revision}`, hidden: false });
+    });
+  }
+
   html.classList.add("scripted");
   html.dataset.scheme = stored("localStorage", "scheme") ?? "";
   on("click", ".scheme", () => {
@@ -102,5 +113,5 @@ const docsbuild = (() => {
   });
   document.addEventListener("docsbuild:update", () => files.clear());
 
-  return { root, stored, load, loaded, element, onContent, on };
+  return { root, stored, load, loaded, element, onContent, on, showRevision };
 })();

@@ -6,6 +6,7 @@ mod design;
 mod figure;
 mod include;
 mod object;
+mod only;
 mod options;
 mod structure;
 mod table;
@@ -73,6 +74,7 @@ fn find(name: &str) -> Option<(Opening, Run)> {
         "tableofcontents" => (Body, |_, _| vec![Block::ExternalToctrees]),
         "contents" => (Argument, toctree::contents),
         "include" => (Argument, include::include),
+        "only" => (Argument, only::only),
         "eval-rst" | "eval_rst" => (Verbatim, |parser, directive| super::rst::embedded(parser, &directive.body)),
 
         "glossary" => (Body, object::glossary),

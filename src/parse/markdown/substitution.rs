@@ -53,7 +53,7 @@ fn expand<'p, T: Default>(
     })
 }
 
-fn value(parser: &Parser, name: &str) -> Option<String> {
+fn value(parser: &mut Parser, name: &str) -> Option<String> {
     parser.substitution(name).or_else(|| match name {
         "env.docname" => Some(parser.name.to_string()),
         _ => parser.project_fact(name.strip_prefix("env.config.")?),

@@ -26,6 +26,8 @@ use crate::site::{Generated, Site};
 /// Holds the theme's files and the search index, clear of any name of the user's.
 const OWN_FOLDER: &str = "_docsbuild";
 const NAVIGATION_PATH: &str = "_docsbuild/pages.js";
+/// The one file that changes with every commit.
+const REVISION_PATH: &str = "_docsbuild/revision.js";
 const SEARCH_FOLDER: &str = "_docsbuild/search/";
 const NOT_FOUND_PATH: &str = "404.html";
 const SITEMAP_PATH: &str = "sitemap.xml";
@@ -52,10 +54,14 @@ impl Website {
         let pages = site.page_ids().map(|page| site[page].name.html_path());
         let generated = Generated::ALL.map(|page| format!("{}.html", page.name()));
         let sitemap = site.config.settings.html.base_url.as_ref().map(|_| SITEMAP_PATH);
-        let fixed = [NAVIGATION_PATH, NOT_FOUND_PATH, inventory::PATH].into_iter().chain(sitemap).map(String::from);
+        let fixed = [NAVIGATION_PATH, REVISION_PATH, NOT_FOUND_PATH, inventory::PATH]
+            .into_iter()
+            .chain(sitemap)
+            .map(String::from);
         let search = self.search().keys().map(|name| format!("{SEARCH_FOLDER}{name}"));
         let copied = site.survey().assets.keys().chain(self.theme.files.keys()).cloned();
-        pages.chain(generated).chain(fixed).chain(search).chain(copied).collect()
+        let redirects = site.redirects().map(|(old, _)| old.html_path());
+        pages.chain(redirects).chain(generated).chain(fixed).chain(search).chain(copied).collect()
     }
 
     /// The user's pages and files come before anything that docsbuild would put at the same path.
@@ -74,6 +80,9 @@ impl Website {
         if let Some(source) = site.survey().assets.get(path) {
             return Ok(Some(Content::CopyOf(source.clone())));
         }
+        if let Some((old, new)) = name.and_then(|name| site.redirect(name)) {
+            return Ok(Some(generated::redirect(site, &old, &new).into()));
+        }
         let base_url = site.config.settings.html.base_url.as_deref();
         Ok(match path {
             NAVIGATION_PATH => Some(sidebar::whole_tree(site).into()),
@@ -81,6 +90,7 @@ impl Website {
                 self.not_found(&base_url.map(|url| format!("{}/", url.trim_end_matches('/'))).unwrap_or_default())?
                     .into(),
             ),
+            REVISION_PATH => Some(format!("docsbuild.showRevision({});\n", serde_json::json!(site.revision())).into()),
             SITEMAP_PATH => base_url.map(|url| generated::sitemap(site, url).into()),
             inventory::PATH => Some(Content::Bytes(inventory::render(site)?)),
             _ => match Generated::ALL.into_iter().find(|page| Some(page.name()) == name) {

@@ -1,0 +1,25 @@
+//! Asks git which revision of the project this is.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// `None` outside a repository, without git, or before the first commit.
+pub fn describe(project_root: &Path) -> Option<String> {
+    git(project_root, &["describe", "--tags", "--dirty", "--always"])
+}
+
+/// The one line that git prints for `arguments`, if it succeeds.
+pub fn git(project_root: &Path, arguments: &[&str]) -> Option<String> {
+    let repository = project_root.ancestors().find(|folder| folder.join(".git").exists())?;
+    // Naming the repository lets git work in a container where another user owns the checkout,
+    // without a change to anyone's configuration.
+    let output = Command::new("git")
+        .args(["--git-dir=.git", "--work-tree=.", "--no-optional-locks", "-c", "core.fsmonitor=false"])
+        .args(arguments)
+        .current_dir(repository)
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        .filter(|line| output.status.success() && !line.is_empty())
+}
