@@ -11,6 +11,10 @@ mod config;
 
 mod document;
 
+mod steps;
+
+mod api;
+
 mod parse;
 
 mod site;
@@ -22,6 +26,12 @@ mod render;
 mod output;
 
 mod pipeline;
+
+mod external;
+
+mod edit;
+
+mod ship;
 
 mod preview;
 

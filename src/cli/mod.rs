@@ -1,9 +1,13 @@
 //! The command line: arguments, printing and exit status. Each command has a module.
 
+mod author;
 mod build;
 mod check;
 mod docs;
 mod editions;
+mod programs;
+mod publish;
+mod release;
 mod report;
 mod serve;
 mod watch;
@@ -42,6 +46,14 @@ enum Command {
     Watch(watch::Arguments),
     /// Preview the site in a browser that follows every save
     Serve(serve::Arguments),
+    #[command(flatten)]
+    Author(author::Command),
+    /// Build, and copy the site into the folder that a web server or GitHub Pages serves
+    Publish(publish::Arguments),
+    #[command(flatten)]
+    Release(release::Command),
+    #[command(flatten)]
+    Programs(programs::Command),
 }
 
 /// How a command that did its job found the docs.
@@ -93,5 +105,9 @@ fn dispatch(command: Command) -> Result<Verdict> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Author(command) => author::run(command),
+        Command::Publish(arguments) => publish::run(&arguments),
+        Command::Release(command) => release::run(command),
+        Command::Programs(command) => programs::run(command),
     }
 }

@@ -4,9 +4,11 @@
 //! lays that file over them.
 
 mod edition;
+pub mod external;
 mod python;
+pub mod release;
 mod settings;
-mod sphinx;
+pub mod sphinx;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::external::ExternalSettings;
+use super::release::{ManPage, PdfSettings};
 use crate::diagnostic::{Code, Level};
 
 /// Paths are relative to the docs folder.
@@ -28,6 +30,9 @@ pub struct Settings {
     pub external_references: bool,
     pub syntax: SyntaxSettings,
     pub html: HtmlSettings,
+    pub pdf: PdfSettings,
+    pub man: Vec<ManPage>,
+    pub external: ExternalSettings,
     pub check: BTreeMap<Code, Level>,
     pub substitutions: BTreeMap<String, String>,
     pub extlinks: BTreeMap<String, LinkPattern>,

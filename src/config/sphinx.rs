@@ -15,11 +15,14 @@ use crate::source::{Source, Span, path};
 pub struct Inherited {
     pub settings: Value,
     pub computed: Vec<Computed>,
+    /// The names that conf.py assigns and no row takes, and the extensions that it lists.
+    pub unused: Vec<String>,
+    pub extensions: Vec<String>,
 }
 
 impl Default for Inherited {
     fn default() -> Self {
-        Self { settings: json!({}), computed: Vec::new() }
+        Self { settings: json!({}), computed: Vec::new(), unused: Vec::new(), extensions: Vec::new() }
     }
 }
 
@@ -65,6 +68,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("extlinks", "extlinks", |value, _| entries(value, extlink)),
     ("myst_url_schemes", "url-schemes", |value, _| entries(value, url_scheme)),
     ("suppress_warnings", "check", suppressed),
+    ("man_pages", "man", super::release::from_man_pages),
     ("html_logo", "html.logo", file),
     ("html_favicon", "html.favicon", file),
     ("html_baseurl", "html.base-url", words),
@@ -95,7 +99,7 @@ pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
     let module = Module::read(conf)?;
     let base = path::between(docs, conf.path.parent().unwrap_or(docs));
     let mut inherited =
-        Inherited { settings: json!({"syntax": {"extensions": [], "show-todos": false}}), computed: Vec::new() };
+        Inherited { settings: json!({"syntax": {"extensions": [], "show-todos": false}}), ..Inherited::default() };
     for &(name, key, convert) in ROWS {
         if let Some(value) = module.values.get(name).and_then(|value| convert(value, &base)) {
             set(&mut inherited.settings, key, value);
@@ -105,7 +109,10 @@ pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
             inherited.computed.push(Computed { key, span: span.clone() });
         }
     }
-    apply_extensions(&module, &mut inherited.settings);
+    let names = module.values.keys().chain(module.computed.keys().filter(|name| !module.values.contains_key(*name)));
+    inherited.unused = names.filter(|name| ROWS.iter().all(|row| row.0 != *name)).cloned().collect();
+    inherited.extensions = module.values.get("extensions").into_iter().flat_map(strings).collect();
+    apply_extensions(&module, &inherited.extensions, &mut inherited.settings);
     apply_repository(&module, &mut inherited.settings);
     // Sphinx looks for no pages in the folders that it copies or takes templates from.
     for name in ["html_static_path", "html_extra_path", "templates_path"] {
@@ -115,8 +122,7 @@ pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
     Ok(inherited)
 }
 
-fn apply_extensions(module: &Module, settings: &mut Value) {
-    let extensions: Vec<String> = module.values.get("extensions").into_iter().flat_map(strings).collect();
+fn apply_extensions(module: &Module, extensions: &[String], settings: &mut Value) {
     let uses = |name: &str| extensions.iter().any(|extension| extension.contains(name));
     // Older ROCm projects call the package instead of listing it.
     let is_rocm = uses("rocm_docs") || module.imports.contains("rocm_docs");

@@ -40,6 +40,11 @@ impl Destination {
         let is_under_build = path::between(docs, &folder).split('/').any(|name| name == "_build");
         Ok(Self { overwrites_others: force || is_under_build, folder })
     }
+
+    /// Whether `path` is free, or holds a file that docsbuild wrote.
+    pub fn may_write(&self, path: &str) -> Result<bool> {
+        Ok(!self.folder.join(path).exists() || manifest::read(&self.folder)?.contains(path))
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]

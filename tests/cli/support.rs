@@ -64,7 +64,14 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_docsbuild"));
         command.args(arguments).current_dir(self.path("")).stdin(Stdio::null());
-        for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "DESTDIR", "SOURCE_DATE_EPOCH", "DOCSBUILD_REVISION"] {
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "CLICOLOR_FORCE",
+            "DESTDIR",
+            "SOURCE_DATE_EPOCH",
+            "DOCSBUILD_REVISION",
+        ] {
             command.env_remove(name);
         }
         command
@@ -83,7 +90,10 @@ impl Project {
     /// What `check` finds, each as `code file:line:column`.
     pub fn findings(&self) -> Vec<String> {
         let text = |value: &Value| value.as_str().unwrap().to_owned();
-        self.records().iter().map(|it| format!("{} {}:{}:{}", text(&it["code"]), text(&it["file"]), it["line"], it["column"])).collect()
+        self.records()
+            .iter()
+            .map(|it| format!("{} {}:{}:{}", text(&it["code"]), text(&it["file"]), it["line"], it["column"]))
+            .collect()
     }
 
     /// Builds, and returns a file of the site.
@@ -105,7 +115,9 @@ impl Project {
         let mut child = self.command(arguments).stderr(Stdio::piped()).spawn().unwrap();
         let (log, lines) = (Arc::new(Mutex::new(String::new())), BufReader::new(child.stderr.take().unwrap()).lines());
         let running = Running { child, log: log.clone() };
-        std::thread::spawn(move || lines.map_while(Result::ok).for_each(|line| *log.lock().unwrap() += &format!("{line}\n")));
+        std::thread::spawn(move || {
+            lines.map_while(Result::ok).for_each(|line| *log.lock().unwrap() += &format!("{line}\n"))
+        });
         running.wait_for("Watching");
         running
     }

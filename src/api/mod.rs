@@ -1,0 +1,1 @@
+//! The API reference: Doxygen's XML, lowered into ordinary documents.

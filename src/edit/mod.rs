@@ -1,0 +1,1 @@
+//! Changes the user's sources for them: listing, creating and moving pages.

@@ -1,0 +1,1 @@
+//! Checks the links that leave the site.

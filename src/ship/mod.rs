@@ -1,0 +1,1 @@
+//! Stages and packs the built docs for a release.

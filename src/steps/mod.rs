@@ -1,0 +1,1 @@
+//! The outside programs that run before the pages are read.

@@ -1,0 +1,1 @@
+//! `check --fix`, `new`, `mv` and `init`.

@@ -1,0 +1,1 @@
+//! `check --external`, against servers that the tests start.

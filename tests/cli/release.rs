@@ -1,0 +1,1 @@
+//! PDF, man pages, `install` and `package`.

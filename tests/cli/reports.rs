@@ -1,0 +1,1 @@
+//! The formats of findings, and the command line itself.
