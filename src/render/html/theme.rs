@@ -34,6 +34,7 @@ const FILES: [(&str, &str); 3] = [
             "css/layout.css",
             "css/content.css",
             "css/panels.css",
+            "css/api.css",
             "css/search.css",
             "css/print.css"
         ),
