@@ -28,6 +28,12 @@ pub fn read(parser: &mut Parser, text: Excerpt) -> Excerpt {
     let Some((yaml, body)) = split(&text) else { return text };
     match serde_saphyr::from_str::<Option<Map<String, Value>>>(yaml) {
         Ok(fields) => apply(parser, &Value::Object(fields.unwrap_or_default())),
+        Err(error) if error.budget_breach().is_some() => {
+            parser.exceed(
+                yaml_error(&text.part(yaml), &error).0,
+                "the front matter is too large or too deeply nested".into(),
+            );
+        }
         Err(error) => {
             let (span, reason) = yaml_error(&text.part(yaml), &error);
             let help = "write `key: value` lines, indent with spaces, and put a value that holds `:` in quotes";
@@ -74,10 +80,16 @@ fn scalars(table: &Value) -> impl Iterator<Item = (String, String)> {
     })
 }
 
+/// Errors of syntax know only their line and column.
 pub fn yaml_span(yaml: &Excerpt, location: serde_saphyr::Location) -> Span {
+    let by_position = || {
+        let line = yaml.lines().nth((location.line() as usize).saturating_sub(1))?;
+        let column = line.char_indices().nth((location.column() as usize).saturating_sub(1));
+        Some(yaml.range_of(line).start + column.map_or(line.len(), |(at, _)| at))
+    };
     let span = location.span();
-    let start = span.byte_offset().map_or(0, |offset| offset as usize).min(yaml.len());
-    yaml.span(start..(start + span.byte_len().unwrap_or(0) as usize).min(yaml.len()))
+    let start = span.byte_offset().map(|offset| offset as usize).or_else(by_position).unwrap_or(0).min(yaml.len());
+    yaml.span(start..(start + span.byte_len().unwrap_or(1) as usize).min(yaml.len()))
 }
 
 /// Where the error is, and its reason without the position, which counts from the YAML's start.

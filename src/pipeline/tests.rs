@@ -1,1 +1,102 @@
+//! An updated pipeline must be indistinguishable from a new one.
 
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+
+use super::{Changes, Pipeline};
+use crate::diagnostic::json;
+use crate::render::Content;
+use crate::render::html::Website;
+
+const PAGES: [&str; 8] = ["a.md", "b.md", "b.rst", "c.rst", "s/index.md", "s/d.md", "s/t/e.md", "u/d.md"];
+const OTHERS: [&str; 4] = ["../NOTES.md", "s/pic.svg", "docsbuild.toml", "_toc.yml"];
+const NAMES: [&str; 8] = ["a", "b", "c", "s/index", "/s/d", "t/e", "/index", "*"];
+
+fn pick<T: Copy>(random: &mut Rng, items: &[T]) -> T {
+    items[random.usize(..items.len())]
+}
+
+fn text(random: &mut Rng, file: &str) -> String {
+    let mut piece = || {
+        let (name, number) = (pick(random, &NAMES), random.u8(..3));
+        match (file.rsplit('.').next(), random.u8(..8)) {
+            (Some("toml"), _) => format!("[variants.v{}]\n", random.u32(..)),
+            (Some("yml"), _) => format!("  - file: {}\n", name.replace('*', "a")),
+            (Some("rst"), 0..3) => format!("Title {number}\n=======\n\n"),
+            (Some("rst"), _) => format!(":doc:`{name}` :ref:`label{number}`\n\n"),
+            (_, 0) => format!("# Title {number}\n\n"),
+            (_, 1) => format!("(label{number})=\n## Part {number}\n\n"),
+            (_, 2) => format!("```{{toctree}}\n:glob:\n:numbered:\n{name}\n{}\n```\n\n", pick(random, &NAMES)),
+            (_, 3) => format!("```{{include}} {}\n```\n\n", pick(random, &["/../NOTES.md", "/a.md", "d.md"])),
+            (_, 4) => format!("![pic](/s/pic.svg) {{ref}}`label{number}`\n\n"),
+            (_, 5) => format!("- {name}\n\n"),
+            _ => format!("[]({name}.md#part-{number})\n\n"),
+        }
+    };
+    let body: String = (0..4).map(|_| piece()).collect();
+    match file {
+        "_toc.yml" => format!("root: index\nentries:\n{body}"),
+        "docsbuild.toml" => format!(
+            "{}\n{body}",
+            pick(random, &["exclude = [\"s/t\"]", "title = \"T\"", "broken", "html.static = [\"s\"]"])
+        ),
+        _ => body,
+    }
+}
+
+/// Makes one change, and returns the paths that a watcher would report.
+fn change(random: &mut Rng, docs: &Path) -> Vec<PathBuf> {
+    let at = |file: &str| crate::source::path::normalize(&docs.join(file));
+    let file = pick(random, &[&PAGES[..], &PAGES, &OTHERS].concat());
+    let (from, to) = match random.u8(..10) {
+        0 | 1 => return fs::remove_file(at(file)).map_or(Vec::new(), |()| vec![at(file)]),
+        2 => (pick(random, &PAGES), pick(random, &PAGES)),
+        3 => pick(random, &[("s", "u"), ("u", "s")]),
+        other => {
+            let file = if other == 4 { "index.md" } else { file };
+            fs::create_dir_all(at(file).parent().unwrap()).unwrap();
+            fs::write(at(file), text(random, file)).unwrap();
+            return vec![at(file)];
+        }
+    };
+    fs::rename(at(from), at(to)).map_or(Vec::new(), |()| vec![at(from), at(to)])
+}
+
+/// Every file of the site, and the findings; or the error.
+fn outcome(pipeline: &mut Pipeline, changes: &Changes) -> Result<BTreeMap<String, Vec<u8>>, String> {
+    let website =
+        pipeline.update(changes).and_then(|site| Website::new(site.into())).map_err(|error| error.to_string())?;
+    let bytes = |path: &str| match website.get(path).unwrap().unwrap() {
+        Content::Bytes(bytes) => bytes,
+        Content::CopyOf(source) => fs::read(source).unwrap(),
+    };
+    let mut files: BTreeMap<_, _> = website.paths().into_iter().map(|path| (path.clone(), bytes(&path))).collect();
+    files.insert("findings".into(), serde_json::to_vec(&json::records(&website.site.survey().findings)).unwrap());
+    Ok(files)
+}
+
+#[test]
+fn random_changes_give_what_a_clean_build_gives() {
+    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let pools = [pool(1), pool(4)];
+    let mut sites = 0;
+    for seed in 0..6 {
+        let (mut random, project) = (Rng::with_seed(seed), tempfile::tempdir().unwrap());
+        let docs = dunce::canonicalize(project.path()).unwrap().join("docs");
+        fs::create_dir(&docs).unwrap();
+        fs::write(docs.join("index.md"), "# Home\n").unwrap();
+        let mut pipeline = Pipeline::new(docs.clone());
+        for step in 0..40 {
+            let mut changes = Changes::default();
+            (0..random.u8(1..3)).for_each(|_| changes.extend(change(&mut random, &docs)));
+            let updated = pools[step % 2].install(|| outcome(&mut pipeline, &changes));
+            let clean = pools[1 - step % 2].install(|| outcome(&mut Pipeline::new(docs.clone()), &Changes::default()));
+            assert!(updated == clean, "seed {seed}, step {step}: {changes:?}");
+            sites += usize::from(clean.is_ok());
+        }
+    }
+    assert!(sites > 150, "only {sites} of the steps left a site to compare");
+}

@@ -1,16 +1,13 @@
 // The article: copy buttons, synchronised tabs, and the outline that follows the scrolling.
 
 (() => {
-  /** A name longer than this may not fit a phone's line. */
-  const LONG_NAME = /\S{28}/;
-
   function enhanceCode() {
     for (const block of document.querySelectorAll("article .code:not(:has(> .copy))")) {
       block.append(docsbuild.element("button", { class: "copy", "aria-live": "polite" }, "Copy"));
     }
-    for (const code of document.querySelectorAll("article :not(pre) > code")) {
-      if (LONG_NAME.test(code.textContent ?? "")) code.classList.add("long");
-    }
+    // What scrolls must be reachable by keyboard.
+    const inline = [...document.querySelectorAll("article :not(pre, a) > code, .carousel, article :not(.table) > table, article > table")];
+    for (const wide of inline.filter((it) => it.scrollWidth > it.clientWidth)) wide.setAttribute("tabindex", "0");
   }
 
   docsbuild.on("click", ".copy", async (button) => {
@@ -50,7 +47,8 @@
   function revealTarget() {
     const target = document.querySelector(".tab :target");
     for (let tab = target?.closest(".tab"); tab; tab = tab.parentElement?.closest(".tab")) {
-      /** @type {HTMLInputElement} */ (tab.previousElementSibling?.previousElementSibling).checked = true;
+      const choice = tab.previousElementSibling?.previousElementSibling;
+      if (choice instanceof HTMLInputElement) choice.checked = true;
     }
     target?.scrollIntoView();
   }

@@ -90,9 +90,11 @@ const searchIndex = (() => {
   async function find(query) {
     const words = compounds(query);
     const pairs = words.flatMap((parts) => (parts.length === 1 ? parts : parts.slice(1).map((part, at) => parts[at] + part)));
-    let [scores, titled] = await Promise.all([holdingAll(pairs), lookUp(`=${words.flat().join("")}`, TITLE_SCORES, false)]);
+    const bonuses = [lookUp(`=${words.flat().join("")}`, TITLE_SCORES, false), lookUp(`${pairs.at(-1)}$`, SCORES, false)];
+    let [scores, titled, ending] = await Promise.all([holdingAll(pairs), ...bonuses]);
     // The parts of a name may also stand apart.
     if (scores.size === 0) scores = await holdingAll(words.flat());
+    scores.forEach((score, passage) => scores.set(passage, score + (ending.get(passage) ?? 0)));
     if (words.length > 0) titled.forEach((score, passage) => scores.set(passage, (scores.get(passage) ?? 0) + score));
     return [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([passage]) => passage);
   }
@@ -121,6 +123,7 @@ const searchIndex = (() => {
   function matches(text, query) {
     // Folding may change lengths, so each folded character remembers where it came from.
     let [folded, at] = ["", 0];
+    /** @type {number[]} */
     const origins = [];
     for (const character of text) {
       folded += character < "\x80" ? character.toLowerCase() : fold(character);

@@ -2,8 +2,20 @@
 
 mod api;
 mod author;
+mod browser;
+mod check;
+mod chromium;
+mod encodings;
 mod external;
+mod markdown;
+mod output;
+mod preview;
 mod release;
 mod reports;
+mod rst;
+mod settings;
 mod steps;
+mod sturdiness;
 mod support;
+mod theme;
+mod variants;

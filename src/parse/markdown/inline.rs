@@ -5,16 +5,15 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Tag};
 
-use super::{FOOTNOTE_ADDRESS, Reader, attributes, substitution};
+use super::{Reader, attributes, substitution};
 use crate::config::Extension;
-use crate::document::{
-    Image, Inline, Link, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name, plain_text,
-};
+use crate::document::{Image, Inline, Link, Reference, ReferenceKind, Style, normalize_name, plain_text};
 use crate::parse::text::push_linkified;
 use crate::parse::{directive, raw_html, role};
 use crate::source::Span;
 
-const MAX_ROLE_LENGTH: usize = 64;
+/// Of a role or a footnote.
+const MAX_NAME_LENGTH: usize = 64;
 const MAX_PAGE_NAME_LENGTH: usize = 255;
 const REPLACEMENTS: [(&str, &str); 10] = [
     ("(c)", "©"),
@@ -157,9 +156,6 @@ impl Reader<'_, '_> {
         self.is_in_link = was_in_link;
         let span = self.text.span(range.clone());
         let inline = match tag {
-            Tag::Link { dest_url, title, .. } if &*dest_url == FOOTNOTE_ADDRESS => {
-                return self.footnote_mention(&title[1..], span);
-            }
             Tag::Link { link_type, dest_url, title, .. } => {
                 self.link(link_type, &dest_url, title.into_string(), content, span)
             }
@@ -208,13 +204,23 @@ impl Reader<'_, '_> {
         Inline::link(Reference::new(ReferenceKind::Footnote, label, span), Vec::new())
     }
 
+    /// The `^label` at `offset`. pulldown-cmark knows only the notes of the text that it is given.
+    fn footnote_defined_elsewhere(&mut self, offset: usize) -> Option<String> {
+        let near = &self.text[offset..self.text.floor_char_boundary(offset + MAX_NAME_LENGTH)];
+        let (written, _) = near.strip_prefix('[').filter(|open| open.starts_with('^'))?.split_once(']')?;
+        let (label, known) = (normalize_name(written), &mut self.parser.definitions);
+        let is_defined = known.footnotes.contains(&label) && !self.text[..offset].ends_with('\\');
+        known.missed.extend((!is_defined).then_some(label));
+        is_defined.then(|| written.to_owned())
+    }
+
     /// The name in a `{name}` that ends at `offset`. The source is asked, since events hide escapes.
     fn role_before<'t>(&self, offset: usize) -> Option<&'t str>
     where
         Self: 't,
     {
         let text: &'t str = self.text;
-        let before = text[text.ceil_char_boundary(offset.saturating_sub(MAX_ROLE_LENGTH))..offset].strip_suffix('}')?;
+        let before = text[text.ceil_char_boundary(offset.saturating_sub(MAX_NAME_LENGTH))..offset].strip_suffix('}')?;
         let (outside, name) = before.rsplit_once('{')?;
         let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:+.".contains(c));
         (is_name && !outside.ends_with(['\\', '$'])).then_some(name)
@@ -236,21 +242,28 @@ impl Reader<'_, '_> {
             image.classes = mem::take(&mut classes)
                 + &attributes.get(&["a", "align"]).map(|side| format!(" align-{side}")).unwrap_or_default();
         }
-        let target = attributes
-            .id
-            .map(|id| Target { kind: TargetKind::Label, ..self.parser.label(id, text.span(offset..offset + length)) });
+        let target = attributes.id.map(|id| self.parser.label(id, text.span(offset..offset + length)));
         if classes.is_empty() && target.is_none() {
             return inline;
         }
+        let inner = match inline {
+            Inline::Styled(Style::Class(_), bracketed) => bracketed,
+            other => vec![other],
+        };
         Inline::classed(
             &classes,
-            target.map(|target| Inline::Target(Box::new(target))).into_iter().chain([inline]).collect(),
+            target.map(|target| Inline::Target(Box::new(target))).into_iter().chain(inner).collect(),
         )
     }
 
     fn words(&mut self, piece: &str, range: Range<usize>, run: &mut Run) {
         let skipped = self.consumed.saturating_sub(range.start);
         let (piece, start) = (piece.get(skipped..).unwrap_or(piece), range.start + skipped);
+        if let Some(label) = (piece == "[").then(|| self.footnote_defined_elsewhere(start)).flatten() {
+            self.flush(run);
+            self.consumed = start + label.len() + 2;
+            return run.content.push(self.footnote_mention(&label[1..], self.text.span(start..self.consumed)));
+        }
         if self.parser.has(Extension::AttrsInline) && matches!(piece, "[" | "]") {
             self.flush(run);
             if piece == "[" {

@@ -26,9 +26,6 @@ use crate::document::{
 };
 use crate::source::{Excerpt, path};
 
-/// The address given to a mention of a footnote that is defined outside the text being read.
-const FOOTNOTE_ADDRESS: &str = "\0";
-
 pub fn blocks(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
     let mask = Mask::new(text, parser);
     Reader::new(parser, text, &mask).blocks()
@@ -73,9 +70,6 @@ impl<'r, 'p> Reader<'r, 'p> {
         let known = &mut parser.definitions;
         let defined_elsewhere = |link: BrokenLink| {
             let label = normalize_name(&link.reference);
-            if known.footnotes.contains(&label) {
-                return Some((FOOTNOTE_ADDRESS.into(), label.into()));
-            }
             let found =
                 known.links.get(&label).map(|(address, tooltip)| (address.clone().into(), tooltip.clone().into()));
             known.missed.extend(found.is_none().then_some(label));

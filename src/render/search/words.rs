@@ -14,6 +14,7 @@ const MAX_PART_BYTES: usize = 40;
 pub struct Splitter {
     /// The compound so far, folded and without its joints.
     compound: String,
+    pair_start: usize,
     previous_start: usize,
     part_start: usize,
     word_start: usize,
@@ -62,7 +63,8 @@ impl Splitter {
         if part.len() < pair.len() && pair.len() <= 2 * MAX_PART_BYTES {
             emit(pair);
         }
-        (self.previous_start, self.part_start) = (self.part_start, self.compound.len());
+        (self.pair_start, self.previous_start, self.part_start) =
+            (self.previous_start, self.part_start, self.compound.len());
     }
 
     /// A camel-case word of many parts is also found by its lower-case spelling.
@@ -77,6 +79,11 @@ impl Splitter {
 
     fn end_compound(&mut self, emit: &mut impl FnMut(&str)) {
         self.end_word(emit);
+        // Marks the end of a name, so that it outranks the longer names that hold it.
+        if self.previous_start > 0 && self.compound.len() - self.pair_start <= 2 * MAX_PART_BYTES {
+            self.compound.push('$');
+            emit(&self.compound[self.pair_start..]);
+        }
         self.compound.clear();
         (self.previous_start, self.part_start, self.word_start) = (0, 0, 0);
     }
@@ -106,10 +113,10 @@ mod tests {
 
     #[test]
     fn spellings_of_a_name_meet() {
-        assert_eq!(terms("create_context"), "create context createcontext");
+        assert_eq!(terms("create_context"), "create context createcontext createcontext$");
         assert_eq!(terms("createContext"), terms("--create-context"));
-        assert_eq!(terms("hipMemcpyAsync"), "hip memcpy hipmemcpy hipmemcpyasync async memcpyasync");
+        assert_eq!(terms("hipMemcpyAsync"), "hip memcpy hipmemcpy hipmemcpyasync async memcpyasync memcpyasync$");
         assert_eq!(terms("Thé, the\u{301}"), "the the");
-        assert_eq!(terms("性能分析"), "性 能 性能 分 能分 析 分析");
+        assert_eq!(terms("性能分析"), "性 能 性能 分 能分 析 分析 分析$");
     }
 }

@@ -1,0 +1,127 @@
+//! What `build` and `publish` write, keep and remove.
+
+use std::fs;
+
+use crate::support::{Outcome, Project, assert_holds, assert_lacks};
+
+fn project() -> Project {
+    let index = "# Home\n\n```{toctree}\n:glob:\n:hidden:\n\n**\n```\n";
+    Project::new(&[
+        ("docs/index.md", index),
+        ("docs/shed/rake.md", "# Rake\n\n![a](a.svg)\n"),
+        ("docs/shed/a.svg", "<svg/>"),
+    ])
+}
+
+#[test]
+fn only_what_changed_is_written() {
+    let project = project();
+    project.run(&[]).expect(0, &["Built 2 pages into docs/_build/html"]);
+    project.run(&[]).expect(0, &["(0 files written)"]);
+    project.write("docs/shed/a.svg", "<svg></svg>");
+    project.run(&[]).expect(0, &["(1 file written)"]);
+    project.write("docs/_build/html/index.html", "spoilt");
+    project.run(&[]).expect(0, &["(1 file written)"]);
+}
+
+#[test]
+fn stale_files_go_and_the_users_stay() {
+    let project = project();
+    project.write("site/CNAME", "docs.example.org");
+    project.run(&["build", "--out", "site"]).expect(0, &[]);
+    assert!(project.has("site/shed/a.svg"));
+    fs::remove_dir_all(project.path("docs/shed")).unwrap();
+    project.run(&["build", "--out", "site"]).expect(0, &["removed"]);
+    assert!(!project.has("site/shed") && project.has("site/CNAME"));
+}
+
+#[test]
+fn outside_build_another_file_is_never_overwritten_unasked() {
+    let project = project();
+    project.write("site/shed/rake.html", "mine");
+    project.run(&["build", "--out", "site"]).expect(2, &["site/shed/rake.html", "--force"]);
+    assert_eq!(project.files("site").into_keys().collect::<Vec<_>>(), ["shed/rake.html"]);
+    project.run(&["build", "--out", "site", "--force"]).expect(0, &[]);
+    assert_holds(&project.read("site/shed/rake.html"), &["Rake"]);
+    project.run(&["build", "--out", "docs", "--force"]).expect(2, &["holds the sources"]);
+}
+
+#[test]
+fn the_manifest_of_version_1_is_read_and_cannot_reach_outside() {
+    let project = project();
+    project.write("site/old.html", "");
+    project.write("site/.docsbuild-manifest.json", r#"{"version": 1, "files": ["old.html", "../docs/index.md"]}"#);
+    project.run(&["build", "--out", "site"]).expect(0, &["1 removed"]);
+    assert!(!project.has("site/old.html") && project.has("docs/index.md"));
+    project.write("site/.docsbuild-manifest.json", r#"{"version": 99, "files": 0}"#);
+    project.run(&["build", "--out", "site"]).expect(2, &["newer docsbuild"]);
+}
+
+#[test]
+fn a_damaged_manifest_and_rival_builds_end_in_a_clean_site() {
+    let project = project();
+    project.run(&[]).expect(0, &[]);
+    let clean = project.files("docs/_build");
+    project.write("docs/_build/html/.docsbuild-manifest.json", "{\"vers");
+    project.write("docs/_build/html/.docsbuild-staging/3", "half");
+    project.write("docs/_build/html/index.html", "");
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| project.run(&[]).expect(0, &[])))));
+    assert!(project.files("docs/_build") == clean);
+}
+
+#[test]
+fn publish_keeps_what_is_not_its_own() {
+    let project = project();
+    for own in ["pages/CNAME", "pages/.git/HEAD", "pages/index.html"] {
+        project.write(own, "mine");
+    }
+    project.run(&["publish", "--into", "pages"]).expect(2, &["pages/index.html", "--force"]);
+    project.run(&["publish", "--into", "pages", "--force"]).expect(0, &["Published into pages"]);
+    assert!(project.has("pages/.nojekyll") && project.has("pages/shed/rake.html"));
+    fs::remove_file(project.path("docs/shed/rake.md")).unwrap();
+    project.run(&["publish", "--into", "pages"]).expect(0, &[]);
+    assert!(!project.has("pages/shed") && project.has("pages/.nojekyll"));
+    assert_eq!((project.read("pages/CNAME"), project.read("pages/.git/HEAD")), ("mine".into(), "mine".into()));
+    project.run(&["publish", "--into", "."]).expect(2, &["holds the sources"]);
+}
+
+#[test]
+fn a_failing_build_is_not_published() {
+    let project = project();
+    project.write("docs/cup.md", "# Cup\n\n[a](gone.md)\n");
+    project.run(&["publish", "--into", "pages"]).expect(1, &["Nothing was published"]);
+    assert!(!project.has("pages"));
+}
+
+#[test]
+fn redirects_lead_to_pages_or_are_reported() {
+    let project = project();
+    project.write(
+        "docs/docsbuild.toml",
+        "[redirects]\n\"old/older\" = \"rake\"\n\"rake.md\" = \"shed/rake\"\nlost = \"nowhere\"\n",
+    );
+    assert_eq!(project.findings(), ["missing-page docs/docsbuild.toml:4:8"]);
+    assert_holds(&project.built("old/older.html"), &["<a href=\"../shed/rake.html\">"]);
+}
+
+#[test]
+fn a_commit_changes_one_file_of_the_site() {
+    let project = project();
+    let git = |arguments: &[&str]| {
+        let mut git = std::process::Command::new("git");
+        git.current_dir(project.path("")).args(["-c", "user.name=Test", "-c", "user.email=test@example.org"]);
+        Outcome::of(git.args(arguments)).expect(0, &[]);
+    };
+    assert_holds(&project.built("_docsbuild/revision.js"), &["(null)"]);
+    [&["init", "-q"][..], &["add", "docs/index.md"], &["commit", "-qm", "First"], &["tag", "v1.2"]]
+        .into_iter()
+        .for_each(git);
+    project.run(&[]).expect(0, &["(1 file written)"]);
+    assert_holds(&project.built("_docsbuild/revision.js"), &["(\"v1.2\")"]);
+    project.write("docs/index.md", "# Home\n");
+    assert_holds(&project.built("_docsbuild/revision.js"), &["v1.2-dirty"]);
+    Outcome::of(project.command(&[]).env("PATH", "")).expect(1, &["Built"]);
+    assert_lacks(&project.read("docs/_build/html/_docsbuild/revision.js"), &["v1.2"]);
+    Outcome::of(project.command(&[]).env("DOCSBUILD_REVISION", "r7")).expect(1, &[]);
+    assert_holds(&project.read("docs/_build/html/_docsbuild/revision.js"), &["r7"]);
+}
