@@ -10,10 +10,14 @@ use clap::Args;
 use super::report::{self, Reporting};
 use super::{Docs, Programs, Verdict, editions};
 use crate::config::{Config, Edition, Format};
-use crate::diagnostic::counted;
-use crate::output::{self, Destination};
+use crate::diagnostic::{self, Diagnostic, counted};
+use crate::output::{self, Destination, Tally};
 use crate::pipeline::Changes;
 use crate::render::html::Website;
+use crate::render::man::Manual;
+use crate::render::{Content, print};
+use crate::ship;
+use crate::site::Site;
 use crate::source::path::shown;
 
 #[derive(Args)]
@@ -23,6 +27,9 @@ pub struct Arguments {
     docs: Docs,
     #[command(flatten)]
     output: Output,
+    /// What to make: the site, one book, or manual pages
+    #[arg(long, value_enum, default_value_t, value_name = "FORMAT")]
+    to: Format,
     /// Build this variant of docsbuild.toml, into DIR/_build/NAME; may be repeated
     #[arg(long, value_name = "NAME")]
     variant: Vec<String>,
@@ -35,7 +42,7 @@ pub struct Arguments {
 
 #[derive(Args, Default)]
 pub struct Output {
-    /// Where to write the site [default: DIR/_build/html]
+    /// Where to write [default: DIR/_build/html, or pdf or man beside it]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Overwrite files in the output folder that docsbuild did not write
@@ -70,17 +77,24 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         let destination = arguments.output.destination(
             &config.docs,
             variant,
-            Format::Html,
+            arguments.to,
             arguments.all_variants || variants.len() > 1,
         )?;
-        pipeline.select(variant, Format::Html);
-        let website = Website::new(Arc::new(pipeline.update(&Changes::default())?))?;
-        if summaries.is_empty() {
-            report::notes(website.site.notes().chain(website.notes()));
-        }
-        let summary = write_html(&website, &destination, start)?;
-        summaries.push(format!("{summary}: {}", report::tally(&website.site.survey().findings)));
-        findings.add(variant, &website.site.survey().findings);
+        pipeline.select(variant, arguments.to);
+        let site = Arc::new(pipeline.update(&Changes::default())?);
+        report::notes(site.notes().filter(|_| summaries.is_empty()));
+        let (summary, own_findings) = match arguments.to {
+            Format::Html => {
+                let website = Website::new(site.clone())?;
+                report::notes(website.notes().iter().filter(|_| summaries.is_empty()));
+                (write_html(&website, &destination, start)?, Vec::new())
+            }
+            Format::Pdf => write_pdf(&site, &destination, start)?,
+            Format::Man => write_man(&site, &destination, start)?,
+        };
+        let found = [&site.survey().findings[..], &diagnostic::settle(own_findings, &config.settings.check)].concat();
+        summaries.push(format!("{summary}: {}", report::tally(&found)));
+        findings.add(variant, &found);
         start = Instant::now();
     }
     let verdict = arguments.reporting.remark(&findings.into_sorted());
@@ -106,12 +120,31 @@ pub fn write_html(website: &Website, destination: &Destination, start: Instant) 
     let tally = output::sync(destination, &website.paths(), |path| {
         website.get(path)?.with_context(|| format!("nothing renders {path}"))
     })?;
+    Ok(summary(&counted(website.site.page_ids().len(), "page"), destination, &tally, start))
+}
+
+fn write_pdf(site: &Site, destination: &Destination, start: Instant) -> Result<(String, Vec<Diagnostic>)> {
+    let (pdf, findings) = ship::typst::compile(site, print::date(site)?)?;
+    let name = format!("{}.pdf", print::short_name(site));
+    let tally = ship::write(destination, &[(name.clone(), Content::Bytes(pdf))].into())?;
+    Ok((summary(&name, destination, &tally, start), findings))
+}
+
+fn write_man(site: &Site, destination: &Destination, start: Instant) -> Result<(String, Vec<Diagnostic>)> {
+    let Manual { files, findings, .. } = Manual::new(site, print::date(site)?);
+    if files.is_empty() && findings.is_empty() {
+        report::notes([&"no page has `man: SECTION` in its front matter, and no function is documented".to_owned()]);
+    }
+    let tally = ship::write(destination, &files)?;
+    Ok((summary(&counted(files.len(), "man page"), destination, &tally, start), findings))
+}
+
+fn summary(product: &str, destination: &Destination, tally: &Tally, start: Instant) -> String {
     let removed = if tally.removed > 0 { format!(", {} removed", tally.removed) } else { String::new() };
-    Ok(format!(
-        "Built {} into {} in {:.2} s ({} written{removed})",
-        counted(website.site.page_ids().len(), "page"),
+    format!(
+        "Built {product} into {} in {:.2} s ({} written{removed})",
         shown(&destination.folder),
         start.elapsed().as_secs_f64(),
         counted(tally.written, "file"),
-    ))
+    )
 }

@@ -1,13 +1,109 @@
-//! The commands that ship the docs.
+//! `docsbuild install` and `docsbuild package`
 
-use anyhow::Result;
-use clap::Subcommand;
+use std::path::PathBuf;
+use std::time::Instant;
 
-use super::Verdict;
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+
+use super::report::{self, Reporting};
+use super::{Docs, Programs, Verdict, build};
+use crate::config::Format;
+use crate::diagnostic::counted;
+use crate::pipeline::Changes;
+use crate::render::html::Website;
+use crate::render::print;
+use crate::ship::descriptor::Descriptor;
+use crate::ship::{self, archive, install};
+use crate::source::path::shown;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Build, and install the site under a prefix, with the PDF and man pages that have been built
+    Install(Install),
+    /// Pack installed docs as the `doc` component of one of TheRock's artifact descriptors
+    Package(Package),
+}
+
+#[derive(Args)]
+pub struct Install {
+    #[command(flatten)]
+    docs: Docs,
+    /// The folder that gets share/doc and share/man; DESTDIR is put before it
+    #[arg(long, value_name = "STAGE")]
+    prefix: PathBuf,
+    /// The folder under share/doc [default: the title, as in kettle-sdk]
+    #[arg(long, value_parser = ship::checked_name)]
+    name: Option<String>,
+    /// Install this variant of docsbuild.toml
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+#[derive(Args)]
+pub struct Package {
+    /// The artifact descriptor, a TOML file
+    descriptor: PathBuf,
+    /// The folder that the descriptor's stages are under
+    #[arg(long, value_name = "DIR")]
+    root: PathBuf,
+    /// The artifact's name, which starts NAME_doc_generic.tar.xz
+    #[arg(long, value_parser = ship::checked_name)]
+    name: String,
+    /// Where to write the archive and its digest
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
 
 pub fn run(command: Command) -> Result<Verdict> {
-    match command {}
+    match command {
+        Command::Install(arguments) => install(&arguments),
+        Command::Package(arguments) => package(&arguments),
+    }
+}
+
+fn install(arguments: &Install) -> Result<Verdict> {
+    let (start, docs, variant) = (Instant::now(), arguments.docs.find()?, arguments.variant.as_deref());
+    let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
+    pipeline.select(variant, Format::Html);
+    let website = Website::new(pipeline.update(&Changes::default())?.into())?;
+    let built = |format| build::Output::default().destination(&docs, variant, format, false);
+    let summary = build::write_html(&website, &built(Format::Html)?, start)?;
+    let findings = &website.site.survey().findings;
+    report::notes(website.site.notes().chain(website.notes()));
+    let verdict = arguments.reporting.remark(findings);
+    report::status(&format!("{summary}: {}", report::tally(findings)));
+    if verdict == Verdict::Faulty {
+        report::status("Nothing was installed");
+        return Ok(verdict);
+    }
+
+    let name = arguments.name.clone().unwrap_or_else(|| print::short_name(&website.site));
+    let root = install::root(&arguments.prefix)?;
+    let files = install::files(&website, &name, &built(Format::Pdf)?.folder, &built(Format::Man)?.folder)?;
+    let removed = install::install(&files, &root, &name, &docs)?;
+    let man_pages = files.keys().filter(|path| path.starts_with("share/man/")).count();
+    let pdfs = files.keys().filter(|path| crate::source::path::folder(path) == format!("share/doc/{name}")).count();
+    report::status(&format!(
+        "Installed the site, {} and {} as `{name}` into {} ({}, {removed} removed)",
+        counted(pdfs, "PDF"),
+        counted(man_pages, "man page"),
+        shown(&root),
+        counted(files.len(), "file"),
+    ));
+    Ok(verdict)
+}
+
+fn package(arguments: &Package) -> Result<Verdict> {
+    let descriptor = Descriptor::read(&arguments.descriptor, &arguments.name)?;
+    let root = dunce::canonicalize(&arguments.root)
+        .with_context(|| format!("cannot open the root folder {}", arguments.root.display()))?;
+    let artifact = archive::pack(&descriptor, &root, &arguments.name)?;
+    let out = std::path::absolute(&arguments.out)?;
+    ship::deliver(&out, &artifact.files)?;
+    artifact.warnings.iter().for_each(|warning| report::status(&format!("\x1b[1;33mwarning\x1b[0m: {warning}")));
+    report::status(&format!("Packed {} into {}", counted(artifact.packed, "file"), shown(&out.join(artifact.name))));
+    Ok(Verdict::Clean)
 }

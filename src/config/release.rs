@@ -1,11 +1,22 @@
 //! The `[pdf]` and `[[man]]` tables.
 
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct PdfSettings {}
+pub struct PdfSettings {
+    pub paper: Paper,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Paper {
+    #[default]
+    A4,
+    Letter,
+}
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -13,7 +24,13 @@ pub struct ManPage {
     pub page: String,
     pub name: Option<String>,
     pub description: Option<String>,
+    #[serde(deserialize_with = "number_or_text")]
     pub section: String,
+}
+
+/// Sections are written `1` and `"3type"`.
+fn number_or_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    super::python::text(&Value::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("this is no manual section"))
 }
 
 /// Each row of conf.py's `man_pages` is a page, a name, a description, authors and a section.

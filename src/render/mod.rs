@@ -2,11 +2,15 @@
 
 pub mod html;
 mod inventory;
+pub mod man;
+pub mod pdf;
+pub mod print;
 mod search;
 
 use std::path::PathBuf;
 
 /// What one file of the output holds.
+#[derive(Clone)]
 pub enum Content {
     Bytes(Vec<u8>),
     CopyOf(PathBuf),

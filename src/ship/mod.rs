@@ -1,1 +1,63 @@
-//! Stages and packs the built docs for a release.
+//! Makes what is released: the PDF, an installed tree and an archive of it.
+
+pub mod archive;
+pub mod descriptor;
+pub mod install;
+pub mod typst;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::output::{self, Destination, Tally};
+use crate::render::Content;
+use crate::source::path::{self, shown};
+
+/// Contents by their paths from some folder.
+pub type Files = BTreeMap<String, Content>;
+
+/// Makes `files` all that docsbuild has in the destination.
+pub fn write(destination: &Destination, files: &Files) -> Result<Tally> {
+    output::sync(destination, &files.keys().cloned().collect(), |path| Ok(files[path].clone()))
+}
+
+/// Puts `files` in a folder that others write to as well, and leaves no manifest or lock there.
+/// None is moved into place before all are complete.
+pub fn deliver(folder: &Path, files: &Files) -> Result<()> {
+    let staging = fs::create_dir_all(folder)
+        .and_then(|()| tempfile::Builder::new().prefix(BOOKKEEPING_PREFIX).tempdir_in(folder))
+        .with_context(|| format!("cannot write to {}", shown(folder)))?;
+    write(&scratch(staging.path()), files)?;
+    for name in files.keys() {
+        let (staged, target) = (staging.path().join(name), folder.join(name));
+        // A folder of the prefix may be on another file system.
+        fs::create_dir_all(folder.join(path::folder(name)))
+            .and_then(|()| fs::rename(&staged, &target).or_else(|_| fs::copy(&staged, &target).map(drop)))
+            .with_context(|| format!("cannot write {}", shown(&target)))?;
+    }
+    Ok(())
+}
+
+/// Starts the names of the manifest, the lock and the staging folders.
+const BOOKKEEPING_PREFIX: &str = ".docsbuild-";
+
+/// All that is under `folder` but docsbuild's bookkeeping, sorted. Symlinks are not followed.
+fn entries(folder: &Path) -> Result<BTreeMap<String, walkdir::DirEntry>> {
+    let is_content = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with(BOOKKEEPING_PREFIX);
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_content);
+    let named = walk.map(|entry| entry.map(|entry| (path::between(folder, entry.path()), entry)));
+    named.collect::<Result<_, _>>().with_context(|| format!("cannot read {}", shown(folder)))
+}
+
+fn scratch(folder: &Path) -> Destination {
+    Destination { folder: PathBuf::from(folder), overwrites_others: true }
+}
+
+/// Refuses a `--name` that is not one plain file name.
+pub fn checked_name(name: &str) -> Result<String, String> {
+    let is_plain =
+        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
+    if is_plain { Ok(name.to_owned()) } else { Err("use letters, digits and `-_+.`, as in `kettle-sdk`".into()) }
+}

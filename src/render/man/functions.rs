@@ -1,0 +1,108 @@
+//! The section 3 page of a C or C++ function.
+
+use std::collections::BTreeMap;
+
+use super::writer::Writer;
+use crate::document::{Block, Definition, DefinitionKind, Inline, Node, TargetKind, plain_text, walk};
+use crate::site::{PageId, Site};
+
+/// Overloads share a page.
+#[derive(Default)]
+pub struct Function<'s>(Vec<(PageId, &'s Definition)>);
+
+/// Those that have a description, by the name of their page.
+pub fn all(site: &Site) -> BTreeMap<String, Function<'_>> {
+    let mut functions: BTreeMap<String, Function> = BTreeMap::new();
+    for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
+        walk(&site[page].document.blocks, &mut |node| {
+            let Node::Block(Block::Definitions(DefinitionKind::Objects, definitions)) = node else { return };
+            for definition in definitions.iter().filter(|definition| !definition.body.is_empty()) {
+                for name in definition.terms.iter().filter_map(|term| function_name(term)) {
+                    let overloads = &mut functions.entry(super::file_name(name)).or_default().0;
+                    if !overloads.iter().any(|(_, known)| signatures(known) == signatures(definition)) {
+                        overloads.push((page, definition));
+                    }
+                }
+            }
+        });
+    }
+    functions
+}
+
+fn function_name(term: &[Inline]) -> Option<&str> {
+    let Some(Inline::Target(target)) = term.first() else { return None };
+    let is_function =
+        target.kind == TargetKind::Symbol && matches!(&*target.object_type, "c:function" | "cpp:function");
+    Some(target.name.as_str()).filter(|name| is_function && !name.is_empty())
+}
+
+fn signatures(definition: &Definition) -> Vec<String> {
+    definition.terms.iter().map(|term| plain_text(term)).collect()
+}
+
+impl Function<'_> {
+    /// The first sentence of the description.
+    pub fn summary(&self, site: &Site) -> String {
+        let brief = self.0.iter().find_map(|(_, definition)| match definition.body.first() {
+            Some(Block::Paragraph(brief) | Block::Plain(brief)) => Some(plain_text(brief).replace('\n', " ")),
+            _ => None,
+        });
+        let brief =
+            brief.filter(|brief| !brief.trim().is_empty()).unwrap_or_else(|| format!("a function of {}", site.title()));
+        let ends = brief.match_indices(". ").map(|(at, _)| at);
+        let end = ends.into_iter().find(|at| brief[at + 2..].starts_with(char::is_uppercase)).unwrap_or(brief.len());
+        brief[..end].trim().trim_end_matches('.').to_owned()
+    }
+
+    pub fn body(&self, site: &Site) -> String {
+        let mut writer = Writer::new(site, site.root);
+        writer.roff.section("SYNOPSIS");
+        for (page, definition) in &self.0 {
+            writer.page = *page;
+            definition.terms.iter().for_each(|term| writer.signature(term));
+        }
+        writer.roff.section("DESCRIPTION");
+        match self.0[..] {
+            [(_, definition)] => with_fields_as_sections(&mut writer, &definition.body),
+            ref overloads => {
+                for (page, definition) in overloads {
+                    writer.page = *page;
+                    writer.definition(DefinitionKind::Objects, definition);
+                }
+            }
+        }
+        writer.roff.finish()
+    }
+}
+
+fn with_fields_as_sections(writer: &mut Writer, body: &[Block]) {
+    let (mut prose, mut sections) = (Vec::new(), Vec::<(String, Vec<Block>)>::new());
+    for block in body {
+        let Block::Definitions(DefinitionKind::Fields, fields) = block else {
+            prose.push(block.clone());
+            continue;
+        };
+        for field in fields {
+            let name = field.terms.first().map(|term| plain_text(term)).unwrap_or_default();
+            let (title, blocks) = match name.split_once(' ') {
+                // Sphinx's way to describe one parameter.
+                Some(("param", parameter)) => {
+                    let entry =
+                        Definition { terms: vec![vec![Inline::Code(parameter.into())]], body: field.body.clone() };
+                    ("PARAMETERS".to_owned(), vec![Block::Definitions(DefinitionKind::Terms, vec![entry])])
+                }
+                _ if name.to_lowercase().starts_with("return") => ("RETURN VALUE".to_owned(), field.body.clone()),
+                _ => (name.to_uppercase(), field.body.clone()),
+            };
+            match sections.iter_mut().find(|(known, _)| *known == title) {
+                Some((_, known)) => known.extend(blocks),
+                None => sections.push((title, blocks)),
+            }
+        }
+    }
+    writer.blocks(&prose);
+    for (title, blocks) in sections {
+        writer.roff.section(&title);
+        writer.blocks(&blocks);
+    }
+}

@@ -1,0 +1,156 @@
+//! Manual pages: one for each page that asks to be one, and one for each documented function.
+
+mod functions;
+mod roff;
+mod writer;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use writer::Writer;
+
+use super::{Content, print};
+use crate::config::release::ManPage;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{Block, plain_text};
+use crate::site::{PageId, Site};
+use crate::source::{Span, path};
+
+pub struct Manual<'s> {
+    site: &'s Site,
+    date: Timestamp,
+    /// By path, such as `man1/kettle.1`.
+    pub files: BTreeMap<String, Content>,
+    pub findings: Vec<Diagnostic>,
+}
+
+impl<'s> Manual<'s> {
+    /// Where names meet, the settings come before front matter, and that before a function.
+    pub fn new(site: &'s Site, date: Timestamp) -> Self {
+        let mut manual = Self { site, date, files: BTreeMap::new(), findings: Vec::new() };
+        let mut listed = Vec::new();
+        for entry in &site.config.settings.man {
+            listed.extend(manual.add_listed(entry));
+        }
+        for page in site.page_ids().filter(|page| !listed.contains(page) && !site.is_fragment(*page)) {
+            if let Some(section) = site[page].document.fields.get("man") {
+                let entry = ManPage { page: String::new(), name: None, description: None, section: section.clone() };
+                let source = &site[page].source;
+                let span = source.text.find("man:").map_or_else(|| source.first_line(), |at| source.span(at..at + 4));
+                manual.add_page(page, &[], &entry, span);
+            }
+        }
+        for (name, function) in functions::all(site) {
+            let text = manual.text(&name, "3", &function.summary(site), &function.body(site));
+            manual.files.entry(file_path(&name, "3")).or_insert(text);
+        }
+        manual
+    }
+
+    /// As in Sphinx, such a page takes in all that its toctrees list.
+    fn add_listed(&mut self, entry: &ManPage) -> Option<PageId> {
+        let (site, navigation, span) = (self.site, &self.site.navigation, self.site.config.span_of(&entry.page));
+        let name = site.config.page_name(&entry.page);
+        let Some(page) = site.page_named(&name) else {
+            if !["md", "rst"].iter().any(|suffix| site.edition.excludes(&format!("{name}.{suffix}"))) {
+                let help = "correct its entry under `[[man]]` in docsbuild.toml, or in conf.py's `man_pages`";
+                self.findings.push(Diagnostic::new(
+                    Code::MissingPage,
+                    span,
+                    format!("no page is named `{name}`"),
+                    help,
+                ));
+            }
+            return None;
+        };
+        let is_below = |other: &PageId| {
+            let mut ancestors = navigation.node_of(*other).into_iter().flat_map(|node| navigation.ancestors(node));
+            ancestors.any(|above| Some(above) == navigation.node_of(page))
+        };
+        self.add_page(page, &navigation.reading_order().filter(is_below).collect::<Vec<_>>(), entry, span);
+        Some(page)
+    }
+
+    fn add_page(&mut self, page: PageId, appended: &[PageId], entry: &ManPage, span: Span) {
+        let (site, section) = (self.site, entry.section.trim());
+        let name = entry.name.as_deref().map_or_else(|| default_name(site, page), file_name);
+        let path = file_path(&name, section);
+        if !section.starts_with(|c: char| c.is_ascii_digit()) || !section.chars().all(|c| c.is_ascii_alphanumeric()) {
+            let help = "write a section such as 1 for a command, 3 for a function, 5 for a file or 7 for an overview";
+            let message = format!("`{section}` is no section of the manual");
+            return self.findings.push(Diagnostic::new(Code::InvalidSyntax, span, message, help));
+        }
+        if self.files.contains_key(&path) {
+            let (message, help) = (
+                format!("two pages would become {name}({section})"),
+                "give one a `name` under `[[man]]` in docsbuild.toml",
+            );
+            return self.findings.push(Diagnostic::new(Code::OutputCollision, span, message, help));
+        }
+        let (blocks, written) = without_name_section(&site[page].document.blocks);
+        let given = [entry.description.as_ref(), site[page].document.fields.get("description"), written.as_ref()];
+        let summary =
+            given.into_iter().flatten().find(|text| !text.trim().is_empty()).map_or(site[page].title(), String::as_str);
+        let after_name =
+            summary.trim().strip_prefix(&name).and_then(|rest| rest.trim_start().strip_prefix(['-', '–', '—', ':']));
+        let summary =
+            after_name.map(|rest| rest.trim_start_matches('-')).filter(|rest| rest.starts_with(' ')).unwrap_or(summary);
+
+        let mut writer = Writer::new(site, page);
+        writer.shows_toctrees = appended.is_empty();
+        writer.page(page, &blocks, true);
+        appended.iter().for_each(|other| writer.page(*other, &site[*other].document.blocks, false));
+        self.files.insert(path, self.text(&name, section, summary, &writer.roff.finish()));
+    }
+
+    fn text(&self, name: &str, section: &str, summary: &str, body: &str) -> Content {
+        let site = self.site;
+        let revision = site.revision().map(|revision| format!("({revision})"));
+        let source = [Some(site.title()), site.config.settings.version.as_deref(), revision.as_deref()];
+        let source = source.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let [title, source, volume] = [&name.to_uppercase(), &source, site.title()].map(roff::argument);
+        let (date, summary) = (self.date.strftime("%Y-%m-%d"), roff::words(summary.trim()));
+        // The first line asks `man` for the table preprocessor. Hyphenation and justification maim identifiers.
+        let head = format!("'\\\" t\n.TH {title} {section} {date} {source} {volume}\n.nh\n.ad l\n");
+        format!("{head}.SH NAME\n{} \\- {summary}\n{body}", roff::words(name)).into()
+    }
+}
+
+fn file_path(name: &str, section: &str) -> String {
+    format!("man{}/{name}.{section}", section.chars().next().unwrap_or('1'))
+}
+
+/// Fit for every file system; `a::b` becomes `a_b`.
+fn file_name(name: &str) -> String {
+    const LONGEST: usize = 200;
+    let name = name.replace("::", "_").replace(|c: char| !c.is_alphanumeric() && !"_-+.~@".contains(c), "_");
+    let name = name.trim_start_matches('.');
+    name[..name.floor_char_boundary(LONGEST)].to_owned()
+}
+
+/// The file's name; for an index that of its folder, or of the project.
+fn default_name(site: &Site, page: PageId) -> String {
+    let name = &site[page].name;
+    match (path::file_name(name), path::file_name(name.folder())) {
+        ("index", "") => print::short_name(site),
+        ("index", name) | (name, _) => file_name(name),
+    }
+}
+
+/// A page that has its own NAME section gives the summary there.
+fn without_name_section(blocks: &[Block]) -> (Vec<Block>, Option<String>) {
+    let mut blocks = blocks.to_vec();
+    let found = blocks.windows(2).enumerate().find_map(|(at, pair)| match pair {
+        [Block::Heading(heading), Block::Paragraph(line)]
+            if plain_text(&heading.content).eq_ignore_ascii_case("name") =>
+        {
+            Some((at, plain_text(line)))
+        }
+        _ => None,
+    });
+    let summary = found.map(|(at, summary)| {
+        blocks.drain(at..at + 2);
+        summary
+    });
+    (blocks, summary)
+}

@@ -1,0 +1,149 @@
+//! The syntax of man(7). It writes no macro that would be empty or idle, which mandoc warns of.
+
+/// Text that roff takes literally wherever it stands. Line ends are kept.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '\\' => escaped += "\\e",
+            // Without these, options and quotes that are copied from the page do not work in a shell.
+            '-' => escaped += "\\-",
+            '\'' => escaped += "\\(aq",
+            '"' => escaped += "\\(dq",
+            '`' => escaped += "\\(ga",
+            '^' => escaped += "\\(ha",
+            '~' => escaped += "\\(ti",
+            '\u{a0}' => escaped += "\\ ",
+            '\t' => escaped.push(' '),
+            '\n' | ' '..='~' => escaped.push(c),
+            _ if c.is_control() => {}
+            _ => escaped += &format!("\\[u{:04X}]", u32::from(c)),
+        }
+    }
+    escaped
+}
+
+/// Escaped, on one line.
+pub fn words(text: &str) -> String {
+    escape(&text.replace('\n', " "))
+}
+
+pub fn argument(text: &str) -> String {
+    format!("\"{}\"", words(text))
+}
+
+/// Its methods take escaped text, in which a line end is a line break; only titles are plain.
+#[derive(Default)]
+pub struct Roff {
+    out: String,
+    /// Whether a heading or a tag has just opened a paragraph.
+    is_open: bool,
+}
+
+impl Roff {
+    pub fn finish(self) -> String {
+        self.out
+    }
+
+    pub fn section(&mut self, title: &str) {
+        self.heading("SH", &title.to_uppercase());
+    }
+
+    pub fn subsection(&mut self, title: &str) {
+        self.heading("SS", title);
+    }
+
+    fn heading(&mut self, request: &str, title: &str) {
+        if !title.trim().is_empty() {
+            self.out += &format!(".{request} {}\n", argument(title.trim()));
+            self.is_open = true;
+        }
+    }
+
+    pub fn paragraph(&mut self, text: &str) {
+        if let Some(text) = filled(text, "\n.br\n") {
+            self.start_paragraph();
+            self.out += &format!("{text}\n");
+        }
+    }
+
+    pub fn preformatted(&mut self, text: &str, is_indented: bool) {
+        if text.trim().is_empty() {
+            return;
+        }
+        if is_indented {
+            self.out += ".IP \"\" 4\n";
+            self.is_open = false;
+        } else {
+            self.start_paragraph();
+        }
+        let lines: String = text.trim_matches('\n').lines().map(|line| guarded(trim_end(line)) + "\n").collect();
+        self.out += &format!(".EX\n{lines}.EE\n");
+    }
+
+    /// Opens a paragraph that hangs from `mark`.
+    pub fn item(&mut self, mark: &str, indent: usize) {
+        self.out += &format!(".IP \"{mark}\" {indent}\n");
+        self.is_open = true;
+    }
+
+    /// Opens a paragraph under `tag`.
+    pub fn tag(&mut self, tag: &str, indent: usize) {
+        self.out += &format!(".TP {indent}\n{}\n", filled(tag, " ").unwrap_or_else(|| "\\&".into()));
+        self.is_open = true;
+    }
+
+    /// Returns what [`Self::outdent`] needs.
+    pub fn indent(&mut self, indent: usize) -> (usize, usize) {
+        let before = self.out.len();
+        self.out += &format!(".RS {indent}\n");
+        (before, self.out.len())
+    }
+
+    pub fn outdent(&mut self, (before, after): (usize, usize)) {
+        if self.out.len() == after {
+            self.out.truncate(before);
+        } else {
+            self.out += ".RE\n";
+        }
+        self.is_open = false;
+    }
+
+    pub fn table(&mut self, rows: &[Vec<String>]) {
+        let Some(columns) = rows.iter().map(Vec::len).max().filter(|columns| *columns > 0) else { return };
+        self.start_paragraph();
+        let is_prose = |column: usize| rows.iter().filter_map(|row| row.get(column)).any(|cell| cell.len() > 40);
+        let formats: Vec<&str> = (0..columns).map(|column| if is_prose(column) { "lx" } else { "l" }).collect();
+        self.out += &format!(".TS\nallbox;\n{}.\n", formats.join(" "));
+        for row in rows {
+            let cell = |column: usize| {
+                let text = row.get(column).and_then(|text| filled(text, " ")).unwrap_or_default();
+                if is_prose(column) { format!("T{{\n\\&{text}\nT}}") } else { format!("\\&{text}") }
+            };
+            self.out += &((0..columns).map(cell).collect::<Vec<_>>().join("\t") + "\n");
+        }
+        self.out += ".TE\n";
+    }
+
+    fn start_paragraph(&mut self) {
+        if !std::mem::take(&mut self.is_open) {
+            self.out += ".PP\n";
+        }
+    }
+}
+
+/// `None` if there is nothing to show.
+fn filled(text: &str, line_break: &str) -> Option<String> {
+    let lines = text.lines().map(|line| trim_end(line.trim_start())).filter(|line| !line.is_empty());
+    Some(lines.map(guarded).collect::<Vec<_>>().join(line_break)).filter(|text| !text.is_empty())
+}
+
+/// A backslash that is left at the end, of a no-break space, would join the next line on.
+fn trim_end(line: &str) -> &str {
+    line.trim_end_matches([' ', '\\'])
+}
+
+/// A dot at the start of a line would make it a request.
+fn guarded(line: &str) -> String {
+    if line.starts_with('.') { format!("\\&{line}") } else { line.to_owned() }
+}

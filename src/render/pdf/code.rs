@@ -1,0 +1,54 @@
+//! Highlighted listings.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Writer;
+use super::syntax::breakable;
+use crate::document::Code;
+use crate::highlight;
+use crate::render::print;
+
+/// No longer word is kept whole, since its neighbours in other colours may join it on the line.
+const LONGEST_WORD: usize = 50;
+
+impl Writer<'_> {
+    pub(super) fn listing(&self, code: &Code) -> String {
+        let text = print::untabbed(&code.text);
+        let (mut lines, mut written) = (vec![String::new()], 0);
+        let coloured =
+            highlight::tokens(&text, &code.language).into_iter().map(|(range, token)| (range, token.class()));
+        for (range, class) in coloured.chain([(text.len()..text.len(), "")]) {
+            for (stretch, class) in [(&text[written..range.start], ""), (&text[range.clone()], class)] {
+                for (index, part) in stretch.split('\n').enumerate() {
+                    lines.extend((index > 0).then(String::new));
+                    if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
+                        let part = breakable(part, self.room.min(LONGEST_WORD));
+                        *line += &if class.is_empty() { part + ";" } else { format!("token(\"{class}\", {part});") };
+                    }
+                }
+            }
+            written = range.end;
+        }
+        let mut rows = String::new();
+        for (number, (line, plain)) in (1..).zip(lines.iter().zip(text.split('\n'))) {
+            let indent = plain.len() - plain.trim_start_matches(' ').len();
+            let is_emphasized = code.emphasized.iter().any(|range| range.contains(&number));
+            rows += &format!("({{{line}}}, {indent}, {is_emphasized}),\n");
+        }
+        let first = code.numbered_from.map_or("none".into(), |first| first.min(u32::MAX as usize).to_string());
+        format!("listing({}, {first}, ({rows}))", aligned_columns(&text))
+    }
+}
+
+/// The width of the tables and drawings in `text`, which are better made small than wrapped.
+fn aligned_columns(text: &str) -> usize {
+    const FEWEST_ROWS: usize = 3;
+    let is_aligned = |line: &&str| {
+        let line = line.trim();
+        line.contains("   ") || line.contains("----") || (line.starts_with(['|', '│']) && line.ends_with(['|', '│']))
+    };
+    let mut widths: Vec<usize> = text.lines().filter(is_aligned).map(|line| line.trim_end().width()).collect();
+    widths.sort_unstable();
+    // A few stragglers may wrap.
+    if widths.len() < FEWEST_ROWS { 0 } else { widths[widths.len() - 1 - widths.len() / 10] }
+}

@@ -1,0 +1,120 @@
+//! Text and links.
+
+use super::Writer;
+use super::blocks::MAX_DEPTH;
+use super::syntax::{breakable, collapsed, string};
+use crate::document::{Inline, Link, ReferenceKind, Style, plain_text};
+use crate::render::print::{self, raw_html};
+use crate::site::{Destination, PageId};
+use crate::source::path::to_url;
+
+/// Typst refuses longer ones.
+const MAX_URL_BYTES: usize = 8_000;
+
+impl Writer<'_> {
+    /// An expression.
+    pub(super) fn inlines(&mut self, content: &[Inline]) -> String {
+        if self.depth >= 2 * MAX_DEPTH {
+            return breakable(&collapsed(&plain_text(content)), self.room);
+        }
+        self.depth += 1;
+        let body: String = raw_html::inlines(content, &self.place()).iter().map(|it| self.inline(it) + ";").collect();
+        self.depth -= 1;
+        format!("{{[];{body}}}")
+    }
+
+    /// Without the white space that a browser would drop at the start of a line.
+    pub(super) fn trimmed(&mut self, content: &[Inline]) -> String {
+        let mut content = raw_html::inlines(content, &self.place()).into_owned();
+        let mut starts_line = true;
+        for inline in &mut content {
+            match inline {
+                Inline::Text(text) if starts_line => {
+                    *text = text.trim_ascii_start().to_owned();
+                    starts_line = text.is_empty();
+                }
+                Inline::Target(_) => {}
+                other => starts_line = matches!(other, Inline::Break),
+            }
+        }
+        self.inlines(&content)
+    }
+
+    /// With its white space as it is, for a block that is set as code.
+    pub(super) fn signature(&mut self, content: &[Inline]) -> String {
+        self.is_in_signature = true;
+        let signature = self.inlines(content);
+        self.is_in_signature = false;
+        signature
+    }
+
+    fn inline(&mut self, inline: &Inline) -> String {
+        match inline {
+            Inline::Text(text) | Inline::Code(text) if self.is_in_signature => {
+                breakable(&text.replace('\t', "    "), self.room)
+            }
+            Inline::Text(text) => breakable(&collapsed(text), self.room),
+            Inline::Code(text) => format!("mono({})", breakable(&text.replace(['\n', '\t'], " "), self.room)),
+            Inline::Styled(style, content) => self.styled(style, content),
+            Inline::Link(link) => self.link(link),
+            Inline::Image(image) => self.image(image),
+            Inline::Math(tex) => format!("math.equation({})", self.formula(tex, false)),
+            Inline::Target(target) => format!("{{{}}}", self.anchor(&target.anchor)),
+            Inline::Checkbox(is_checked) => format!("mono({})", string(if *is_checked { "☑ " } else { "☐ " })),
+            Inline::Break => "linebreak()".into(),
+            // An icon only decorates, and `inlines` has converted the HTML.
+            Inline::Icon(_) | Inline::Html(_) => "[]".into(),
+        }
+    }
+
+    fn styled(&mut self, style: &Style, content: &[Inline]) -> String {
+        let function = match style {
+            Style::Emphasis => "emph",
+            Style::Strong => "strong",
+            Style::Strikethrough => "strike",
+            Style::Subscript => "sub",
+            Style::Superscript => "super",
+            Style::Key => "keycap",
+            Style::Monospace if !self.is_in_signature => "mono",
+            Style::Class(classes) if print::is_hidden(classes) => return "[]".into(),
+            Style::Class(class) if matches!(&**class, "guilabel" | "menuselection" | "version-lead") => "emph",
+            Style::Monospace | Style::Abbreviation(_) | Style::Class(_) => "",
+        };
+        format!("{function}({})", self.inlines(content))
+    }
+
+    fn link(&mut self, link: &Link) -> String {
+        let (destination, content) = print::follow(self.site, self.page, link);
+        let was_in_link = std::mem::replace(&mut self.is_in_link, true);
+        let body = self.inlines(&content);
+        self.is_in_link = was_in_link;
+        let linked = self.linked(&destination, body);
+        if link.reference.kind == ReferenceKind::Footnote { format!("super({linked})") } else { linked }
+    }
+
+    /// What is in the site but not in the book is linked to if the site's address is known.
+    pub(super) fn linked(&mut self, destination: &Destination, body: String) -> String {
+        let base_url = self.site.config.settings.html.base_url.as_deref();
+        let in_site = |path: &str| base_url.map(|base| format!("{}/{}", base.trim_end_matches('/'), to_url(path)));
+        let url = match destination {
+            _ if self.is_in_link => None,
+            Destination::Page { page, anchor, .. } if self.site.navigation.node_of(*page).is_some() => {
+                return format!("link(label({}), {body})", self.link_label(*page, anchor));
+            }
+            Destination::Page { page, .. } => in_site(&self.site[*page].name.html_path()),
+            Destination::File { path, .. } => in_site(path),
+            Destination::Url(url) if url.starts_with("//") => Some(format!("https:{url}")),
+            Destination::Url(url) => Some(url.clone()),
+            Destination::Generated(_) | Destination::Nowhere => None,
+        };
+        match url.filter(|url| url.len() <= MAX_URL_BYTES) {
+            Some(url) => format!("link({}, {body})", string(&url)),
+            None => body,
+        }
+    }
+
+    pub(super) fn link_label(&mut self, page: PageId, anchor: &str) -> String {
+        self.linked.insert((page, anchor.to_owned()));
+        self.label(page, anchor)
+    }
+}

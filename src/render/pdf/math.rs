@@ -1,0 +1,157 @@
+//! TeX as calls to Typst's math functions.
+//!
+//! The way leads through MathML, by the converter that the HTML uses. So both formats know the same
+//! commands, and nothing that the user wrote is parsed by Typst.
+
+use std::sync::LazyLock;
+
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use roxmltree::{Document, Node};
+
+use super::Writer;
+use super::syntax::{breakable, collapsed, string};
+
+const MAX_TEX_BYTES: usize = 4_000;
+/// Typst limits nesting.
+const MAX_DEPTH: usize = 24;
+
+impl Writer<'_> {
+    /// The body of an equation. TeX that cannot be converted is shown as written.
+    pub(super) fn formula(&mut self, tex: &str, is_displayed: bool) -> String {
+        convert(tex, is_displayed).unwrap_or_else(|reason| {
+            let (source, start) = (&self.site[self.page].source, tex.trim().lines().next().unwrap_or_default());
+            let span = source.text.find(start).map_or_else(|| self.place(), |at| source.span(at..at + start.len()));
+            let message = format!("the PDF shows this formula as TeX: {reason}");
+            self.cannot_show(span, message, "correct it, or write it with the commands of LaTeX and amsmath alone");
+            format!("box(mono({}))", breakable(&collapsed(tex.trim()), self.room))
+        })
+    }
+}
+
+fn convert(tex: &str, is_displayed: bool) -> Result<String, String> {
+    static CONVERTER: LazyLock<Option<LatexToMathML>> =
+        LazyLock::new(|| LatexToMathML::new(MathCoreConfig::default()).ok());
+    let converter = CONVERTER.as_ref().filter(|_| tex.len() <= MAX_TEX_BYTES).ok_or("it is too long")?;
+    let has_bare_lines = is_displayed && tex.contains("\\\\") && !tex.contains("\\begin");
+    let tex = if has_bare_lines { format!("\\begin{{aligned}}{tex}\\end{{aligned}}") } else { tex.to_owned() };
+    let display = if is_displayed { MathDisplay::Block } else { MathDisplay::Inline };
+    let mathml = converter.convert_with_local_state(&tex, display).map_err(|error| error.to_string())?.mathml;
+    let mathml = mathml.replace("&nbsp;", "\u{a0}");
+    let tree = Document::parse(&mathml).map_err(|error| error.to_string())?;
+    if tree.descendants().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
+        return Err("it is nested too deeply".into());
+    }
+    Ok(element(tree.root_element()))
+}
+
+fn element(node: Node) -> String {
+    let children: Vec<Node> = node.children().filter(Node::is_element).collect();
+    let parts: Vec<String> =
+        if node.has_tag_name("mtable") { Vec::new() } else { children.iter().copied().map(element).collect() };
+    let row = format!("{{[];{}}}", parts.join(";"));
+    let text = node.text().unwrap_or_default();
+    let is_single = text.chars().count() == 1;
+    match (node.tag_name().name(), &parts[..]) {
+        // Invisible operators, such as function application.
+        ("mo", _) if text.chars().all(|c| ('\u{2061}'..='\u{2064}').contains(&c)) => "[]".into(),
+        ("mi", _) if is_single && node.attribute("mathvariant") == Some("normal") => {
+            format!("math.upright({})", glyph(text))
+        }
+        ("mi" | "mo", _) if is_single => glyph(text),
+        ("mi" | "mo", _) if text.chars().all(char::is_alphabetic) => format!("math.op({})", string(text)),
+        ("mi" | "mo" | "mn" | "mtext" | "ms", _) => format!("text({})", string(text)),
+        ("mspace", _) => {
+            let width = node.attribute("width").and_then(|width| width.strip_suffix("em")?.parse::<f32>().ok());
+            format!("h({:.3}em)", width.filter(|width| width.abs() < 100.0).unwrap_or(0.2))
+        }
+        ("mfrac", [above, below])
+            if node.attribute("linethickness").is_some_and(|it| it.trim_end_matches(char::is_alphabetic) == "0") =>
+        {
+            format!("math.vec(delim: none, {above}, {below})")
+        }
+        ("mfrac", [above, below]) => format!("math.frac({above}, {below})"),
+        ("msqrt", _) => format!("math.sqrt({row})"),
+        ("mroot", [radicand, index]) => format!("math.root({index}, {radicand})"),
+        ("msup", [base, _]) if let Some(count) = primes(children[1]) => {
+            format!("math.attach({base}, tr: math.primes({count}))")
+        }
+        ("msub", [base, below]) => format!("math.attach({base}, br: {below})"),
+        ("msup", [base, above]) => format!("math.attach({base}, tr: {above})"),
+        ("msubsup", [base, below, above]) => format!("math.attach({base}, br: {below}, tr: {above})"),
+        ("mover" | "munder", [base, _]) if let Some(call) = decorated(node, base, children[1]) => call,
+        ("munder", [base, below]) => format!("math.attach({}, b: {below})", with_limits(children[0], base)),
+        ("mover", [base, above]) => format!("math.attach({}, t: {above})", with_limits(children[0], base)),
+        ("munderover", [base, below, above]) => {
+            format!("math.attach({}, b: {below}, t: {above})", with_limits(children[0], base))
+        }
+        ("mtable", _) => table(node),
+        ("menclose", _) if node.attribute("notation").is_some_and(|it| it.contains("strike")) => {
+            format!("math.cancel({row})")
+        }
+        ("mphantom", _) => format!("hide({row})"),
+        ("annotation", _) => "[]".into(),
+        ("mrow", [_, _, _]) if [children[0], children[2]].into_iter().all(is_fence) => format!("math.lr({row})"),
+        _ => row,
+    }
+}
+
+/// As a symbol a character gets its mathematical shape and spacing, which as a string it would not.
+fn glyph(text: &str) -> String {
+    if text.contains(char::is_control) { "[]".into() } else { format!("glyph({})", string(text)) }
+}
+
+fn is_fence(node: Node) -> bool {
+    let is_bracket = |text: &str| text.chars().all(|c| "()[]{}|‖⟨⟩⌊⌋⌈⌉\u{2063}".contains(c));
+    node.has_tag_name("mo")
+        && node.attribute("stretchy") != Some("false")
+        && is_bracket(node.text().unwrap_or_default())
+}
+
+fn primes(node: Node) -> Option<usize> {
+    let text: String = node.descendants().filter(Node::is_text).filter_map(|node| node.text()).collect();
+    ["′", "″", "‴", "⁗"].iter().position(|primes| *primes == text).map(|index| index + 1)
+}
+
+/// Typst knows by itself where the limits of a sum or a `lim` go.
+fn with_limits(node: Node, base: &str) -> String {
+    let is_operator = node.has_tag_name("mo") && node.text().is_some_and(|text| "∑∏∐⋃⋂".contains(text));
+    if is_operator { base.to_owned() } else { format!("math.limits({base})") }
+}
+
+/// With a line, a brace or an accent.
+fn decorated(node: Node, base: &str, mark: Node) -> Option<String> {
+    let side = if node.has_tag_name("mover") { "over" } else { "under" };
+    let mut characters = mark.text().filter(|_| mark.has_tag_name("mo"))?.chars();
+    let sign = characters.next().filter(|_| characters.next().is_none())?;
+    let accent = match sign {
+        '‾' | '_' | '\u{332}' | '\u{305}' => return Some(format!("math.{side}line({base})")),
+        '⏞' | '⏟' => return Some(format!("math.{side}brace({base})")),
+        'ˆ' => '^',
+        '˜' => '~',
+        'ˉ' => '¯',
+        other => other,
+    };
+    let is_accent = side == "over" && node.attribute("accent") == Some("true") && !accent.is_control();
+    is_accent.then(|| format!("math.accent({base}, {})", string(&accent.to_string())))
+}
+
+/// A matrix, or lines whose columns meet in pairs.
+fn table(node: Node) -> String {
+    let has_style =
+        |side: &str| node.descendants().any(|cell| cell.attribute("style").is_some_and(|it| it.contains(side)));
+    let is_alignment = node.attribute("displaystyle") == Some("true");
+    let rows = node.children().filter(Node::is_element).map(|row| {
+        let cells: Vec<String> = row.children().filter(Node::is_element).map(element).collect();
+        if is_alignment {
+            format!("{{[];{}}}", cells.join(";tab-stop;"))
+        } else {
+            format!("({},)", if cells.is_empty() { "[]".into() } else { cells.join(",") })
+        }
+    });
+    let rows: Vec<String> = rows.collect();
+    if is_alignment {
+        return format!("{{[];{}}}", rows.join(";linebreak();"));
+    }
+    let side = if has_style("text-align: left") { "left" } else { "center" };
+    format!("math.mat(delim: none, align: {side}, column-gap: 1em, {})", rows.join(","))
+}

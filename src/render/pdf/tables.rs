@@ -1,0 +1,99 @@
+//! Tables. As in a browser, a column gets room for its longest word, and then a share of the rest.
+
+use std::slice;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Writer;
+use crate::document::{Alignment, Block, Inline, Node, Table, walk};
+use crate::render::print;
+use crate::render::print::grid::{self, Placed};
+
+/// How many characters of code fit across the page, at a table's full size.
+pub const PAGE_COLUMNS: usize = 92;
+/// What the insets of a cell take, in characters.
+const PADDING: f32 = 2.5;
+/// A crowded table is set smaller, down to this share of the full size.
+const SMALLEST_SCALE: f32 = 0.72;
+/// Longer words break rather than shrink the table.
+const LONGEST_WORD: usize = 36;
+/// What an image counts as, in characters.
+const IMAGE_COLUMNS: usize = 20;
+
+impl Writer<'_> {
+    pub(super) fn table(&mut self, table: &Table) -> String {
+        let header_rows = if table.header_rows < table.rows.len() { table.header_rows } else { 0 };
+        let cells = grid::place(table);
+        if cells.is_empty() {
+            return String::new();
+        }
+        let room = self.room;
+        let (widths, scale) = self.widths(table, &cells, room.saturating_sub(3 * self.depth).max(10) as f32);
+        let (mut head, mut body) = (String::new(), String::new());
+        for Placed { cell, x, y, columns, rows } in cells {
+            self.room = ((widths[x..x + columns].iter().sum::<f32>() - PADDING).round() as usize).max(3);
+            let side = match table.alignments.get(x).copied().flatten() {
+                Some(Alignment::Center) => "center",
+                Some(Alignment::Right) => "right",
+                Some(Alignment::Left) | None => "left",
+            };
+            let is_header = y < table.header_rows || x < table.header_columns;
+            // Only a row that is sure to fit on a page may be kept in one piece.
+            let is_long = print::words(&cell.body).len() > 8 * self.room
+                || cell.body.len() > 3
+                || rows > 8
+                || cell.body.iter().any(|block| !matches!(block, Block::Plain(_) | Block::Paragraph(_)));
+            let content = self.blocks(&cell.body);
+            *(if y < header_rows { &mut head } else { &mut body }) +=
+                &format!("cell({x}, {y}, {columns}, {rows}, {side}, {is_header}, {is_long}, {content}),\n");
+        }
+        self.room = room;
+        let shares: String = widths.iter().map(|width| format!("{width:.1}fr,")).collect();
+        format!("tabular(({shares}), {scale:.2}, ({head}), ({body}))")
+    }
+
+    /// In characters, with the scale of the text at which they add up to `room`.
+    fn widths(&self, table: &Table, cells: &[Placed], room: f32) -> (Vec<f32>, f32) {
+        let count = cells.iter().map(|cell| cell.x + cell.columns).max().unwrap_or(0);
+        let (mut least, mut most) = (vec![PADDING + 1.0; count], vec![PADDING + 1.0; count]);
+        for placed in cells {
+            let (word, line) = self.measure(&placed.cell.body);
+            for column in placed.x..placed.x + placed.columns {
+                least[column] = least[column].max(PADDING + (word / placed.columns) as f32);
+                most[column] = most[column].max(PADDING + (line / placed.columns) as f32).max(least[column]);
+            }
+        }
+        // Prose in a column of its longest word's width is hard to read.
+        let comfortable: f32 = least.iter().zip(&most).map(|(least, most)| least.max(most.min(22.0))).sum();
+        let scale = (room / comfortable).clamp(SMALLEST_SCALE, 1.0);
+        let (room, needed) = (room / scale, least.iter().sum::<f32>());
+        if needed >= room {
+            return (least.iter().map(|width| width * room / needed).collect(), scale);
+        }
+        let given: f32 = table.widths.iter().map(|width| *width as f32).sum();
+        let wish = |column: usize| match table.widths.get(column).filter(|_| table.widths.len() == count && given > 0.0)
+        {
+            Some(width) => *width as f32 * room / given,
+            None => most[column].min(room),
+        };
+        let claims: Vec<f32> = (0..count).map(|column| (wish(column) - least[column]).max(0.0)).collect();
+        let granted = ((room - needed) / claims.iter().sum::<f32>().max(1.0)).min(1.0);
+        let widths: Vec<f32> = least.iter().zip(claims).map(|(least, claim)| least + claim * granted).collect();
+        let total: f32 = widths.iter().sum();
+        (widths.iter().map(|width| width * room / total).collect(), scale)
+    }
+
+    /// The longest word and the longest paragraph.
+    fn measure(&self, body: &[Block]) -> (usize, usize) {
+        let mut paragraphs: Vec<String> = body.iter().map(|block| print::words(slice::from_ref(block))).collect();
+        walk(body, &mut |node| match node {
+            Node::Inline(Inline::Image(_)) => paragraphs.push("m".repeat(IMAGE_COLUMNS)),
+            Node::Inline(Inline::Link(link)) if link.content.is_empty() => {
+                paragraphs.push(crate::document::plain_text(&print::follow(self.site, self.page, link).1));
+            }
+            _ => {}
+        });
+        let word = paragraphs.iter().flat_map(|text| text.split_whitespace()).map(UnicodeWidthStr::width).max();
+        (word.unwrap_or(0).min(LONGEST_WORD), paragraphs.iter().map(|text| text.trim().width()).max().unwrap_or(0))
+    }
+}

@@ -1,0 +1,112 @@
+//! What the formats without a browser, PDF and man, have in common.
+
+pub(super) mod grid;
+pub(super) mod raw_html;
+
+use std::borrow::Cow;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use unicode_width::UnicodeWidthChar;
+
+use crate::document::{Block, Inline, Link, Node, Numbering, ReferenceKind, walk};
+use crate::site::{Destination, PageId, Site};
+use crate::source::revision;
+
+const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
+const TAB_COLUMNS: usize = 8;
+
+/// The time that a reproducible build asks for.
+pub fn source_date_epoch() -> Result<Option<Timestamp>> {
+    let given = std::env::var("SOURCE_DATE_EPOCH").ok().filter(|text| !text.trim().is_empty());
+    let read = |text: String| {
+        timestamp(&text).with_context(|| {
+            format!("SOURCE_DATE_EPOCH is `{text}`\nhelp: set it to a number of seconds since 1970, or unset it")
+        })
+    };
+    given.map(read).transpose()
+}
+
+/// `SOURCE_DATE_EPOCH`, else the last commit's time, else the start of today.
+pub fn date(site: &Site) -> Result<Timestamp> {
+    let arguments = ["log", "-1", "--no-show-signature", "--format=%ct"];
+    let committed = || timestamp(&revision::git(&site.config.project_root, &arguments)?);
+    let today = || Timestamp::from_second(Timestamp::now().as_second() / SECONDS_PER_DAY * SECONDS_PER_DAY);
+    Ok(source_date_epoch()?.or_else(committed).map_or_else(today, Ok)?)
+}
+
+fn timestamp(seconds: &str) -> Option<Timestamp> {
+    Timestamp::from_second(seconds.trim().parse().ok().filter(|seconds| *seconds >= 0)?).ok()
+}
+
+/// The site's title as the name of a file, such as `kettle-sdk`.
+pub fn short_name(site: &Site) -> String {
+    const MOST_WORDS: usize = 8;
+    let title = site.title().to_lowercase();
+    let words = title.split(|c: char| !c.is_alphanumeric() && !"_+".contains(c)).filter(|word| !word.is_empty());
+    Some(words.take(MOST_WORDS).collect::<Vec<_>>().join("-")).filter(|name| !name.is_empty()).unwrap_or("docs".into())
+}
+
+/// Where a link on `page` leads, and what it shows.
+pub(super) fn follow<'l>(site: &Site, page: PageId, link: &'l Link) -> (Destination, Cow<'l, [Inline]>) {
+    let destination = site.resolve(page, &link.reference).unwrap_or(Destination::Nowhere);
+    let title = match &destination {
+        Destination::Page { title, .. } => title,
+        Destination::Generated(page) => page.title(),
+        _ => &link.reference.name,
+    };
+    let text = match (link.reference.kind, &link.content[..]) {
+        (ReferenceKind::Footnote, _) => format!("[{title}]"),
+        (ReferenceKind::Number, [Inline::Text(pattern)]) => site.fill_number(&destination, pattern),
+        (ReferenceKind::ListedName, _) if !matches!(destination, Destination::Nowhere) => title.to_owned(),
+        (_, []) => title.to_owned(),
+        (_, content) => return (destination, content.into()),
+    };
+    (destination, vec![Inline::Text(text)].into())
+}
+
+/// The mark of a numbered list's item, such as `iv.`.
+pub(super) fn item_mark(numbering: Numbering, index: usize) -> String {
+    const ROMAN: [(u64, &str); 9] =
+        [(100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")];
+    let mut number = numbering.start.saturating_add(index as u64);
+    let mark = match (numbering.style.to_ascii_lowercase(), number) {
+        ('a', 1..=26) => char::from(b'a' + number as u8 - 1).to_string(),
+        ('i', 1..400) => ROMAN.into_iter().fold(String::new(), |mark, (value, letters)| {
+            let count = number / value;
+            number %= value;
+            mark + &letters.repeat(count as usize)
+        }),
+        _ => number.to_string(),
+    };
+    (if numbering.style.is_uppercase() { mark.to_uppercase() } else { mark }) + "."
+}
+
+/// Code with its tabs expanded and its last line ends removed.
+pub(super) fn untabbed(code: &str) -> String {
+    let (mut text, mut column) = (String::new(), 0);
+    for c in code.trim_end_matches('\n').chars() {
+        let columns = if c == '\t' { TAB_COLUMNS - column % TAB_COLUMNS } else { c.width().unwrap_or(0) };
+        text.extend(if c == '\t' { std::iter::repeat_n(' ', columns) } else { std::iter::repeat_n(c, 1) });
+        column = if c == '\n' { 0 } else { column + columns };
+    }
+    text
+}
+
+/// All the words of `blocks`, without their structure.
+pub(super) fn words(blocks: &[Block]) -> String {
+    let mut text = String::new();
+    walk(blocks, &mut |node| match node {
+        Node::Inline(Inline::Text(words) | Inline::Code(words) | Inline::Math(words)) => text += words,
+        Node::Inline(Inline::Html(html)) | Node::Block(Block::Html(html)) => text += &html.text,
+        Node::Block(Block::Code(code)) => text.extend([" ", &code.text]),
+        Node::Block(_) | Node::Inline(Inline::Break) => text.push(' '),
+        Node::Inline(_) => {}
+    });
+    text
+}
+
+/// Whether CSS classes keep something from a reader of a light page.
+pub(super) fn is_hidden(classes: &str) -> bool {
+    classes.split_whitespace().any(|class| matches!(class, "only-dark" | "sd-d-none" | "d-none"))
+}

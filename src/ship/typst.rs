@@ -1,0 +1,58 @@
+//! Runs the Typst program, in a folder that holds the book and nothing else.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use jiff::Timestamp;
+
+use crate::diagnostic::Diagnostic;
+use crate::render::pdf::{Book, MAIN_FILE, Refusals};
+use crate::site::Site;
+
+const PDF_FILE: &str = "book.pdf";
+const HELP: &str = "help: install Typst 0.15 or later, as by `conda install -c conda-forge typst`, and put it on PATH";
+
+/// The PDF, and what it cannot show. An image that Typst refuses is left out, and costs another run.
+pub fn compile(site: &Site, date: Timestamp) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
+    let program = which::which("typst")
+        .ok()
+        .with_context(|| format!("a PDF needs the program `typst`, which was not found\n{HELP}"))?;
+    let folder = tempfile::tempdir().context("cannot create a temporary folder for Typst")?;
+    let mut refusals = Refusals::new();
+    loop {
+        let book = Book::new(site, date, &refusals);
+        super::write(&super::scratch(folder.path()), &book.files())?;
+        let Err(errors) = run(&program, folder.path(), date)? else {
+            return Ok((fs::read(folder.path().join(PDF_FILE)).context("Typst wrote no PDF")?, book.findings));
+        };
+        let refused: Refusals = errors.lines().filter_map(|error| refusal(&book, error)).collect();
+        if refused.is_empty() {
+            bail!("Typst could not make the PDF:\n{}\n{HELP}; if that does not help, please report it", errors.trim());
+        }
+        refusals.extend(refused);
+    }
+}
+
+/// The inner error is what Typst printed.
+fn run(program: &Path, folder: &Path, date: Timestamp) -> Result<Result<(), String>> {
+    let output = Command::new(program)
+        .args(["compile", "--root=.", "--diagnostic-format=short", MAIN_FILE, PDF_FILE])
+        .env("SOURCE_DATE_EPOCH", date.as_second().to_string())
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .with_context(|| format!("cannot run {}", program.display()))?;
+    Ok(if output.status.success() {
+        Ok(())
+    } else {
+        Err(format!("{}({})", String::from_utf8_lossy(&output.stderr), output.status))
+    })
+}
+
+/// Reads a line such as `book.typ:12:0: error: failed to decode image`.
+fn refusal(book: &Book, error: &str) -> Option<(PathBuf, String)> {
+    let (place, reason) = error.split_once(": error: ")?;
+    Some((book.image_at(place)?.clone(), reason.to_owned()))
+}
