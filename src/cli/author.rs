@@ -1,13 +1,81 @@
-//! The commands that help an author.
+//! The commands that help an author: `init`, `new` and `mv`.
+
+use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
-use super::Verdict;
+use super::{Docs, Programs, Verdict, report};
+use crate::config;
+use crate::edit::{self, Plan};
+use crate::pipeline::Pipeline;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Start a docs folder, or write docsbuild.toml from its conf.py and Doxyfile
+    Init {
+        /// The docs folder [default: the one that is there, else docs]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+    /// Create a page and list it in the nearest index
+    New {
+        /// The file to create, such as docs/guide/tuning.md
+        page: PathBuf,
+        #[command(flatten)]
+        trial: Trial,
+    },
+    /// Move a page, a file or a folder, rewrite the paths to and from it, and record a redirect
+    Mv {
+        /// What to move
+        old: PathBuf,
+        /// Its new path, or a folder to move it into
+        new: PathBuf,
+        #[command(flatten)]
+        trial: Trial,
+    },
+}
+
+#[derive(Args)]
+pub struct Trial {
+    /// Print the changes, and make none
+    #[arg(long)]
+    dry_run: bool,
+}
 
 pub fn run(command: Command) -> Result<Verdict> {
-    match command {}
+    let (plan, is_dry_run) = match command {
+        Command::Init { folder } => {
+            let folder = folder.or_else(|| config::find_docs(None).ok()).unwrap_or_else(|| "docs".into());
+            (edit::init(&dunce::canonicalize(&folder).or_else(|_| edit::locate(&folder))?)?, false)
+        }
+        Command::New { page, trial } => {
+            let page = edit::locate(&page)?;
+            (edit::new_page(&loader(&page)?, &page, trial.dry_run)?, trial.dry_run)
+        }
+        Command::Mv { old, new, trial } => {
+            let old = edit::locate(&old)?;
+            let is_other_folder = new.is_dir() && dunce::canonicalize(&new)? != old;
+            let goes_inside = is_other_folder || (!old.is_dir() && new.to_string_lossy().ends_with(path::is_separator));
+            let new = edit::locate(&if goes_inside { new.join(old.file_name().unwrap_or_default()) } else { new })?;
+            (edit::relocate(&loader(&old)?, &old, &new, trial.dry_run)?, trial.dry_run)
+        }
+    };
+    tell(&plan, is_dry_run);
+    Ok(Verdict::Clean)
+}
+
+fn loader(file: &Path) -> Result<impl Fn() -> Result<Pipeline> + use<>> {
+    let docs = Docs { folder: Some(edit::docs_around(file)?) };
+    report::setup(&*docs.pipeline(Programs::Skip)?.config()?);
+    Ok(move || docs.pipeline(Programs::Skip))
+}
+
+/// What a dry run prints is all that it is for, so `--quiet` leaves it.
+pub fn tell(plan: &Plan, is_dry_run: bool) {
+    plan.lines.iter().for_each(|line| if is_dry_run { report::always(line) } else { report::status(line) });
+    report::notes(&plan.notes);
+    if is_dry_run {
+        report::status("This was a dry run: nothing was changed");
+    }
 }

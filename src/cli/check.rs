@@ -4,9 +4,11 @@ use anyhow::Result;
 use clap::Args;
 
 use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, editions};
+use super::{Docs, Programs, Verdict, author, editions};
 use crate::config::Format;
-use crate::diagnostic::counted;
+use crate::diagnostic::{self, counted};
+use crate::edit;
+use crate::external::Links;
 use crate::pipeline::Changes;
 
 #[derive(Args)]
@@ -15,12 +17,26 @@ pub struct Arguments {
     docs: Docs,
     #[command(flatten)]
     reporting: Reporting,
+    /// First list each unindexed page in the nearest index, and correct mistyped entries
+    #[arg(long)]
+    fix: bool,
+    /// Run the project's steps and Doxygen, as a build does
+    #[arg(long)]
+    full: bool,
+    /// Also check http(s) links, over the network
+    #[arg(long)]
+    external: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let mut pipeline = arguments.docs.pipeline(Programs::Skip)?;
+    let load = || arguments.docs.pipeline(if arguments.full { Programs::Run } else { Programs::Skip });
+    if arguments.fix {
+        edit::fix(&load, |plan| author::tell(plan, false))?;
+    }
+    let mut pipeline = load()?;
     let config = pipeline.config()?;
-    let (mut findings, mut pages) = (editions::Findings::default(), 0);
+    report::setup(&config);
+    let (mut findings, mut links, mut pages) = (editions::Findings::default(), Links::default(), 0);
     for variant in [None].into_iter().chain(config.settings.variants.keys().map(|name| Some(name.as_str()))) {
         pipeline.select(variant, Format::Html);
         let site = pipeline.update(&Changes::default())?;
@@ -29,10 +45,19 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             pages = site.page_ids().len();
         }
         findings.add(variant, &site.survey().findings);
+        if arguments.external {
+            links.add(&site);
+        }
     }
-    let findings = findings.into_sorted();
+    let (mut findings, mut scope) = (findings.into_sorted(), counted(pages, "page"));
+    if arguments.external {
+        let checked = links.check(&config.settings.external, report::detail)?;
+        report::notes(&checked.notes);
+        findings = diagnostic::settle([findings, checked.findings].concat(), &config.settings.check);
+        scope += &format!(" and {}", counted(checked.asked, "URL"));
+    }
     let verdict = arguments.reporting.print(&findings);
-    report::status(&format!("Checked {}: {}", counted(pages, "page"), report::tally(&findings)));
+    report::status(&format!("Checked {scope}: {}", report::tally(&findings)));
     // Freeing a large site takes longer than the system's reclaiming it.
     std::mem::forget(pipeline);
     Ok(verdict)

@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod docs;
 mod editions;
+mod help;
 mod programs;
 mod publish;
 mod release;
@@ -18,14 +19,16 @@ use std::process::ExitCode;
 use std::thread;
 
 use anyhow::{Result, anyhow};
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::STACK_BYTES;
 use docs::{Docs, Programs};
 
 /// Builds, checks and previews Markdown and reStructuredText documentation.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -34,13 +37,15 @@ struct Cli {
     /// How many threads to use [default: one for each core]
     #[arg(short, long, global = true, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    verbosity: report::Verbosity,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Check the docs and write the site (the default command)
     Build(build::Arguments),
-    /// Report unindexed pages, broken links and other faults; write nothing
+    /// Report unindexed pages, broken links and other faults
     Check(check::Arguments),
     /// Build, and build again on every change
     Watch(watch::Arguments),
@@ -54,6 +59,8 @@ enum Command {
     Release(release::Command),
     #[command(flatten)]
     Programs(programs::Command),
+    /// Print a script that completes docsbuild's commands and options in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command that did its job found the docs.
@@ -68,13 +75,14 @@ enum Verdict {
 /// The status is 0 if the docs are clean, 1 if they have errors, and 2 if docsbuild could not do
 /// its job.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match parse(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
         }
     };
+    cli.verbosity.apply();
     match on_large_stacks(cli) {
         Ok(Verdict::Clean) => ExitCode::SUCCESS,
         Ok(Verdict::Faulty) => ExitCode::from(1),
@@ -82,6 +90,23 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             report::failure(&error);
             ExitCode::from(2)
         }
+    }
+}
+
+/// Only global options may stand before a command: `build`'s would be lost there without a word.
+fn parse(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Cli, clap::Error> {
+    let mut program = help::with_examples(Cli::command());
+    let matches = program.try_get_matches_from_mut(arguments)?;
+    let is_given = |argument: &&clap::Arg| {
+        matches.try_contains_id(argument.get_id().as_str()).is_ok_and(|is_set| is_set)
+            && matches.value_source(argument.get_id().as_str()) == Some(ValueSource::CommandLine)
+    };
+    let stray = program.get_arguments().filter(|argument| !argument.is_global_set()).find(is_given);
+    match stray.map(ToString::to_string).zip(matches.subcommand_name()) {
+        Some((stray, name)) => {
+            Err(program.error(ErrorKind::ArgumentConflict, format!("'{stray}' must follow '{name}'")))
+        }
+        None => Cli::from_arg_matches(&matches),
     }
 }
 
@@ -109,5 +134,9 @@ fn dispatch(command: Command) -> Result<Verdict> {
         Command::Publish(arguments) => publish::run(&arguments),
         Command::Release(command) => release::run(command),
         Command::Programs(command) => programs::run(command),
+        Command::Completions { shell } => {
+            help::print_completions(shell, Cli::command());
+            Ok(Verdict::Clean)
+        }
     }
 }

@@ -1,57 +1,125 @@
 //! Prints findings, notes and summaries. A closed pipe ends the printing and nothing else.
 
+use std::collections::BTreeMap;
+use std::env;
+use std::fs::OpenOptions;
 use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
+use serde::Serialize;
 
 use super::Verdict;
-use crate::diagnostic::{Diagnostic, counted, human, json};
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, counted, github, human, json, sarif};
+use crate::source::path::shown;
 
-#[derive(Args, Default)]
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+static IS_VERBOSE: AtomicBool = AtomicBool::new(false);
+
+#[derive(Args)]
+pub struct Verbosity {
+    /// Print only findings and failures
+    #[arg(short, long, global = true)]
+    quiet: bool,
+    /// Also print what is read and asked, and how many findings each code has
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    verbose: bool,
+}
+
+impl Verbosity {
+    pub fn apply(&self) {
+        IS_QUIET.store(self.quiet, Ordering::Relaxed);
+        IS_VERBOSE.store(self.verbose, Ordering::Relaxed);
+    }
+}
+
+#[derive(Args)]
 pub struct Reporting {
-    /// How to print findings
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// How to print findings [default: github under GitHub Actions, else human]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+/// For the commands that a person watches.
+impl Default for Reporting {
+    fn default() -> Self {
+        Self { format: Some(Format::Human), strict: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
-    #[default]
     Human,
     Json,
+    Github,
+    Sarif,
 }
 
 impl Reporting {
     /// For `check`, whose findings are its output.
     pub fn print(&self, findings: &[Diagnostic]) -> Verdict {
         let _ = self.write(anstream::stdout().lock(), findings);
-        self.verdict(findings)
+        self.conclude(findings)
     }
 
     /// For other commands, whose findings are remarks unless a program is to read them.
     pub fn remark(&self, findings: &[Diagnostic]) -> Verdict {
-        if self.format != Format::Human {
+        if self.format() != Format::Human {
             return self.print(findings);
         }
         let _ = self.write(anstream::stderr().lock(), findings);
-        self.verdict(findings)
+        self.conclude(findings)
+    }
+
+    fn format(&self) -> Format {
+        self.format.unwrap_or(if is_on_github() { Format::Github } else { Format::Human })
     }
 
     fn write(&self, out: impl Write, findings: &[Diagnostic]) -> io::Result<()> {
-        let mut out = BufWriter::new(out);
-        match self.format {
-            Format::Human => findings.iter().try_for_each(|finding| writeln!(out, "{}\n", human::render(finding)))?,
-            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&json::records(findings))?)?,
+        let (mut out, mut each) = (BufWriter::new(out), findings.iter());
+        match self.format() {
+            Format::Human => each.try_for_each(|finding| writeln!(out, "{}\n", loggable(&human::render(finding))))?,
+            Format::Github => each.try_for_each(|finding| writeln!(out, "{}", github::annotation(finding)))?,
+            Format::Json => write_json(&mut out, &json::records(findings))?,
+            Format::Sarif => write_json(&mut out, &sarif::log(findings))?,
         }
         out.flush()
     }
 
-    fn verdict(&self, findings: &[Diagnostic]) -> Verdict {
+    fn conclude(&self, findings: &[Diagnostic]) -> Verdict {
+        if self.format() == Format::Github
+            && let Err(error) = add_job_summary(findings)
+        {
+            notes([&format!("cannot write the job summary to the file in GITHUB_STEP_SUMMARY: {error}")]);
+        }
+        let mut counts = BTreeMap::new();
+        findings.iter().for_each(|finding| *counts.entry(finding.code.name()).or_insert(0) += 1);
+        counts.iter().for_each(|(code, count)| detail(&format!("{count:>5} {code}")));
         if findings.iter().any(|finding| self.strict || finding.is_error()) { Verdict::Faulty } else { Verdict::Clean }
     }
+}
+
+/// The escape reads as the same JSON, and as no command to GitHub's runner.
+fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    writeln!(out, "{}", serde_json::to_string_pretty(value)?.replace("##[", "#\\u0023["))
+}
+
+fn add_job_summary(findings: &[Diagnostic]) -> io::Result<()> {
+    let Some(file) = env::var_os("GITHUB_STEP_SUMMARY").filter(|file| !file.is_empty()) else { return Ok(()) };
+    let summary = github::summary(findings, &tally(findings));
+    OpenOptions::new().create(true).append(true).open(file)?.write_all(summary.as_bytes())
+}
+
+fn is_on_github() -> bool {
+    env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+fn loggable(text: &str) -> String {
+    if is_on_github() { github::defused(text) } else { text.to_owned() }
 }
 
 /// "2 errors, 1 warning", or "no findings".
@@ -62,8 +130,31 @@ pub fn tally(findings: &[Diagnostic]) -> String {
     if phrases.is_empty() { "no findings".to_owned() } else { phrases.join(", ") }
 }
 
+/// Even under `--quiet`.
+pub fn always(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", loggable(line));
+}
+
 pub fn status(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{line}");
+    if !IS_QUIET.load(Ordering::Relaxed) {
+        always(line);
+    }
+}
+
+/// Only under `--verbose`.
+pub fn detail(line: &str) {
+    if IS_VERBOSE.load(Ordering::Relaxed) {
+        always(line);
+    }
+}
+
+/// Which folders and settings were found, for those who wonder why a setting has no effect.
+pub fn setup(config: &Config) {
+    detail(&format!("Docs folder: {}", shown(&config.docs)));
+    detail(&format!("Project root: {}", shown(&config.project_root)));
+    for file in config.dependencies.iter().filter(|file| file.is_file()) {
+        detail(&format!("Settings: {}", shown(file)));
+    }
 }
 
 pub fn notes<'a>(notes: impl IntoIterator<Item = &'a String>) {
@@ -71,5 +162,5 @@ pub fn notes<'a>(notes: impl IntoIterator<Item = &'a String>) {
 }
 
 pub fn failure(error: &anyhow::Error) {
-    let _ = writeln!(anstream::stderr(), "\x1b[1;91merror\x1b[0m: {error:#}");
+    always(&format!("\x1b[1;91merror\x1b[0m: {error:#}"));
 }

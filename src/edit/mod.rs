@@ -1,1 +1,77 @@
-//! Changes the user's sources for them: listing, creating and moving pages.
+//! Changes the user's sources: the only stage that does.
+//!
+//! Each command reads the site, makes a [`Plan`], applies all of it or none, and reads the site
+//! again. What did not have the intended effect is taken back.
+
+mod entry;
+mod fix;
+mod home;
+mod init;
+mod mention;
+mod new;
+mod plan;
+mod redirects;
+mod relocate;
+mod splice;
+mod written;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+pub use fix::fix;
+pub use init::init;
+pub use new::new_page;
+pub use plan::Plan;
+pub use relocate::relocate;
+
+use crate::config::{self, Config, SETTINGS_FILE};
+use crate::pipeline::Pipeline;
+use crate::source::is_skipped_name;
+use crate::source::path::{self, shown};
+
+/// Starts reading the docs afresh.
+pub type Load<'a> = &'a dyn Fn() -> Result<Pipeline>;
+
+/// `path` as the site spells it: absolute, with the symlinks above it resolved. It need not exist.
+pub fn locate(path: &Path) -> Result<PathBuf> {
+    let path = path::normalize(&std::path::absolute(path)?);
+    let real = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
+    Ok(path.ancestors().skip(1).find_map(real).unwrap_or(path))
+}
+
+/// The docs folder that `file` lies in. An index alone does not tell, since any folder may have one.
+pub fn docs_around(file: &Path) -> Result<PathBuf> {
+    let repository = file.ancestors().find(|folder| folder.join(".git").exists());
+    let folders = || file.ancestors().skip(1).take_while(|folder| repository.is_none_or(|top| folder.starts_with(top)));
+    let has = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.join(name).is_file());
+    let has_index = |folder: &&Path| has(folder, &["index.md", "index.rst"]);
+    let is_marked = |folder: &&Path| {
+        has(folder, &[SETTINGS_FILE, "_toc.yml", "_toc.yml.in"]) || (has(folder, &["conf.py"]) && has_index(folder))
+    };
+    let outermost = || {
+        let from_first = folders().skip_while(|folder| !has_index(folder));
+        from_first.take_while(|folder| repository.is_some() || has_index(folder)).filter(has_index).last()
+    };
+    let usual = || config::find_docs(None).ok().filter(|docs| file.starts_with(docs));
+    let found =
+        folders().find(is_marked).map(Path::to_owned).or_else(usual).or_else(|| outermost().map(Path::to_owned));
+    found.with_context(|| {
+        format!(
+            "`{}` is in no docs folder\nhelp: give its path from the working directory, as in docs/faq.md",
+            shown(file)
+        )
+    })
+}
+
+/// Refuses a place that is taken, or at which the site would not see a file.
+fn ensure_usable(config: &Config, file: &Path) -> Result<()> {
+    let in_docs = path::between(&config.docs, file);
+    ensure!(file.symlink_metadata().is_err(), "`{}` exists already, and is never overwritten", shown(file));
+    ensure!(file.starts_with(&config.docs), "`{}` is outside the docs folder `{}`", shown(file), shown(&config.docs));
+    ensure!(
+        !config.is_excluded(&in_docs) && !in_docs.split('/').any(|name| is_skipped_name(name, false)),
+        "`{}` would be hidden or excluded from the site\nhelp: choose another name",
+        shown(file)
+    );
+    Ok(())
+}

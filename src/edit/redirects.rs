@@ -1,0 +1,46 @@
+//! Records in `docsbuild.toml` where pages have gone.
+
+use anyhow::{Context, Result};
+use toml_edit::{DocumentMut, table, value};
+
+use super::plan::Plan;
+use super::splice::Splice;
+use crate::config::{Config, SETTINGS_FILE};
+use crate::source::PageName;
+
+/// `renamed` are pairs of an old name and a new one.
+pub fn record(plan: &mut Plan, config: &Config, renamed: &[(PageName, PageName)]) -> Result<()> {
+    // On Windows and macOS, the redirect for a change of case would overwrite the page.
+    let renamed: Vec<_> = renamed.iter().filter(|(old, new)| old.to_lowercase() != new.to_lowercase()).collect();
+    if renamed.is_empty() {
+        return Ok(());
+    }
+    let before = config.file.as_ref().map_or("", |file| &file.text);
+    let mut document: DocumentMut = before.parse()?;
+    let redirects = document.entry("redirects").or_insert_with(table).as_table_like_mut();
+    let redirects = redirects.with_context(|| format!("`redirects` in {SETTINGS_FILE} is not a table"))?;
+    for (old, new) in &renamed {
+        // A page that comes back needs no redirect from its name.
+        redirects.remove(new);
+        redirects.insert(old, value(&**new));
+    }
+    let after = document.to_string();
+    let pairs: Vec<String> = renamed.iter().map(|(old, new)| format!("{old} to {new}")).collect();
+    let what = format!("redirect {}", pairs.join(", "));
+    let Some(file) = &config.file else {
+        plan.create(&config.docs.join(SETTINGS_FILE), after, &what);
+        return Ok(());
+    };
+    // Only the stretch that differs is replaced, so the other lines keep their own ends.
+    let start = shared_length(before.chars(), after.chars());
+    let end = shared_length(before[start..].chars().rev(), after[start..].chars().rev());
+    plan.splice(
+        Splice { span: file.span(start..before.len() - end), text: after[start..after.len() - end].to_owned() },
+        &what,
+    );
+    Ok(())
+}
+
+fn shared_length(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+    one.zip(other).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
+}
