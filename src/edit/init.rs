@@ -25,7 +25,7 @@ const BUILT_IN: [&str; 16] = [
     "external_toc",
     "autosectionlabel",
     "extlinks",
-    "todo",
+    "ext.todo",
     "mathjax",
     "copybutton",
     "githubpages",
