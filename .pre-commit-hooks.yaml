@@ -1,0 +1,16 @@
+# Both always run: deleting a page or an image breaks the docs too, and passes no file to a hook.
+- id: docsbuild-check
+  name: docsbuild check
+  description: Fails on an unindexed page or a broken link. Compiles docsbuild on first use.
+  entry: docsbuild check
+  language: rust
+  pass_filenames: false
+  always_run: true
+
+- id: docsbuild-check-system
+  name: docsbuild check
+  description: The same, with the docsbuild that is on PATH.
+  entry: docsbuild check
+  language: system
+  pass_filenames: false
+  always_run: true

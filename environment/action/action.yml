@@ -1,0 +1,37 @@
+name: docsbuild
+description: Installs docsbuild and runs it; by default, fails on an unindexed page or a broken link.
+
+inputs:
+  command:
+    description: The command and its options, separated by spaces. Empty to install only.
+    default: check
+  directory:
+    description: The folder with the root page, if docsbuild does not find it by itself.
+    default: ""
+  tools:
+    description: Whether to install Doxygen and Typst too. Needs micromamba, mamba or conda on the runner.
+    default: "false"
+
+runs:
+  using: composite
+  steps:
+    - name: Install docsbuild
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/install.sh"
+    - name: Install Doxygen and Typst
+      if: inputs.tools == 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/../install-tools.sh" "$RUNNER_TEMP/docsbuild-tools" >> "$GITHUB_PATH"
+    # Inputs go through the environment, so that the shell never reads them as code.
+    - name: Run docsbuild
+      if: inputs.command != ''
+      shell: bash
+      env:
+        COMMAND: ${{ inputs.command }}
+        DIRECTORY: ${{ inputs.directory }}
+      run: |
+        read -r -a words <<< "${COMMAND//$'\n'/ }"
+        docsbuild "${words[@]}" ${DIRECTORY:+-- "$DIRECTORY"}

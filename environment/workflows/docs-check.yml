@@ -1,0 +1,22 @@
+# Copy to .github/workflows/, and replace OWNER with the owner of the docsbuild repository that you use.
+name: Docs
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: docs-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: OWNER/docsbuild/environment/action@v0.1.0
