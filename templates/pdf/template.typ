@@ -73,13 +73,18 @@
       if gutter > 0 { box(width: gutter * code-pitch * 1em, text(fill: muted, str(first-number + index))) }
       if body == none { " " } else { body }
     })
-    if is-emphasized { block(width: 100%, fill: rgb("#fff3c4"), outset: (x: 6pt, y: 0.28em), row) } else { row }
+    // A page break leaves at least three lines on either side.
+    let is-sticky = index < 2 or lines.len() - index in (2, 3)
+    let fill = if is-emphasized { rgb("#fff3c4") }
+    if is-emphasized or is-sticky { block(width: 100%, fill: fill, outset: (x: 6pt, y: 0.28em), sticky: is-sticky, row) } else { row }
   }
 }))
 
+#let landscape = page.with(flipped: true)
+
 #let object(signatures, body) = {
   code-box(above: 1.3em, sticky: body != none, stroke: (left: 1.5pt + accent), radius: 0pt, {
-    for signature in signatures { par(hanging-indent: 0em, signature) }
+    for signature in signatures { par(signature) }
   })
   indented(body)
 }
@@ -136,23 +141,19 @@
 
 #let glyph(character) = [#symbol(character)]
 #let tab-stop = $&$.body
-#let displayed(body, number) = grid(
-  columns: (1fr, auto),
-  align: (center + horizon, horizon),
-  layout(area => {
-    let equation = math.equation(block: true, body)
-    let width = measure(equation).width
-    if width <= area.width { equation } else { scale(area.width / width * 100%, reflow: true, box(width: width, equation)) }
-  }),
-  number,
-)
+// One that is wider than the line is scaled down.
+#let centered-equation(body) = layout(area => {
+  let equation = math.equation(block: true, body)
+  let width = measure(equation).width
+  if width <= area.width { equation } else { scale(area.width / width * 100%, reflow: true, box(width: width, equation)) }
+})
+#let displayed(body, number) = grid(columns: (1fr, auto), column-gutter: 0.5em, align: (center + horizon, horizon), body, number)
 
 // The book
 
 // The contents, the bookmarks and the page headers show `title`; the page shows `body`.
 #let section(level, title, part, body) = {
-  if level == 1 { pagebreak(weak: true) }
-  show heading: _ => block(sticky: true, width: 100%, above: if level < 4 { 1.9em } else { 1.5em }, below: 0.95em, {
+  show heading: _ => block(sticky: true, width: 100%, above: (4em, 1.9em, 1.9em).at(level - 1, default: 1.5em), below: 0.95em, {
     set text(size: (23pt, 15.5pt, 12.5pt, 11pt).at(level - 1, default: 10.5pt), weight: "bold")
     set par(leading: 0.45em)
     if part != none { block(below: 0.7em, text(size: 10pt, fill: muted, tracking: 0.05em, upper(part))) }
@@ -219,5 +220,6 @@
   )
   title-page(title, version, variant, revision, date, author, copyright, logo)
   contents()
+  pagebreak(weak: true)
   body
 }

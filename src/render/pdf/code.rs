@@ -3,13 +3,16 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Writer;
-use super::syntax::breakable;
+use super::syntax;
 use crate::document::Code;
 use crate::highlight;
 use crate::render::print;
 
 /// No longer word is kept whole, since its neighbours in other colours may join it on the line.
 const LONGEST_WORD: usize = 50;
+/// A wider table in a listing gets pages that are turned sideways, if it is long enough to be worth them.
+const MOST_UPRIGHT_COLUMNS: usize = 165;
+const FEWEST_TURNED_LINES: usize = 25;
 
 impl Writer<'_> {
     pub(super) fn listing(&self, code: &Code) -> String {
@@ -22,7 +25,7 @@ impl Writer<'_> {
                 for (index, part) in stretch.split('\n').enumerate() {
                     lines.extend((index > 0).then(String::new));
                     if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
-                        let part = breakable(part, self.room.min(LONGEST_WORD));
+                        let part = syntax::code(part, self.room.min(LONGEST_WORD));
                         *line += &if class.is_empty() { part + ";" } else { format!("token(\"{class}\", {part});") };
                     }
                 }
@@ -36,7 +39,9 @@ impl Writer<'_> {
             rows += &format!("({{{line}}}, {indent}, {is_emphasized}),\n");
         }
         let first = code.numbered_from.map_or("none".into(), |first| first.min(u32::MAX as usize).to_string());
-        format!("listing({}, {first}, ({rows}))", aligned_columns(&text))
+        let columns = aligned_columns(&text);
+        let is_turned = self.depth == 0 && columns > MOST_UPRIGHT_COLUMNS && lines.len() >= FEWEST_TURNED_LINES;
+        format!("{}(listing({columns}, {first}, ({rows})))", if is_turned { "landscape" } else { "" })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::blocks::MAX_DEPTH;
-use super::syntax::{breakable, collapsed, string};
+use super::syntax::{breakable, code, collapsed, string};
 use crate::document::{Inline, Link, ReferenceKind, Style, plain_text};
 use crate::render::print::{self, raw_html};
 use crate::site::{Destination, PageId};
@@ -54,11 +54,11 @@ impl Writer<'_> {
                 breakable(&text.replace('\t', "    "), self.room)
             }
             Inline::Text(text) => breakable(&collapsed(text), self.room),
-            Inline::Code(text) => format!("mono({})", breakable(&text.replace(['\n', '\t'], " "), self.room)),
+            Inline::Code(text) => format!("mono({})", code(&text.replace(['\n', '\t'], " "), self.room)),
             Inline::Styled(style, content) => self.styled(style, content),
             Inline::Link(link) => self.link(link),
             Inline::Image(image) => self.image(image),
-            Inline::Math(tex) => format!("math.equation({})", self.formula(tex, false)),
+            Inline::Math(tex) => self.formula(tex, false),
             Inline::Target(target) => format!("{{{}}}", self.anchor(&target.anchor)),
             Inline::Checkbox(is_checked) => format!("mono({})", string(if *is_checked { "☑ " } else { "☐ " })),
             Inline::Break => "linebreak()".into(),

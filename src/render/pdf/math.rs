@@ -16,14 +16,15 @@ const MAX_TEX_BYTES: usize = 4_000;
 const MAX_DEPTH: usize = 24;
 
 impl Writer<'_> {
-    /// The body of an equation. TeX that cannot be converted is shown as written.
+    /// TeX that cannot be converted is shown as written.
     pub(super) fn formula(&mut self, tex: &str, is_displayed: bool) -> String {
-        convert(tex, is_displayed).unwrap_or_else(|reason| {
+        let function = if is_displayed { "centered-equation" } else { "math.equation" };
+        convert(tex, is_displayed).map(|body| format!("{function}({body})")).unwrap_or_else(|reason| {
             let (source, start) = (&self.site[self.page].source, tex.trim().lines().next().unwrap_or_default());
             let span = source.text.find(start).map_or_else(|| self.place(), |at| source.span(at..at + start.len()));
             let message = format!("the PDF shows this formula as TeX: {reason}");
             self.cannot_show(span, message, "correct it, or write it with the commands of LaTeX and amsmath alone");
-            format!("box(mono({}))", breakable(&collapsed(tex.trim()), self.room))
+            format!("mono({})", breakable(&collapsed(tex.trim()), self.room))
         })
     }
 }

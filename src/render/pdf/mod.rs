@@ -28,6 +28,8 @@ use crate::source::Span;
 /// The file to compile.
 pub const MAIN_FILE: &str = "book.typ";
 const TEMPLATE: &str = include_str!("../../../templates/pdf/template.typ");
+/// Chapters with less code than this, about half a page, follow one another without a page break.
+const SHORT_CHAPTER_BYTES: usize = 2_000;
 
 /// The images that Typst has refused, each with its reason.
 pub type Refusals = BTreeMap<PathBuf, String>;
@@ -76,7 +78,14 @@ impl Book {
         };
         let mut source = format!("#import \"template.typ\": *\n#show: book.with({})\n", writer.title_page(date));
         let pages: Vec<_> = site.navigation.reading_order().map(|page| (page, writer.page(page))).collect();
+        let mut follows_short = false;
         for (page, body) in pages {
+            let node = site.navigation.node_of(page).map(|node| &site.navigation[node]);
+            if let Some(chapter) = node.filter(|node| node.parent.is_none_or(|parent| parent == Navigation::ROOT)) {
+                let is_short = body.len() < SHORT_CHAPTER_BYTES && chapter.children.is_empty();
+                source += if follows_short && is_short { "" } else { "#pagebreak(weak: true)\n" };
+                follows_short = is_short;
+            }
             // A link to something that the book leaves out leads to the start of its page.
             let wanted = writer.linked.range((page, Anchor::new())..).take_while(|(owner, _)| *owner == page);
             let top: String = wanted.filter(|place| !writer.placed.contains(place)).map(|it| writer.mark(it)).collect();

@@ -54,3 +54,18 @@ pub fn breakable(text: &str, room: usize) -> String {
         format!("{{{};seam;{}}}", pieces.join(";seam;"), string(&text[start..]))
     }
 }
+
+/// Like [`breakable`], but no line ends inside a word such as `--all-variants`.
+pub fn code(text: &str, room: usize) -> String {
+    let is_kept_whole = |word: &&str| word.contains('-') && word.contains(char::is_alphanumeric) && word.len() <= room;
+    let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
+    for word in text.split([' ', '\n']) {
+        if is_kept_whole(&word) {
+            pieces.extend([breakable(&text[start..at], room), format!("box({})", string(word))]);
+            start = at + word.len();
+        }
+        at += word.len() + 1;
+    }
+    pieces.push(breakable(&text[start..], room));
+    format!("{{{}}}", pieces.join(";"))
+}

@@ -17,6 +17,8 @@ const PADDING: f32 = 2.5;
 const SMALLEST_SCALE: f32 = 0.72;
 /// Longer words break rather than shrink the table.
 const LONGEST_WORD: usize = 36;
+/// Prose in a narrower column is hard to read.
+const COMFORTABLE_COLUMNS: f32 = 28.0;
 /// What an image counts as, in characters.
 const IMAGE_COLUMNS: usize = 20;
 
@@ -63,8 +65,8 @@ impl Writer<'_> {
                 most[column] = most[column].max(PADDING + (line / placed.columns) as f32).max(least[column]);
             }
         }
-        // Prose in a column of its longest word's width is hard to read.
-        let comfortable: f32 = least.iter().zip(&most).map(|(least, most)| least.max(most.min(22.0))).sum();
+        let comfortable: f32 =
+            least.iter().zip(&most).map(|(least, most)| least.max(most.min(COMFORTABLE_COLUMNS))).sum();
         let scale = (room / comfortable).clamp(SMALLEST_SCALE, 1.0);
         let (room, needed) = (room / scale, least.iter().sum::<f32>());
         if needed >= room {

@@ -1,0 +1,97 @@
+//! `--to pdf`, read back with Poppler's programs.
+
+use super::{build_stamped, hostile_project, output_of};
+use crate::support::{Outcome, Project, assert_holds, assert_lacks};
+
+const PDF: &str = "docs/_build/pdf/kettle.pdf";
+const SQUARE: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='200' height='40'><text y='20'>drawn</text></svg>";
+
+fn book(body: &str) -> Project {
+    Project::new(&[
+        ("docs/conf.py", "project = 'Kettle'\nversion = '1.2'\nmyst_enable_extensions = ['dollarmath']\n"),
+        ("docs/index.md", "# Welcome\n\n```{toctree}\nzebra\napple\n```\n"),
+        ("docs/zebra.md", &format!("# Zebra\n\n{body}\n")),
+        ("docs/apple.md", "# Apple\n\n## Core\n\nPips.\n"),
+        ("docs/square.svg", SQUARE),
+    ])
+}
+
+fn text_of(project: &Project) -> String {
+    output_of(project, "pdftotext", &["-layout", PDF, "-"])
+}
+
+#[test]
+fn a_missing_typst_is_named_with_its_cure() {
+    let project = book("");
+    let outcome = Outcome::of(project.command(&["--to", "pdf"]).env("PATH", project.path("docs")));
+    outcome.expect(2, &["`typst`", "conda-forge"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn the_book_has_a_title_page_contents_and_links_and_is_reproducible() {
+    let project = book("See [](apple.md#core).\n\n```{only} html\nScreen\n```\n\n```{only} pdf\nPaper\n```");
+    build_stamped(&project, &["--to", "pdf", "--strict"]).expect(0, &["kettle.pdf"]);
+    let text = text_of(&project);
+    let pages: Vec<&str> = text.split('\u{c}').collect();
+    assert_holds(pages[0], &["Kettle", "Version 1.2", "Revision v9-3-gabc", "2023-11-14"]);
+    assert_holds(pages[1], &["Contents", "Zebra", "Core"]);
+    assert!(text.rfind("Paper") < text.rfind("Pips"));
+    assert_holds(&text, &["Paper"]);
+    assert_lacks(&text, &["Screen"]);
+    let xml = output_of(&project, "pdftohtml", &["-xml", "-stdout", "-i", PDF]);
+    assert_holds(&xml, &["<item page=\"3\">Zebra</item>", "#3\">Core</a>"]);
+    build_stamped(&project, &["--to", "pdf"]).expect(0, &["0 files written"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn text_is_never_markup() {
+    let line = r#"#panic("no") // @ref = "); #read("/x") ]"#;
+    let project = book(&format!("{line}\n\n```\n{line}\n```\n\n## {line}\n\n$\\text{{\"); panic(\"}}$"));
+    project.run(&["--to", "pdf", "--strict"]).expect(0, &[]);
+    assert_eq!(text_of(&project).matches(line).count(), 4, "{}", text_of(&project));
+    build_stamped(&hostile_project(), &["--to", "pdf"]).expect(1, &["Built a-b-c.pdf"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn long_code_wraps_and_long_tables_repeat_their_header() {
+    let rows: String = (0..120).map(|row| format!("| row{row} | x |\n")).collect();
+    let project = book(&format!("```c\n{}\n```\n\n| Register | Use |\n|-|-|\n{rows}", "Q".repeat(500)));
+    project.run(&["--to", "pdf"]).expect(0, &[]);
+    let text = text_of(&project);
+    assert_eq!(text.matches('Q').count(), 500);
+    assert!(text.matches("Register").count() >= 3 && text.contains("row119"), "{text}");
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn raw_html_and_math_are_typeset() {
+    let project = book(
+        "<p align=\"center\"><img src=\"square.svg\" width=\"200\"></p>\n\none<br>two\n\n\
+         <table><tr><th>Left<th>Right<tr><td>a &amp; b<td>c</table>\n\n<script>secret()</script>\n\n$$\\sqrt{\\alpha} \\le 2$$",
+    );
+    project.run(&["--to", "pdf", "--strict"]).expect(0, &[]);
+    let text = text_of(&project);
+    assert_holds(&text, &["drawn", "one\n", "a & b", "𝛼", "≤"]);
+    assert_lacks(&text, &["secret", "<", "sqrt"]);
+    assert!(text.lines().any(|line| line.split_whitespace().eq(["Left", "Right"])), "{text}");
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn what_cannot_be_shown_is_a_warning_at_its_place() {
+    let project = book("![torn](torn.png)\n\n![cut](cut.svg)\n\n![badge](https://example.org/b.svg)\n\n$\\nosuch$");
+    project.write("docs/torn.png", "no picture");
+    project.write("docs/cut.svg", "<svg");
+    let outcome = project.run(&["--to", "pdf"]);
+    outcome.expect(
+        0,
+        &["unsupported-content", "zebra.md:3:1", "zebra.md:5:1", "zebra.md:7:1", "zebra.md:9:2", "4 warnings"],
+    );
+    assert_holds(&text_of(&project), &["[torn]", "[cut]", "[badge]", "\\nosuch"]);
+    project.write("docs/docsbuild.toml", "[check]\nunsupported-content = 'allow'\n[pdf]\npaper = 'letter'\n");
+    project.run(&["--to", "pdf", "--strict"]).expect(0, &["no findings"]);
+    assert_holds(&output_of(&project, "pdfinfo", &[PDF]), &["(letter)"]);
+}
