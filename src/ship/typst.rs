@@ -8,30 +8,34 @@ use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 
 use crate::diagnostic::Diagnostic;
-use crate::render::pdf::{Book, MAIN_FILE, Refusals};
+use crate::render::pdf::{Book, Limits, MAIN_FILE};
 use crate::site::Site;
 
 const PDF_FILE: &str = "book.pdf";
+const SHALLOWEST: usize = 2;
 const HELP: &str = "help: install Typst 0.15 or later, as by `conda install -c conda-forge typst`, and put it on PATH";
 
-/// The PDF, and what it cannot show. An image that Typst refuses is left out, and costs another run.
+/// The PDF, and what it cannot show. If Typst refuses an image, or the depth of some nesting, it is run
+/// again on a book without that.
 pub fn compile(site: &Site, date: Timestamp) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
     let program = which::which("typst")
         .ok()
         .with_context(|| format!("a PDF needs the program `typst`, which was not found\n{HELP}"))?;
     let folder = tempfile::tempdir().context("cannot create a temporary folder for Typst")?;
-    let mut refusals = Refusals::new();
+    let mut limits = Limits::default();
     loop {
-        let book = Book::new(site, date, &refusals);
+        let book = Book::new(site, date, &limits);
         super::write(&super::scratch(folder.path()), &book.files())?;
         let Err(errors) = run(&program, folder.path(), date)? else {
             return Ok((fs::read(folder.path().join(PDF_FILE)).context("Typst wrote no PDF")?, book.findings));
         };
-        let refused: Refusals = errors.lines().filter_map(|error| refusal(&book, error)).collect();
-        if refused.is_empty() {
+        let refused: Vec<_> = errors.lines().filter_map(|error| refusal(&book, error)).collect();
+        if errors.contains("depth exceeded") && limits.depth > SHALLOWEST {
+            limits.depth -= 2;
+        } else if refused.is_empty() {
             bail!("Typst could not make the PDF:\n{}\n{HELP}; if that does not help, please report it", errors.trim());
         }
-        refusals.extend(refused);
+        limits.refused_images.extend(refused);
     }
 }
 

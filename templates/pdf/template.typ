@@ -211,6 +211,10 @@
   set list(indent: 0.4em, marker: ([•], [–]))
   set enum(indent: 0.2em)
   show link: set text(fill: accent)
+  // Support tables are full of these emoji, which the built-in fonts lack.
+  show regex("[✅✔]\u{fe0f}?"): text(font: code-font, fill: green, "✓")
+  show regex("[❌❎]\u{fe0f}?"): text(font: code-font, fill: red, "✗")
+  show "⚠\u{fe0f}": text(font: code-font, fill: amber, "⚠")
   // Pages are numbered as a viewer counts them.
   set page(
     paper: paper,

@@ -8,13 +8,10 @@ use crate::document::{Block, Definition, DefinitionKind, Figure, FigureKind, Inl
 use crate::render::print::{self, raw_html};
 use crate::site::{Destination, Listed, Listing};
 
-/// Typst limits nesting, and by this depth the indentation has used up the line.
-pub const MAX_DEPTH: usize = 12;
-
 impl Writer<'_> {
     /// An expression.
     pub(super) fn blocks(&mut self, blocks: &[Block]) -> String {
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= self.limits.depth {
             let message = "the PDF shows deeply nested content of this page as plain text".into();
             self.cannot_show(self.place(), message, "nest lists, quotes and directives less deeply");
             return breakable(&collapsed(&print::words(blocks)), self.room);

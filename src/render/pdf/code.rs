@@ -8,7 +8,7 @@ use crate::document::Code;
 use crate::highlight;
 use crate::render::print;
 
-/// No longer word is kept whole, since its neighbours in other colours may join it on the line.
+/// A longer word may break, so that it fits beside any indentation.
 const LONGEST_WORD: usize = 50;
 /// A wider table in a listing gets pages that are turned sideways, if it is long enough to be worth them.
 const MOST_UPRIGHT_COLUMNS: usize = 165;
@@ -16,17 +16,17 @@ const FEWEST_TURNED_LINES: usize = 25;
 
 impl Writer<'_> {
     pub(super) fn listing(&self, code: &Code) -> String {
-        let text = print::untabbed(&code.text);
-        let (mut lines, mut written) = (vec![String::new()], 0);
+        let (text, room) = (print::untabbed(&code.text), self.room.min(LONGEST_WORD));
+        let (mut lines, mut written) = (vec![Vec::new()], 0);
         let coloured =
             highlight::tokens(&text, &code.language).into_iter().map(|(range, token)| (range, token.class()));
         for (range, class) in coloured.chain([(text.len()..text.len(), "")]) {
             for (stretch, class) in [(&text[written..range.start], ""), (&text[range.clone()], class)] {
                 for (index, part) in stretch.split('\n').enumerate() {
-                    lines.extend((index > 0).then(String::new));
+                    lines.extend((index > 0).then(Vec::new));
                     if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
-                        let part = syntax::code(part, self.room.min(LONGEST_WORD));
-                        *line += &if class.is_empty() { part + ";" } else { format!("token(\"{class}\", {part});") };
+                        let part = syntax::code(part, room);
+                        line.push(if class.is_empty() { part } else { format!("token(\"{class}\", {part})") });
                     }
                 }
             }
@@ -35,6 +35,8 @@ impl Writer<'_> {
         let mut rows = String::new();
         for (number, (line, plain)) in (1..).zip(lines.iter().zip(text.split('\n'))) {
             let indent = plain.len() - plain.trim_start_matches(' ').len();
+            // A long word of many colours may break between them.
+            let line = line.join(if plain.split(' ').any(|word| word.len() > room) { ";seam;" } else { ";" });
             let is_emphasized = code.emphasized.iter().any(|range| range.contains(&number));
             rows += &format!("({{{line}}}, {indent}, {is_emphasized}),\n");
         }

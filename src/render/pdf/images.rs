@@ -40,7 +40,7 @@ impl Writer<'_> {
                 .filter(|words| !words.is_empty())
                 .unwrap_or("only in the HTML edition".into());
             }
-            Destination::File { path, source, .. } => match self.refusals.get(source) {
+            Destination::File { path, source, .. } => match self.limits.refused_images.get(source) {
                 Some(reason) => {
                     let help = format!("save it as PNG, JPEG, GIF, WebP or SVG, or {WITHHOLD}");
                     self.cannot_show(span, format!("the PDF cannot show `{name}`: {reason}"), &help);
@@ -66,7 +66,7 @@ impl Writer<'_> {
     pub(super) fn logo(&mut self) -> Option<String> {
         let name = self.site.config.settings.html.logo.as_deref()?;
         let Ok(Destination::File { path, source, .. }) = self.site.file(name, "") else { return None };
-        (!self.refusals.contains_key(&source)).then(|| self.load(&path, &source, ""))
+        (!self.limits.refused_images.contains_key(&source)).then(|| self.load(&path, &source, ""))
     }
 
     /// The call has a line to itself, by which an error of Typst's is traced to the file.

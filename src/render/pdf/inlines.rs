@@ -1,7 +1,7 @@
 //! Text and links.
 
 use super::Writer;
-use super::blocks::MAX_DEPTH;
+
 use super::syntax::{breakable, code, collapsed, string};
 use crate::document::{Inline, Link, ReferenceKind, Style, plain_text};
 use crate::render::print::{self, raw_html};
@@ -14,7 +14,7 @@ const MAX_URL_BYTES: usize = 8_000;
 impl Writer<'_> {
     /// An expression.
     pub(super) fn inlines(&mut self, content: &[Inline]) -> String {
-        if self.depth >= 2 * MAX_DEPTH {
+        if self.depth >= 2 * self.limits.depth {
             return breakable(&collapsed(&plain_text(content)), self.room);
         }
         self.depth += 1;

@@ -12,24 +12,24 @@ use super::Writer;
 use super::syntax::{breakable, collapsed, string};
 
 const MAX_TEX_BYTES: usize = 4_000;
-/// Typst limits nesting.
-const MAX_DEPTH: usize = 24;
 
 impl Writer<'_> {
     /// TeX that cannot be converted is shown as written.
     pub(super) fn formula(&mut self, tex: &str, is_displayed: bool) -> String {
         let function = if is_displayed { "centered-equation" } else { "math.equation" };
-        convert(tex, is_displayed).map(|body| format!("{function}({body})")).unwrap_or_else(|reason| {
-            let (source, start) = (&self.site[self.page].source, tex.trim().lines().next().unwrap_or_default());
-            let span = source.text.find(start).map_or_else(|| self.place(), |at| source.span(at..at + start.len()));
-            let message = format!("the PDF shows this formula as TeX: {reason}");
-            self.cannot_show(span, message, "correct it, or write it with the commands of LaTeX and amsmath alone");
-            format!("mono({})", breakable(&collapsed(tex.trim()), self.room))
-        })
+        convert(tex, is_displayed, 2 * self.limits.depth).map(|body| format!("{function}({body})")).unwrap_or_else(
+            |reason| {
+                let (source, start) = (&self.site[self.page].source, tex.trim().lines().next().unwrap_or_default());
+                let span = source.text.find(start).map_or_else(|| self.place(), |at| source.span(at..at + start.len()));
+                let message = format!("the PDF shows this formula as TeX: {reason}");
+                self.cannot_show(span, message, "correct it, or write it with the commands of LaTeX and amsmath alone");
+                format!("mono({})", breakable(&collapsed(tex.trim()), self.room))
+            },
+        )
     }
 }
 
-fn convert(tex: &str, is_displayed: bool) -> Result<String, String> {
+fn convert(tex: &str, is_displayed: bool, max_depth: usize) -> Result<String, String> {
     static CONVERTER: LazyLock<Option<LatexToMathML>> =
         LazyLock::new(|| LatexToMathML::new(MathCoreConfig::default()).ok());
     let converter = CONVERTER.as_ref().filter(|_| tex.len() <= MAX_TEX_BYTES).ok_or("it is too long")?;
@@ -39,7 +39,7 @@ fn convert(tex: &str, is_displayed: bool) -> Result<String, String> {
     let mathml = converter.convert_with_local_state(&tex, display).map_err(|error| error.to_string())?.mathml;
     let mathml = mathml.replace("&nbsp;", "\u{a0}");
     let tree = Document::parse(&mathml).map_err(|error| error.to_string())?;
-    if tree.descendants().any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
+    if tree.descendants().any(|node| node.ancestors().nth(max_depth).is_some()) {
         return Err("it is nested too deeply".into());
     }
     Ok(element(tree.root_element()))
@@ -91,7 +91,9 @@ fn element(node: Node) -> String {
         }
         ("mphantom", _) => format!("hide({row})"),
         ("annotation", _) => "[]".into(),
-        ("mrow", [_, _, _]) if [children[0], children[2]].into_iter().all(is_fence) => format!("math.lr({row})"),
+        ("mrow", [_, .., _]) if [children[0], children[children.len() - 1]].into_iter().all(is_fence) => {
+            format!("math.lr({row})")
+        }
         _ => row,
     }
 }

@@ -31,8 +31,20 @@ const TEMPLATE: &str = include_str!("../../../templates/pdf/template.typ");
 /// Chapters with less code than this, about half a page, follow one another without a page break.
 const SHORT_CHAPTER_BYTES: usize = 2_000;
 
-/// The images that Typst has refused, each with its reason.
-pub type Refusals = BTreeMap<PathBuf, String>;
+/// What Typst can be asked to do. Each refusal of the book narrows them.
+pub struct Limits {
+    /// Each with Typst's reason.
+    pub refused_images: BTreeMap<PathBuf, String>,
+    /// How deep blocks may nest. Text and formulas may go twice as deep.
+    pub depth: usize,
+}
+
+impl Default for Limits {
+    /// By this depth the indentation has used up the line.
+    fn default() -> Self {
+        Self { refused_images: BTreeMap::new(), depth: 12 }
+    }
+}
 
 pub struct Book {
     source: String,
@@ -45,7 +57,7 @@ pub struct Book {
 struct Writer<'s> {
     site: &'s Site,
     page: PageId,
-    refusals: &'s Refusals,
+    limits: &'s Limits,
     images: BTreeMap<String, PathBuf>,
     findings: Vec<Diagnostic>,
     /// Typst wants each label that is linked to exactly once.
@@ -61,11 +73,11 @@ struct Writer<'s> {
 }
 
 impl Book {
-    pub fn new(site: &Site, date: Timestamp, refusals: &Refusals) -> Self {
+    pub fn new(site: &Site, date: Timestamp, limits: &Limits) -> Self {
         let mut writer = Writer {
             site,
             page: site.root,
-            refusals,
+            limits,
             images: BTreeMap::new(),
             findings: Vec::new(),
             linked: BTreeSet::new(),

@@ -70,11 +70,11 @@ fn long_code_wraps_and_long_tables_repeat_their_header() {
 fn raw_html_and_math_are_typeset() {
     let project = book(
         "<p align=\"center\"><img src=\"square.svg\" width=\"200\"></p>\n\none<br>two\n\n\
-         <table><tr><th>Left<th>Right<tr><td>a &amp; b<td>c</table>\n\n<script>secret()</script>\n\n$$\\sqrt{\\alpha} \\le 2$$",
+         <table><tr><th>Left<th>Right<tr><td>tea &amp; milk<td>c</table>\n\n<script>secret()</script>\n\n$$\\sqrt{\\alpha} \\le 2$$",
     );
     project.run(&["--to", "pdf", "--strict"]).expect(0, &[]);
     let text = text_of(&project);
-    assert_holds(&text, &["drawn", "one\n", "a & b", "𝛼", "≤"]);
+    assert_holds(&text, &["drawn", "one\n", "tea & milk", "𝛼", "≤"]);
     assert_lacks(&text, &["secret", "<", "sqrt"]);
     assert!(text.lines().any(|line| line.split_whitespace().eq(["Left", "Right"])), "{text}");
 }
@@ -94,4 +94,13 @@ fn what_cannot_be_shown_is_a_warning_at_its_place() {
     project.write("docs/docsbuild.toml", "[check]\nunsupported-content = 'allow'\n[pdf]\npaper = 'letter'\n");
     project.run(&["--to", "pdf", "--strict"]).expect(0, &["no findings"]);
     assert_holds(&output_of(&project, "pdfinfo", &[PDF]), &["(letter)"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn nesting_that_typst_refuses_is_flattened() {
+    // Within docsbuild's own limit, but too much for Typst.
+    let project = book(&format!("{}{}innermost ✅", "> ".repeat(11), "a <b><i><s><kbd>".repeat(3)));
+    project.run(&["--to", "pdf"]).expect(0, &["deeply nested content"]);
+    assert_holds(&text_of(&project), &["✓"]);
 }
