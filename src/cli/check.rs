@@ -57,6 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         scope += &format!(" and {}", counted(checked.asked, "URL"));
     }
     let verdict = arguments.reporting.print(&findings);
+    if let Some(remedy) = diagnostic::remedy(&findings).filter(|_| !arguments.fix) {
+        report::status(remedy);
+    }
     report::status(&format!("Checked {scope}: {}", report::tally(&findings)));
     // Freeing a large site takes longer than the system's reclaiming it.
     std::mem::forget(pipeline);

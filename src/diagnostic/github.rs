@@ -1,6 +1,6 @@
 //! Findings for GitHub Actions: workflow commands that annotate a line, and a job summary.
 
-use super::{Diagnostic, counted};
+use super::{Diagnostic, counted, remedy};
 
 /// Together they keep a summary under the 1 MiB at which GitHub drops it.
 const MAX_ROWS: usize = 100;
@@ -37,6 +37,7 @@ pub fn summary(findings: &[Diagnostic], tally: &str) -> String {
     if findings.is_empty() {
         return text;
     }
+    text.extend(remedy(findings).map(|remedy| format!("{remedy}.\n\n")));
     text += "| Severity | Code | Place | Finding | Cure |\n| --- | --- | --- | --- | --- |\n";
     let mut ordered: Vec<_> = findings.iter().collect();
     ordered.sort_by_key(|finding| !finding.is_error());

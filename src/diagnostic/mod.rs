@@ -101,6 +101,12 @@ pub fn settle(mut findings: Vec<Diagnostic>, levels: &BTreeMap<Code, Level>) -> 
     count_unknown_names(findings)
 }
 
+/// The one command that cures some of `findings`, if there is one.
+pub fn remedy(findings: &[Diagnostic]) -> Option<&'static str> {
+    let is_unindexed = |finding: &Diagnostic| finding.code == Code::UnindexedPage;
+    findings.iter().any(is_unindexed).then_some("To list the unindexed pages, run `docsbuild check --fix`")
+}
+
 /// One missing extension is one finding, however often it is used.
 fn count_unknown_names(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut kept: Vec<Diagnostic> = Vec::new();

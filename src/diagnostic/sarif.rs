@@ -30,9 +30,9 @@ fn rule(code: Code) -> Value {
 }
 
 fn result(finding: &Diagnostic) -> Value {
-    // In a message, brackets would make a link and braces a placeholder.
+    // In a message, `[a](b)` would be a link and braces a placeholder.
     let text = format!("{}\nhelp: {}", finding.message, finding.help);
-    let text = text.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");
+    let text = text.replace("](", "] (").replace('{', "{{").replace('}', "}}");
     json!({
         "ruleId": finding.code,
         "level": finding.severity(),

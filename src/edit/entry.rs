@@ -1,5 +1,8 @@
 //! Writes new entries for an index, in the style of the entries that it has.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use super::home::Home;
 use super::plan::Plan;
 use super::splice::Splice;
@@ -19,9 +22,8 @@ pub struct Newcomer {
 
 /// Adds `pages` to the end of their common `home`.
 pub fn add(plan: &mut Plan, site: &Site, home: Home, pages: &[Newcomer]) {
-    let is_own = |listing: &Listing| {
-        site[home.owner].outline.toctrees.iter().any(|own| std::sync::Arc::ptr_eq(own, &listing.toctree))
-    };
+    let is_own =
+        |listing: &Listing| site[home.owner].outline.toctrees.iter().any(|own| Arc::ptr_eq(own, &listing.toctree));
     let folder = site[home.owner].name.folder();
     let splice = match (home.listing, &site.config.toc) {
         (Some(listing), _) if is_own(listing) => in_toctree(site, folder, listing, pages),
@@ -177,7 +179,7 @@ fn in_list(site: &Site, folder: &str, listing: &Listing, pages: &[Newcomer]) -> 
         let bullet = marker.trim_start_matches(|c: char| c.is_ascii_digit()).trim_end();
         let is_alone = marker.is_empty() && line.content().trim_end() == entry.span.text();
         let is_beside = matches!(item.listed, Listed::Page(page) if site[page].name.folder() == pages[0].name.folder());
-        let rank = (is_beside, std::cmp::Reverse(item.depth), line.start);
+        let rank = (is_beside, Reverse(item.depth), line.start);
         (is_alone || matches!(bullet, "-" | "*" | "+" | "." | ")" | "#.")).then_some((rank, entry, line, marker))
     });
     let (_, model, line, marker) = candidates.max_by_key(|(rank, ..)| *rank)?;

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::entry::{self, Newcomer};
 use super::home::{Home, Homes, folders_above};
-use super::plan::Plan;
+use super::plan::{Plan, Unrestored};
 use super::splice::Splice;
 use super::{Load, written};
 use crate::diagnostic::Code;
@@ -41,7 +41,7 @@ pub fn fix(load: Load, mut done: impl FnMut(&Plan)) -> Result<()> {
         });
         match (applied, after) {
             (Ok(()), Some(after)) => site = after,
-            (Err(error), _) if !was_written => return Err(error),
+            (Err(error), _) if !was_written || error.is::<Unrestored>() => return Err(error),
             _ if names.len() > 1 => {
                 batch = 1;
                 continue;

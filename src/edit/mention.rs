@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use percent_encoding::percent_decode_str;
 
 use crate::document::{Reference, ReferenceKind, TargetKind, Toctree, is_url, references};
+use crate::parse::toc;
 use crate::site::{Destination, Generated, PageId, Site};
 use crate::source::{Files, Span, path};
 
 /// What starts a line, or follows its fence, when the rest of the line is a file to be read.
-const READERS: [&str; 5] = ["{include}", "{literalinclude}", " include::", " literalinclude::", ":file:"];
+const INCLUDES: [&str; 2] = ["{include}", " include::"];
+const OTHER_READERS: [&str; 3] = ["{literalinclude}", " literalinclude::", ":file:"];
 
 pub struct Mention {
     pub page: PageId,
@@ -58,7 +61,7 @@ impl Base {
 }
 
 /// `read` are the files that the pages have read.
-pub fn all(site: &Site, read: &BTreeSet<&Path>) -> Vec<Mention> {
+pub fn all(site: &Site, read: &BTreeSet<&Path>) -> Result<Vec<Mention>> {
     let mut found = Vec::new();
     // A fragment's paths count where it is included.
     for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
@@ -66,12 +69,18 @@ pub fn all(site: &Site, read: &BTreeSet<&Path>) -> Vec<Mention> {
         let redirects = site[page].outline.local_names.values().filter_map(|place| place.as_ref().err());
         found.extend(references(&document.blocks).into_iter().chain(redirects).filter_map(|it| finder.link(it)));
         let toctrees = site[page].outline.toctrees.iter().chain(&document.withheld_toctrees);
-        let from_toc =
-            site.listings(page).iter().map(|listing| &listing.toctree).filter(|it| finder.is_in_toc(&it.span));
-        toctrees.chain(from_toc).for_each(|toctree| found.extend(finder.entries(toctree)));
+        toctrees.for_each(|toctree| found.extend(finder.entries(toctree)));
         found.extend(finder.reads(read));
     }
-    found
+    // Read anew, since the site has no place for the entries under a missing page.
+    if let Some(source) = &site.config.toc {
+        let finder = Finder { site, page: site.root };
+        toc::parse(source, &site.config)?
+            .toctrees
+            .iter()
+            .for_each(|(_, toctree)| found.extend(finder.entries(toctree)));
+    }
+    Ok(found)
 }
 
 struct Finder<'s> {
@@ -181,12 +190,17 @@ impl Finder<'_> {
         let included = page.document.includes.iter().filter_map(|file| files.read(file).ok());
         let mut found = Vec::new();
         for source in included.chain([page.source.clone()]) {
-            for (at, reader) in READERS.iter().flat_map(|reader| source.text.match_indices(reader)) {
+            for (at, reader) in
+                INCLUDES.iter().chain(&OTHER_READERS).flat_map(|reader| source.text.match_indices(reader))
+            {
                 let rest = source.text[at + reader.len()..].trim_start_matches([' ', '\t']);
                 let (start, written) =
                     (source.text.len() - rest.len(), rest.lines().next().unwrap_or_default().trim_end());
                 let bases = [self.own_base(written), Base::Beside(source.path.clone())];
-                let is_read = |base: &Base| read.contains(&*base.follow(written)) && base.follow(written).is_file();
+                let is_read = |base: &Base| match base.follow(written) {
+                    file if INCLUDES.contains(&reader) => page.document.includes.contains(&file),
+                    file => read.contains(&*file) && file.is_file(),
+                };
                 if let Some(first) = bases.iter().find(|base| is_read(base)) {
                     let target = first.follow(written);
                     let is_same = !written.starts_with('/') && bases[1].follow(written) == target;

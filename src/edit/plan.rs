@@ -1,6 +1,7 @@
 //! Changes to files that happen together or not at all.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -29,6 +30,16 @@ enum Undo {
     MoveBack { from: PathBuf, to: PathBuf },
 }
 
+/// The context of a failure whose changes could not all be taken back.
+#[derive(Debug)]
+pub struct Unrestored(Vec<String>);
+
+impl fmt::Display for Unrestored {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "could not restore {} after this failure", self.0.join(", "))
+    }
+}
+
 impl Plan {
     pub(super) fn splice(&mut self, splice: Splice, what: &str) {
         self.lines.push(format!("{}: {what}", splice.span));
@@ -51,10 +62,10 @@ impl Plan {
         let mut journal = Vec::new();
         let Err(error) = self.write(&mut journal).and_then(|()| verify()) else { return Ok(()) };
         let failures: Vec<String> = journal.iter().rev().filter_map(|step| step.run().err()).collect();
-        Err(error.context(match &failures[..] {
-            [] => "nothing was changed".to_owned(),
-            _ => format!("could not restore {} after this failure", failures.join(", ")),
-        }))
+        if failures.is_empty() {
+            return Err(error.context("nothing was changed"));
+        }
+        Err(error.context(Unrestored(failures)))
     }
 
     fn write(&self, journal: &mut Vec<Undo>) -> Result<()> {

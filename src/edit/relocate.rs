@@ -17,9 +17,9 @@ use crate::config::{Config, Format, SectionLabels};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Page, ReferenceKind, TargetKind, references};
 use crate::pipeline::Changes;
-use crate::site::Site;
-use crate::source::PageName;
+use crate::site::{Listed, Site};
 use crate::source::path::{self, shown};
+use crate::source::{PageName, Span};
 
 struct Move<'a> {
     config: &'a Config,
@@ -72,7 +72,7 @@ fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<Mention>>)> {
             let site = pipeline.update(&Changes::default())?;
             // Surveyed now, while the files are as they were read.
             site.survey();
-            mentions.push(mention::all(&site, &pipeline.dependencies().collect()));
+            mentions.push(mention::all(&site, &pipeline.dependencies().collect())?);
             sites.push(site);
         }
     }
@@ -100,7 +100,7 @@ fn ensure_no_worse(before: &[Site], after: &[Site]) -> Result<()> {
     Ok(())
 }
 
-fn cannot_rewrite(span: &crate::source::Span, reason: &str) -> String {
+fn cannot_rewrite(span: &Span, reason: &str) -> String {
     format!(
         "cannot rewrite the path at {span}: {reason}\nhelp: link to a label there, or write the path from the docs folder with a leading `/`"
     )
@@ -155,7 +155,7 @@ impl Move<'_> {
         let mut splices = Vec::new();
         for mention in mentions {
             let (page, way) = (&site[mention.page].source, self.new_way(mention));
-            if way.is_none() && mention.span.source.path == page.path {
+            if way.is_none() && !site[mention.page].document.includes.contains(&mention.span.source.path) {
                 continue;
             }
             let span = written::find(&mention.span, &mention.written, &page.first_line());
@@ -238,9 +238,11 @@ impl Move<'_> {
                     patterns.map(|glob| self.config.page_name(&path::between(&self.config.docs, &self.moved(&glob)))),
                 );
                 let named = listing.items.iter().filter(|item| !listing.entry(item).is_glob);
-                by_name.extend(named.filter_map(|item| {
-                    if let crate::site::Listed::Page(page) = item.listed { Some(page) } else { None }
-                }));
+                by_name.extend(named.filter_map(
+                    |item| {
+                        if let Listed::Page(page) = item.listed { Some(page) } else { None }
+                    },
+                ));
             }
         }
         let (globs, homes) = (path::globs(globs.iter().map(|glob| &**glob)).unwrap_or_default(), Homes::of(site));

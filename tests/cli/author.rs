@@ -196,6 +196,16 @@ fn mv_takes_a_folder_with_its_globs_and_images() {
 }
 
 #[test]
+fn mv_reaches_entries_under_a_missing_page_and_spares_examples() {
+    let project = project_with(("_toc.yml", "root: index\nentries:\n- file: gone\n  entries:\n  - file: a\n"), &[]);
+    let example = "# T\n\n````text\n```{include} a.md\n```\n````\n";
+    project.write("docs/index.md", example);
+    project.run(&["mv", "docs/a.md", "docs/1.0.md"]).expect(0, &[]);
+    assert_holds(&project.read("docs/_toc.yml"), &["  - file: \"1.0\"\n"]);
+    assert_eq!(project.read("docs/index.md"), example);
+}
+
+#[test]
 fn mv_lists_a_page_that_leaves_its_glob() {
     let project = project_with(("index.md", "# T\n\n```{toctree}\n:glob:\n*\n```\n"), &["b.md"]);
     project.run(&["mv", "docs/b.md", "docs/old/"]).expect(0, &["list old/b.md"]);
@@ -221,6 +231,29 @@ fn mv_changes_nothing_when_it_refuses_or_fails() {
         assert_eq!(project.files(""), before, "{old} to {new}");
     }
     assert!(!project.has("docs/intro"));
+}
+
+#[test]
+fn any_series_of_moves_keeps_every_link_on_its_page() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let project = Project::new(&[("docs/index.md", "# T\n\n```{toctree}\np0\np1\np2\n```\n")]);
+    let links =
+        |to: usize| format!("[](p{to}.md) [](./p{to}) [](/p{to}.html) {{doc}}`p{to}` [][to]\n\n[to]: <p{to}.md>\n");
+    (0..3).for_each(|page| {
+        project.write(&format!("docs/p{page}.md"), format!("# Title {page}\n\n{}", links((page + 1) % 3)))
+    });
+    let mut names = [0, 1, 2].map(|page| format!("p{page}"));
+    for step in 0..12 {
+        let (page, folder) = (random.usize(..3), ["", "a/", "a/b/", "two words/", "thé (1)/"][random.usize(..5)]);
+        let new = format!("{folder}q{step}");
+        project.run(&["mv", &format!("docs/{}.md", names[page]), &format!("docs/{new}.md")]).expect(0, &[]);
+        names[page] = new;
+    }
+    for (page, name) in names.iter().enumerate() {
+        let article = project.article(&format!("{name}.html"));
+        assert_eq!(article.matches(&format!(">Title {}</a>", (page + 1) % 3)).count(), 5, "{article}");
+    }
+    assert_eq!(project.findings(), [""; 0]);
 }
 
 #[test]

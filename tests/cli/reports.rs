@@ -79,7 +79,7 @@ fn quiet_and_verbose_stand_on_either_side_of_the_command() {
         assert_eq!((outcome.status, &*outcome.stderr), (1, ""));
         assert_holds(&outcome.stdout, &["broken-link"]);
     }
-    project.run(&["-v", "check"]).expect(1, &["Docs folder: docs", "1 broken-link"]);
+    project.run(&["-v", "check"]).expect(1, &["Docs folder: docs", "1 broken-link", "run `docsbuild check --fix`"]);
     project.run(&["--strict", "check"]).expect(2, &["'--strict' must follow 'check'"]);
     project.run(&["docs", "--strict"]).expect(1, &["Built"]);
 }
