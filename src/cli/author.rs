@@ -5,8 +5,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-use super::{Docs, Programs, Verdict, report};
-use crate::config;
+use super::{Verdict, report};
+use crate::config::{self, Config};
 use crate::edit::{self, Plan};
 use crate::pipeline::Pipeline;
 
@@ -66,9 +66,9 @@ pub fn run(command: Command) -> Result<Verdict> {
 }
 
 fn loader(file: &Path) -> Result<impl Fn() -> Result<Pipeline> + use<>> {
-    let docs = Docs { folder: Some(edit::docs_around(file)?) };
-    report::setup(&*docs.pipeline(Programs::Skip)?.config()?);
-    Ok(move || docs.pipeline(Programs::Skip))
+    let docs = edit::docs_around(file)?;
+    report::setup(&Config::load(&docs)?);
+    Ok(move || Ok(Pipeline::new(docs.clone())))
 }
 
 /// What a dry run prints is all that it is for, so `--quiet` leaves it.
