@@ -12,7 +12,7 @@ use writer::Writer;
 use super::{Content, print};
 use crate::config::release::ManPage;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{Block, plain_text};
+use crate::document::{Block, Page, plain_text};
 use crate::site::{PageId, Site};
 use crate::source::{Span, path};
 
@@ -87,7 +87,7 @@ impl<'s> Manual<'s> {
             );
             return self.findings.push(Diagnostic::new(Code::OutputCollision, span, message, help));
         }
-        let (blocks, written) = without_name_section(&site[page].document.blocks);
+        let (blocks, written) = without_summary(&site[page], &name);
         let given = [entry.description.as_ref(), site[page].document.fields.get("description"), written.as_ref()];
         let summary =
             given.into_iter().flatten().find(|text| !text.trim().is_empty()).map_or(site[page].title(), String::as_str);
@@ -137,20 +137,30 @@ fn default_name(site: &Site, page: PageId) -> String {
     }
 }
 
-/// A page that has its own NAME section gives the summary there.
-fn without_name_section(blocks: &[Block]) -> (Vec<Block>, Option<String>) {
-    let mut blocks = blocks.to_vec();
-    let found = blocks.windows(2).enumerate().find_map(|(at, pair)| match pair {
-        [Block::Heading(heading), Block::Paragraph(line)]
-            if plain_text(&heading.content).eq_ignore_ascii_case("name") =>
-        {
-            Some((at, plain_text(line)))
-        }
-        _ => None,
-    });
-    let summary = found.map(|(at, summary)| {
-        blocks.drain(at..at + 2);
-        summary
+/// Takes out the summary that a page gives in a "Name" section, or in one line under a title that is only the name.
+fn without_summary(page: &Page, name: &str) -> (Vec<Block>, Option<String>) {
+    let mut blocks = page.document.blocks.clone();
+    let line_under = |title: &str| {
+        blocks.windows(2).enumerate().find_map(|(at, pair)| match pair {
+            [Block::Heading(heading), Block::Paragraph(line)]
+                if plain_text(&heading.content).eq_ignore_ascii_case(title) =>
+            {
+                Some((at, plain_text(line)))
+            }
+            _ => None,
+        })
+    };
+    let stands_alone = |(at, line): &(usize, String)| {
+        matches!(blocks.get(at + 2), Some(Block::Heading(_)))
+            && !line.contains(". ")
+            && !line.contains('\n')
+            && !page.document.fields.contains_key("description")
+    };
+    let section = line_under("name").map(|(at, line)| (at..at + 2, line));
+    let found = section.or_else(|| line_under(name).filter(stands_alone).map(|(at, line)| (at + 1..at + 2, line)));
+    let summary = found.map(|(range, line)| {
+        blocks.drain(range);
+        line.trim_end_matches('.').to_owned()
     });
     (blocks, summary)
 }

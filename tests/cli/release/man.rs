@@ -23,6 +23,10 @@ fn front_matter_makes_a_page() {
             ".SH \"OPTIONS\"\n.TP 4\n\\fB\\-\\-fast\\fR\nHurry.\n",
         ],
     );
+    for text in ["# boil\n\nHeat water.\n\n## Use\n", "# Guide\n\n## Name\n\nboil - Heat water\n\n## Use\n"] {
+        project.write("docs/boil.md", format!("---\nman: 1\n---\n{text}"));
+        assert_holds(&built(&project, "man1/boil.1"), &[".SH NAME\nboil \\- Heat water\n.SH \"USE\""]);
+    }
     project.write("docs/boil.md", "# Boil\n");
     project.run(&["--to", "man"]).expect(0, &["1 removed", "no page has `man: SECTION`"]);
 }

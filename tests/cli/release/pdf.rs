@@ -100,7 +100,7 @@ fn what_cannot_be_shown_is_a_warning_at_its_place() {
 #[ignore = "needs Typst and Poppler"]
 fn nesting_that_typst_refuses_is_flattened() {
     // Within docsbuild's own limit, but too much for Typst.
-    let project = book(&format!("{}{}innermost ✅", "> ".repeat(11), "a <b><i><s><kbd>".repeat(3)));
+    let project = book(&format!("{}innermost ✅", "<table><tr><th>".repeat(11)));
     project.run(&["--to", "pdf"]).expect(0, &["deeply nested content"]);
     assert_holds(&text_of(&project), &["✓"]);
 }
