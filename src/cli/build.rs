@@ -115,6 +115,20 @@ impl Arguments {
     }
 }
 
+/// Builds the site into its usual folder and reports on it, for a command that then takes it elsewhere.
+pub fn refresh_html(docs: &Docs, variant: Option<&str>, reporting: &Reporting) -> Result<(Website, Verdict)> {
+    let (start, mut pipeline) = (Instant::now(), docs.pipeline(Programs::Run)?);
+    pipeline.select(variant, Format::Html);
+    let website = Website::new(pipeline.update(&Changes::default())?.into())?;
+    let destination = Output::default().destination(&website.site.config.docs, variant, Format::Html, false)?;
+    let summary = write_html(&website, &destination, start)?;
+    let findings = &website.site.survey().findings;
+    report::notes(website.site.notes().chain(website.notes()));
+    let verdict = reporting.remark(findings);
+    report::status(&format!("{summary}: {}", report::tally(findings)));
+    Ok((website, verdict))
+}
+
 /// Writes the whole site whatever its findings, and returns a line that says what was done.
 pub fn write_html(website: &Website, destination: &Destination, start: Instant) -> Result<String> {
     let tally = output::sync(destination, &website.paths(), |path| {

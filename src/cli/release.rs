@@ -1,21 +1,18 @@
 //! `docsbuild install` and `docsbuild package`
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 
 use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, build};
+use super::{Docs, Verdict, build};
 use crate::config::Format;
 use crate::diagnostic::counted;
-use crate::pipeline::Changes;
-use crate::render::html::Website;
 use crate::render::print;
 use crate::ship::descriptor::Descriptor;
 use crate::ship::{self, archive, install};
-use crate::source::path::shown;
+use crate::source::path::{folder, shown};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -65,27 +62,21 @@ pub fn run(command: Command) -> Result<Verdict> {
 }
 
 fn install(arguments: &Install) -> Result<Verdict> {
-    let (start, docs, variant) = (Instant::now(), arguments.docs.find()?, arguments.variant.as_deref());
-    let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
-    pipeline.select(variant, Format::Html);
-    let website = Website::new(pipeline.update(&Changes::default())?.into())?;
-    let built = |format| build::Output::default().destination(&docs, variant, format, false);
-    let summary = build::write_html(&website, &built(Format::Html)?, start)?;
-    let findings = &website.site.survey().findings;
-    report::notes(website.site.notes().chain(website.notes()));
-    let verdict = arguments.reporting.remark(findings);
-    report::status(&format!("{summary}: {}", report::tally(findings)));
+    let variant = arguments.variant.as_deref();
+    let (website, verdict) = build::refresh_html(&arguments.docs, variant, &arguments.reporting)?;
     if verdict == Verdict::Faulty {
         report::status("Nothing was installed");
         return Ok(verdict);
     }
 
     let name = arguments.name.clone().unwrap_or_else(|| print::short_name(&website.site));
+    let docs = &website.site.config.docs;
+    let built = |format| build::Output::default().destination(docs, variant, format, false);
     let root = install::root(&arguments.prefix)?;
     let files = install::files(&website, &name, &built(Format::Pdf)?.folder, &built(Format::Man)?.folder)?;
-    let removed = install::install(&files, &root, &name, &docs)?;
+    let removed = install::install(&files, &root, &name, docs)?;
     let man_pages = files.keys().filter(|path| path.starts_with("share/man/")).count();
-    let pdfs = files.keys().filter(|path| crate::source::path::folder(path) == format!("share/doc/{name}")).count();
+    let pdfs = files.keys().filter(|path| folder(path) == format!("share/doc/{name}")).count();
     report::status(&format!(
         "Installed the site, {} and {} as `{name}` into {} ({}, {removed} removed)",
         counted(pdfs, "PDF"),

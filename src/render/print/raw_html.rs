@@ -55,7 +55,7 @@ pub fn inlines<'i>(content: &'i [Inline], place: &Span) -> Cow<'i, [Inline]> {
 enum Item {
     Inline(Inline),
     Block(Block),
-    ListItem(Vec<Block>),
+    Bullet(Vec<Block>),
     /// With whether it is a header.
     Cell(Cell, bool),
     Row(Vec<Cell>, bool),
@@ -185,16 +185,19 @@ impl<'p> Reader<'p> {
             }
             b"tr" => {
                 let is_header = !items.iter().any(|item| matches!(item, Item::Cell(_, false)));
-                let cells =
-                    items.into_iter().filter_map(|item| if let Item::Cell(cell, _) = item { Some(cell) } else { None });
-                return vec![Item::Row(cells.collect(), is_header)];
+                let (mut cells, mut loose) = (Vec::new(), Vec::new());
+                for item in items {
+                    if let Item::Cell(cell, _) = item { cells.push(cell) } else { loose.push(item) }
+                }
+                loose.push(Item::Row(cells, is_header));
+                return loose;
             }
             b"table" => return table(items),
-            b"li" => return vec![Item::ListItem(crate::document::tighten(into_blocks(items)))],
+            b"li" => return vec![Item::Bullet(crate::document::tighten(into_blocks(items)))],
             b"ul" | b"ol" => {
                 let numbering = (&tag.name[..] == b"ol").then_some(Numbering { start: 1, style: '1' });
                 let items = items.into_iter().map(|item| match item {
-                    Item::ListItem(body) => body,
+                    Item::Bullet(body) => body,
                     other => into_blocks(vec![other]),
                 });
                 Block::List(Box::new(List { numbering, items: items.filter(|body| !body.is_empty()).collect() }))
@@ -271,7 +274,7 @@ fn into_blocks(items: Vec<Item>) -> Vec<Block> {
         }
         match items.next() {
             Some(Item::Block(block)) => blocks.push(block),
-            Some(Item::ListItem(body) | Item::Cell(Cell { body, .. }, _)) => blocks.extend(body),
+            Some(Item::Bullet(body) | Item::Cell(Cell { body, .. }, _)) => blocks.extend(body),
             Some(Item::Row(cells, _)) => blocks.extend(cells.into_iter().flat_map(|cell| cell.body)),
             Some(Item::Inline(_)) | None => {}
         }
