@@ -11,8 +11,18 @@ pub fn named(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     admonition(parser, directive, vec![Inline::Text(title)])
 }
 
+/// A hidden one is read too, since Sphinx numbers later ids as if it were there.
 pub fn todo(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    if parser.config.settings.syntax.show_todos { named(parser, directive) } else { Vec::new() }
+    let findings = parser.findings.len();
+    let todo = named(parser, directive);
+    if !directive.options.has("name") {
+        parser.ids.reserve("");
+    }
+    if parser.config.settings.syntax.show_todos {
+        return todo;
+    }
+    parser.findings.truncate(findings);
+    Vec::new()
 }
 
 pub fn titled(parser: &mut Parser, directive: &Directive) -> Vec<Block> {

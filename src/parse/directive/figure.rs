@@ -4,11 +4,11 @@ use super::{Directive, Parser};
 use crate::document::{Block, Figure, FigureKind, Image, Inline, ReferenceKind};
 
 pub fn image(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    vec![Block::Paragraph(vec![picture(parser, directive)])]
+    vec![Block::Paragraph(vec![picture(parser, directive, "")])]
 }
 
 pub fn figure(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let picture = Block::Plain(vec![picture(parser, directive)]);
+    let picture = Block::Plain(vec![picture(parser, directive, "")]);
     let rest = parser.blocks(&directive.body);
     vec![around(parser, directive, picture, rest)]
 }
@@ -56,7 +56,7 @@ pub(super) fn captioned(
 }
 
 /// The image that an `image` or `figure` directive names, inside its link if it has a target.
-pub(in crate::parse) fn picture(parser: &mut Parser, directive: &Directive) -> Inline {
+pub(in crate::parse) fn picture(parser: &mut Parser, directive: &Directive, default_alt: &str) -> Inline {
     let options = &directive.options;
     let name: String = directive.argument.lines().map(str::trim).collect();
     let reference = parser.reference(ReferenceKind::File, name.replace("\\ ", " "), directive.argument.full_span());
@@ -71,7 +71,7 @@ pub(in crate::parse) fn picture(parser: &mut Parser, directive: &Directive) -> I
         height: length("height"),
         scale: scale.filter(|_| !options.has("width") && !options.has("height")),
         classes: options.classes(&own_class, &["class"]),
-        ..Image::new(reference, options.text("alt").unwrap_or_default().to_owned())
+        ..Image::new(reference, options.text("alt").unwrap_or(default_alt).to_owned())
     }));
     let Some(target) = options.get("target") else { return image };
     let reference = match target.strip_suffix('_').filter(|name| !name.contains('/')) {

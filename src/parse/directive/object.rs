@@ -42,11 +42,7 @@ pub fn glossary(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         let mut terms = Vec::new();
         while let Some(line) = lines.next_if(|line| !defines(line)) {
             let mut term = parser.inlines(&body.part(line.split(" : ").next().unwrap_or(line)));
-            let name = plain_text(&term);
-            term.insert(
-                0,
-                target(TargetKind::Term, name.clone(), parser.ids.for_object("term-", &name), body.span_of(line)),
-            );
+            parser.define_term(&mut term, body.span_of(line));
             terms.push(term);
         }
         let described: Vec<_> = std::iter::from_fn(|| lines.next_if(defines)).collect();
@@ -61,6 +57,14 @@ pub fn glossary(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
             .sort_by_cached_key(|definition| definition.terms.first().map(|term| plain_text(term).to_lowercase()));
     }
     vec![Block::Definitions(DefinitionKind::Terms, definitions)]
+}
+
+impl Parser<'_> {
+    pub(in crate::parse) fn define_term(&mut self, term: &mut Vec<Inline>, span: Span) {
+        let name = plain_text(term);
+        let anchor = self.ids.for_object("term-", &name);
+        term.insert(0, target(TargetKind::Term, name, anchor, span));
+    }
 }
 
 pub fn set_program(parser: &mut Parser, directive: &Directive) -> Vec<Block> {

@@ -285,7 +285,9 @@ impl Reader<'_, '_> {
     }
 
     fn flush(&mut self, run: &mut Run) {
-        let (mut words, mut range) = (mem::take(&mut run.words), run.words_range.clone());
+        // A copy is as long as its text, whereas the buffer has room to spare, and pages are kept.
+        let (mut words, mut range) = (run.words.clone(), run.words_range.clone());
+        run.words.clear();
         if self.parser.has(Extension::Substitution) && words.contains("{{") {
             let (mut taken, mut searched) = (0, range.start);
             for (at, _) in words.match_indices("{{") {

@@ -110,10 +110,16 @@ impl<'r, 'p> Reader<'r, 'p> {
             }
             match self.events.next() {
                 Some((Event::Start(tag), range)) => {
-                    let (first, waiting) = (blocks.len(), std::mem::take(&mut classes));
+                    let (start, first, waiting) = (range.start, blocks.len(), std::mem::take(&mut classes));
                     match self.disguised(&range).filter(|_| matches!(tag, Tag::Heading { .. })) {
                         Some(disguised) => classes = self.myst_line(disguised, range, &mut blocks),
                         None => self.nested(range.clone(), |reader| reader.block(tag, range, &mut blocks)),
+                    }
+                    if let Some(Block::Definitions(_, definitions)) =
+                        blocks[first..].last_mut().filter(|_| waiting == "glossary")
+                    {
+                        let terms = definitions.iter_mut().flat_map(|definition| &mut definition.terms);
+                        terms.for_each(|term| self.parser.define_term(term, self.text.span(start..start)));
                     }
                     if !waiting.is_empty() && !matches!(blocks.last(), Some(Block::Heading(_))) {
                         let styled = blocks.split_off(first);

@@ -138,7 +138,8 @@ impl<'s> Scanner<'s, '_> {
         let title = unescape(if title.is_empty() { address } else { title.trim_end() });
         let reference = address_reference(self.parser, address, span.clone());
         // With one underscore, the title also becomes a name for the address.
-        let target = (suffix == "_").then(|| Inline::Target(Box::new(redirect(self.parser, &title, address, span))));
+        let target = (suffix == "_" && normalize_name(&reference.name) != normalize_name(&title))
+            .then(|| Inline::Target(Box::new(redirect(self.parser, &title, address, span))));
         self.push(at..end, target.into_iter().chain([Inline::link(reference, vec![Inline::Text(title)])]))
     }
 

@@ -30,7 +30,7 @@ pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) 
     let key = normalize_name(name);
     if let Some(definition) = parser.definitions.replacements.get(&key).cloned() {
         let size = definition.argument.len() + definition.body.len();
-        return parser.expand(format!("`|{name}|`"), size, &span, |parser| expand(parser, &definition));
+        return parser.expand(format!("`|{name}|`"), size, &span, |parser| expand(parser, name, &definition));
     }
     parser.definitions.missed.insert(key);
     if let Some(value) = parser.substitution(name) {
@@ -48,7 +48,7 @@ pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) 
     }))]
 }
 
-fn expand(parser: &mut Parser, definition: &Directive) -> Vec<Inline> {
+fn expand(parser: &mut Parser, name: &str, definition: &Directive) -> Vec<Inline> {
     match definition.name.as_str() {
         "replace" => {
             [&definition.argument, &definition.body].into_iter().flat_map(|text| parser.inlines(text)).collect()
@@ -56,7 +56,7 @@ fn expand(parser: &mut Parser, definition: &Directive) -> Vec<Inline> {
         "unicode" => vec![Inline::Text(
             definition.argument.split_whitespace().take_while(|code| *code != "..").map(character).collect(),
         )],
-        "image" => vec![directive::picture(parser, definition)],
+        "image" => vec![directive::picture(parser, definition, name)],
         _ => {
             let blocks = directive::run(parser, definition.clone());
             let inlines = blocks.into_iter().filter_map(|block| match block {

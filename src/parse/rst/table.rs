@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use unicode_normalization::char::canonical_combining_class;
 use unicode_width::UnicodeWidthChar;
 
 use super::Reader;
@@ -16,7 +17,7 @@ struct Row<'a> {
 
 impl<'a> Row<'a> {
     fn new(text: &'a str) -> Self {
-        let offsets = text.char_indices().flat_map(|(at, c)| std::iter::repeat_n(at, c.width().unwrap_or(1)));
+        let offsets = text.char_indices().flat_map(|(at, c)| std::iter::repeat_n(at, width(c)));
         Self { text, offsets: offsets.collect() }
     }
 
@@ -130,6 +131,11 @@ impl<'r> Reader<'r, '_> {
         });
         cells.collect()
     }
+}
+
+/// As docutils counts: only an accent takes no column.
+fn width(c: char) -> usize {
+    if canonical_combining_class(c) > 0 { 0 } else { c.width().unwrap_or(1).max(1) }
 }
 
 /// Two marks or more, and spaces between columns.

@@ -13,7 +13,7 @@ mod panels;
 mod sidebar;
 mod theme;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
@@ -35,7 +35,7 @@ const SITEMAP_PATH: &str = "sitemap.xml";
 pub struct Website {
     pub site: Arc<Site>,
     theme: Theme,
-    search: OnceLock<BTreeMap<String, String>>,
+    search: OnceLock<search::Index>,
 }
 
 impl Website {
@@ -58,7 +58,7 @@ impl Website {
             .into_iter()
             .chain(sitemap)
             .map(String::from);
-        let search = self.search().keys().map(|name| format!("{SEARCH_FOLDER}{name}"));
+        let search = self.search().file_names().map(|name| format!("{SEARCH_FOLDER}{name}"));
         let copied = site.survey().assets.keys().chain(self.theme.files.keys()).cloned();
         let redirects = site.redirects().map(|(old, _)| old.html_path());
         pages.chain(redirects).chain(generated).chain(fixed).chain(search).chain(copied).collect()
@@ -75,7 +75,7 @@ impl Website {
             return Ok(Some(file.content()));
         }
         if let Some(name) = path.strip_prefix(SEARCH_FOLDER) {
-            return Ok(self.search().get(name).cloned().map(Content::from));
+            return Ok(self.search().file(site, name).map(Content::from));
         }
         if let Some(source) = site.survey().assets.get(path) {
             return Ok(Some(Content::CopyOf(source.clone())));
@@ -107,7 +107,7 @@ impl Website {
         self.theme.generated(&self.site, "404", "Page not found", generated::not_found(&self.site, root), root)
     }
 
-    fn search(&self) -> &BTreeMap<String, String> {
-        self.search.get_or_init(|| search::files(&self.site))
+    fn search(&self) -> &search::Index {
+        self.search.get_or_init(|| search::Index::of(&self.site))
     }
 }

@@ -5,19 +5,20 @@
 //! rewrites few of them.
 
 mod passages;
+mod postings;
 mod words;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use passages::Passage;
+use passages::{Passage, Rank};
+use postings::{IN_HEADING, IN_TITLE, MENTIONED, Postings};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use words::Splitter;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::document::Page;
-use crate::site::Site;
+use crate::site::{PageId, Site};
 use crate::source::path::to_url;
 
 const TERM_SHARD_BYTES: usize = 24_000;
@@ -27,138 +28,135 @@ const PAGES_PER_FIXED_CUT: u64 = 32;
 /// Words past this point in a passage are found, but not shown in its excerpt.
 const MAX_STORED_TEXT_BYTES: usize = 16_000;
 
-const MENTIONED: u32 = 0;
-const DISCUSSED: u32 = 1;
-const IN_HEADING: u32 = 2;
-const IN_TITLE: u32 = 3;
-/// A posting is a passage's number times this, plus the weight of the term in it.
-const WEIGHTS: u32 = 4;
-
-/// The index of a run of pages, with its passages numbered from 0.
-#[derive(Default)]
-struct Part {
-    postings: FxHashMap<Box<str>, Vec<u32>>,
-    /// The name, the script and the number of passages of each text shard.
-    texts: Vec<(String, String, u32)>,
-    passages: u32,
+pub struct Index {
+    terms: Vec<(Box<str>, String)>,
+    /// By file name.
+    shards: BTreeMap<String, Shard>,
 }
 
-/// Each file by its name in the search folder.
-pub fn files(site: &Site) -> BTreeMap<String, String> {
-    let is_searched = |page: &&Page| !page.document.has_flag("nosearch") && !page.document.has_flag("no-search");
-    let pages: Vec<&Page> =
-        site.page_ids().filter(|page| !site.is_fragment(*page)).map(|page| &site[page]).filter(is_searched).collect();
-    let runs: Vec<&[&Page]> =
-        pages.chunk_by(|_, next| !xxh3_64(next.name.as_bytes()).is_multiple_of(PAGES_PER_FIXED_CUT)).collect();
-    let parts: Vec<Part> =
-        runs.par_chunks(runs.len().div_ceil(rayon::current_num_threads()).max(1)).map(Part::of).collect();
+enum Shard {
+    Directory(serde_json::Value),
+    Terms(Range<usize>),
+    /// Which passages of which pages. Their text is as large as the site's, so it is not kept.
+    Texts(Vec<(PageId, Range<usize>)>),
+}
 
-    let mut lists: Vec<(&str, u32, &[u32])> = Vec::new();
-    let mut first_passage = 0;
-    for part in &parts {
-        lists.extend(part.postings.iter().map(|(term, postings)| (&**term, first_passage, &postings[..])));
-        first_passage += part.passages;
-    }
-    lists.par_sort_unstable_by_key(|(term, first_passage, _)| (*term, *first_passage));
-    let terms: Vec<(&str, String)> =
-        lists.par_chunk_by(|a, b| a.0 == b.0).map(|lists| (lists[0].0, encode(lists))).collect();
+/// The index of a run of pages.
+#[derive(Default)]
+struct Part {
+    postings: Postings,
+    /// Each text shard's name and passages.
+    texts: Vec<(String, Vec<(PageId, Range<usize>)>)>,
+}
 
-    let mut files = BTreeMap::new();
-    let mut term_shards = Vec::new();
-    for shard in cut_terms(&terms) {
-        let name = shard_name('t', shard[0].0);
-        files.insert(format!("{name}.js"), script(&name, &shard));
-        term_shards.push((shard[0].0.to_owned(), name));
+impl Index {
+    pub fn of(site: &Site) -> Self {
+        let is_hidden = |page: PageId| {
+            site.is_fragment(page) || ["nosearch", "no-search"].iter().any(|flag| site[page].document.has_flag(flag))
+        };
+        let pages: Vec<PageId> = site.page_ids().filter(|page| !is_hidden(*page)).collect();
+        let runs: Vec<&[PageId]> = pages
+            .chunk_by(|_, next| !xxh3_64(site[*next].name.as_bytes()).is_multiple_of(PAGES_PER_FIXED_CUT))
+            .collect();
+        let runs_per_thread = runs.len().div_ceil(rayon::current_num_threads()).max(1);
+        let parts: Vec<Part> = runs.par_chunks(runs_per_thread).map(|runs| Part::of(site, runs)).collect();
+
+        let (mut lists, mut first_passage) = (Vec::new(), 0);
+        for part in &parts {
+            lists.extend(part.postings.lists().map(|list| (list, first_passage)));
+            first_passage += part.postings.passages;
+        }
+        lists.par_sort_unstable_by(|a, b| (&a.0.term, a.1).cmp(&(&b.0.term, b.1)));
+        let merged = lists
+            .par_chunk_by(|a, b| a.0.term == b.0.term)
+            .map(|lists| (lists[0].0.term.clone(), postings::encode(lists)));
+        let terms: Vec<_> = merged.collect();
+
+        let (mut shards, mut term_shards, mut text_shards, mut start) = (BTreeMap::new(), Vec::new(), Vec::new(), 0);
+        for shard in cut_terms(&terms) {
+            let name = shard_name('t', &shard[0].0);
+            shards.insert(format!("{name}.js"), Shard::Terms(start..start + shard.len()));
+            term_shards.push((&shard[0].0, name));
+            start += shard.len();
+        }
+        for (name, passages) in parts.into_iter().flat_map(|part| part.texts) {
+            text_shards.push((passages.iter().map(|(_, range)| range.len()).sum::<usize>(), name.clone()));
+            shards.insert(format!("{name}.js"), Shard::Texts(passages));
+        }
+        shards.insert(
+            "index.js".to_owned(),
+            Shard::Directory(serde_json::json!({"terms": term_shards, "texts": text_shards})),
+        );
+        Self { terms, shards }
     }
-    let mut text_shards = Vec::new();
-    for (name, script, count) in parts.into_iter().flat_map(|part| part.texts) {
-        files.insert(format!("{name}.js"), script);
-        text_shards.push((count, name));
+
+    pub fn file_names(&self) -> impl Iterator<Item = &String> {
+        self.shards.keys()
     }
-    files.insert(
-        "index.js".to_owned(),
-        script("index", &serde_json::json!({"terms": term_shards, "texts": text_shards})),
-    );
-    files
+
+    pub fn file(&self, site: &Site, name: &str) -> Option<String> {
+        Some(match self.shards.get(name)? {
+            Shard::Directory(directory) => script(name, directory),
+            Shard::Terms(range) => script(name, &&self.terms[range.clone()]),
+            Shard::Texts(pages) => {
+                // A row is a page's URL, an anchor, the page's title, the passage's title and its text.
+                let rows = pages.iter().flat_map(|(page, range)| {
+                    let page = &site[*page];
+                    passages::of(page, range.clone()).into_iter().map(|Passage { anchor, title, mut text, .. }| {
+                        text.truncate(text.floor_char_boundary(MAX_STORED_TEXT_BYTES));
+                        (to_url(&page.name), anchor, page.title(), title, text)
+                    })
+                });
+                script(name, &rows.collect::<Vec<_>>())
+            }
+        })
+    }
 }
 
 impl Part {
-    fn of(runs: &[&[&Page]]) -> Self {
+    fn of(site: &Site, runs: &[&[PageId]]) -> Self {
         let (mut part, mut splitter) = (Self::default(), Splitter::default());
         for run in runs {
-            let (mut shard, mut size) = (Vec::new(), 0);
-            for page in *run {
-                for mut passage in passages::of(page) {
-                    part.add_terms(&passage, &mut splitter);
-                    passage.text.truncate(passage.text.floor_char_boundary(MAX_STORED_TEXT_BYTES));
-                    size += passage.text.len() + passage.title.len() + page.name.len() + page.title().len();
-                    shard.push((
-                        to_url(&page.name).into_owned(),
-                        passage.anchor,
-                        page.title(),
-                        passage.title,
-                        passage.text,
-                    ));
+            let mut size = usize::MAX;
+            for &id in *run {
+                let page = &site[id];
+                for (number, passage) in passages::of(page, 0..usize::MAX).iter().enumerate() {
                     if size > TEXT_SHARD_BYTES {
-                        part.add_texts(&std::mem::take(&mut shard));
+                        part.texts.push((shard_name('p', &format!("{} {number}", page.name)), Vec::new()));
                         size = 0;
                     }
+                    size += passage.text.len().min(MAX_STORED_TEXT_BYTES)
+                        + passage.title.len()
+                        + page.name.len()
+                        + page.title().len();
+                    part.add_to_last_shard(id, number);
+                    part.add_terms(passage, &mut splitter);
                 }
             }
-            part.add_texts(&shard);
         }
         part
     }
 
+    fn add_to_last_shard(&mut self, page: PageId, passage: usize) {
+        let Some((_, pages)) = self.texts.last_mut() else { return };
+        match pages.last_mut() {
+            Some((last, passages)) if *last == page => passages.end += 1,
+            _ => pages.push((page, passage..passage + 1)),
+        }
+    }
+
     fn add_terms(&mut self, passage: &Passage, splitter: &mut Splitter) {
-        let title_weight = if passage.rank == passages::Rank::Section { IN_HEADING } else { IN_TITLE };
-        self.post(&splitter.whole_title(&passage.title), passage.rank as u32);
-        splitter.split(&passage.title, &mut |term| self.post(term, title_weight));
-        splitter.split(&passage.text, &mut |term| self.post(term, MENTIONED));
-        self.passages += 1;
+        let postings = &mut self.postings;
+        let title_weight = if passage.rank == Rank::Section { IN_HEADING } else { IN_TITLE };
+        postings.add(&splitter.whole_title(&passage.title), passage.rank as u32);
+        splitter.split(&passage.title, &mut |term| postings.add(term, title_weight));
+        splitter.split(&passage.text, &mut |term| postings.add(term, MENTIONED));
+        postings.end_passage();
     }
-
-    fn post(&mut self, term: &str, weight: u32) {
-        let base = self.passages * WEIGHTS;
-        let Some(postings) = self.postings.get_mut(term) else {
-            return drop(self.postings.insert(term.into(), vec![base + weight]));
-        };
-        match postings.last_mut() {
-            Some(last) if *last >= base => *last = (*last).max(base + weight.max(DISCUSSED)),
-            _ => postings.push(base + weight),
-        }
-    }
-
-    /// A row is a page's URL, an anchor, the page's title, the passage's title and its text.
-    fn add_texts(&mut self, rows: &[(String, &str, &str, String, String)]) {
-        if let Some((url, anchor, ..)) = rows.first() {
-            let name = shard_name('p', &format!("{url}#{anchor}"));
-            self.texts.push((name.clone(), script(&name, &rows), rows.len() as u32));
-        }
-    }
-}
-
-/// Each posting as its distance from the passage before, in digits of five bits from low to high.
-/// The characters from `(` end a number and those from `^` do not; JSON escapes none of them.
-fn encode(lists: &[(&str, u32, &[u32])]) -> String {
-    let (mut encoded, mut previous) = (String::new(), 0);
-    for posting in lists
-        .iter()
-        .flat_map(|(_, first_passage, postings)| postings.iter().map(move |posting| posting + first_passage * WEIGHTS))
-    {
-        let mut rest = posting - previous;
-        previous = posting - posting % WEIGHTS;
-        while rest >= 32 {
-            encoded.push(char::from(b'^' + (rest % 32) as u8));
-            rest /= 32;
-        }
-        encoded.push(char::from(b'(' + rest as u8));
-    }
-    encoded
 }
 
 /// Prefers to cut between initials, where a change in size moves no other cut.
-fn cut_terms<'t>(terms: &'t [(&'t str, String)]) -> impl Iterator<Item = &'t [(&'t str, String)]> {
+fn cut_terms(terms: &[(Box<str>, String)]) -> impl Iterator<Item = &[(Box<str>, String)]> {
     let mut size = 0;
     terms.chunk_by(move |(term, postings), (next, next_postings)| {
         size += term.len() + postings.len() + 8;
@@ -174,5 +172,5 @@ fn shard_name(kind: char, first: &str) -> String {
 }
 
 fn script(name: &str, data: &impl Serialize) -> String {
-    format!("docsbuild.loaded(\"search/{name}.js\",{});\n", serde_json::to_string(data).unwrap_or_default())
+    format!("docsbuild.loaded(\"search/{name}\",{});\n", serde_json::to_string(data).unwrap_or_default())
 }

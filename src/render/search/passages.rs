@@ -1,5 +1,7 @@
 //! Cuts a page into the passages that search can lead to: sections, and the things they define.
 
+use std::ops::Range;
+
 use crate::document::{Block, HtmlPart, Inline, Node, Page, TargetKind, plain_text, walk};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,22 +19,24 @@ pub struct Passage<'p> {
     pub text: String,
 }
 
-pub fn of(page: &Page) -> Vec<Passage<'_>> {
-    let mut finished = Vec::new();
-    let mut current = Passage { anchor: "", title: page.title().to_owned(), rank: Rank::Page, text: String::new() };
+/// Those whose numbers are `wanted`; the top of the page is number 0.
+pub fn of(page: &Page, wanted: Range<usize>) -> Vec<Passage<'_>> {
+    let passage = |anchor, title: String, rank| Passage { anchor, title, rank, text: String::new() };
+    let mut passages = Vec::from_iter(wanted.contains(&0).then(|| passage("", page.title().to_owned(), Rank::Page)));
     let title_anchor = page.outline.first_section().map(|section| &section.anchor);
-    let mut is_in_heading = false;
+    let (mut number, mut is_in_heading) = (0, false);
     walk(&page.document.blocks, &mut |node| {
-        let mut start = |anchor, title, rank| {
-            finished.push(std::mem::replace(&mut current, Passage { anchor, title, rank, text: String::new() }))
+        let mut start = |anchor, title: &dyn Fn() -> String, rank| {
+            number += 1;
+            passages.extend(wanted.contains(&number).then(|| passage(anchor, title(), rank)));
         };
         match node {
             Node::Block(Block::Heading(heading)) if Some(&heading.anchor) != title_anchor => {
-                start(&heading.anchor, plain_text(&heading.content), Rank::Section)
+                start(&heading.anchor, &|| plain_text(&heading.content), Rank::Section);
             }
             Node::Block(Block::Target(target)) | Node::Inline(Inline::Target(target)) => match target.kind {
-                TargetKind::Symbol => start(&target.anchor, target.name.clone(), Rank::Symbol),
-                TargetKind::Option | TargetKind::Term => start(&target.anchor, target.name.clone(), Rank::Section),
+                TargetKind::Symbol => start(&target.anchor, &|| target.name.clone(), Rank::Symbol),
+                TargetKind::Option | TargetKind::Term => start(&target.anchor, &|| target.name.clone(), Rank::Section),
                 _ => {}
             },
             _ => {}
@@ -40,12 +44,11 @@ pub fn of(page: &Page) -> Vec<Passage<'_>> {
         if let Node::Block(block) = node {
             is_in_heading = matches!(block, Block::Heading(_));
         }
-        if !is_in_heading {
+        if let Some(current) = passages.last_mut().filter(|_| !is_in_heading && wanted.contains(&number)) {
             push_words(&mut current.text, node);
         }
     });
-    finished.push(current);
-    finished
+    passages
 }
 
 fn push_words(text: &mut String, node: Node) {
@@ -54,7 +57,7 @@ fn push_words(text: &mut String, node: Node) {
     }
     match node {
         Node::Inline(Inline::Text(words) | Inline::Code(words)) => text.push_str(words),
-        Node::Block(Block::Code(code)) => code.text.split_ascii_whitespace().for_each(|word| text.extend([word, " "])),
+        Node::Block(Block::Code(code)) => code.text.lines().for_each(|line| text.extend([line.trim_ascii(), " "])),
         Node::Block(Block::Html(html)) | Node::Inline(Inline::Html(html)) => {
             text.push_str(&html.text);
             text.extend(matches!(&html.parts[..], [HtmlPart::Markup(tag)] if tag.starts_with("<br")).then_some(' '));

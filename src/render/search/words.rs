@@ -22,10 +22,14 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn split(&mut self, text: &str, emit: &mut impl FnMut(&str)) {
-        let mut after_lower_case = false;
-        for c in text.chars() {
+        let (mut rest, mut after_lower_case) = (text, false);
+        while let Some(c) = rest.chars().next() {
+            // Most of any text is runs of these, which need no folding.
+            let plain = rest.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()).count();
+            let (taken, after) = rest.split_at(plain.max(c.len_utf8()));
+            rest = after;
             match c {
-                'a'..='z' | '0'..='9' => self.compound.push(c),
+                _ if plain > 0 => self.compound.push_str(taken),
                 '_' | '-' | '.' | ':' => self.end_word(emit),
                 _ if !c.is_ascii() && is_combining_mark(c) => continue,
                 _ if !c.is_alphanumeric() => self.end_compound(emit),
@@ -47,6 +51,9 @@ impl Splitter {
     }
 
     fn push_folded(&mut self, c: char) {
+        if c.is_ascii() {
+            return self.compound.push(c.to_ascii_lowercase());
+        }
         decompose_compatible(c, |plain| {
             self.compound.extend(plain.to_lowercase().filter(|&lower| !is_combining_mark(lower)))
         });
@@ -78,6 +85,9 @@ impl Splitter {
     }
 
     fn end_compound(&mut self, emit: &mut impl FnMut(&str)) {
+        if self.compound.is_empty() {
+            return;
+        }
         self.end_word(emit);
         // Marks the end of a name, so that it outranks the longer names that hold it.
         if self.previous_start > 0 && self.compound.len() - self.pair_start <= 2 * MAX_PART_BYTES {
