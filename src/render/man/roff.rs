@@ -71,13 +71,10 @@ impl Roff {
         if text.trim().is_empty() {
             return;
         }
-        if is_indented {
-            self.out += ".IP \"\" 4\n";
-            self.is_open = false;
-        } else {
-            self.start_paragraph();
-        }
-        let lines: String = text.trim_matches('\n').lines().map(|line| guarded(trim_end(line)) + "\n").collect();
+        self.start_paragraph();
+        let indent = if is_indented { "    " } else { "" };
+        let lines: String =
+            text.trim_matches('\n').lines().map(|line| guarded(trim_end(&format!("{indent}{line}"))) + "\n").collect();
         self.out += &format!(".EX\n{lines}.EE\n");
     }
 

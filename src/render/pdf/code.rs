@@ -41,10 +41,13 @@ impl Writer<'_> {
             rows += &format!("({{{line}}}, {indent}, {is_emphasized}),\n");
         }
         let first = code.numbered_from.map_or("none".into(), |first| first.min(u32::MAX as usize).to_string());
-        let columns = aligned_columns(&text);
-        let is_turned = self.depth == 0 && columns > MOST_UPRIGHT_COLUMNS && lines.len() >= FEWEST_TURNED_LINES;
-        format!("{}(listing({columns}, {first}, ({rows})))", if is_turned { "landscape" } else { "" })
+        format!("listing({}, {first}, ({rows}))", aligned_columns(&text))
     }
+}
+
+pub fn needs_landscape(code: &Code) -> bool {
+    code.text.lines().count() >= FEWEST_TURNED_LINES
+        && aligned_columns(&print::untabbed(&code.text)) > MOST_UPRIGHT_COLUMNS
 }
 
 /// The width of the tables and drawings in `text`, which are better made small than wrapped.

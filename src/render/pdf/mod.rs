@@ -185,14 +185,23 @@ impl Writer<'_> {
             blocks.insert(0, title);
         }
         self.waiting += "top-marks;";
+        // Where the last heading starts, as long as little follows it.
+        let mut introduction = None;
         for block in &blocks {
+            let start = out.len();
             if let Block::Heading(heading) = block {
+                introduction = Some(start);
                 open_levels.retain(|level| *level < heading.level);
                 out += &self.section(heading, top_level + open_levels.len(), std::mem::take(&mut is_first));
                 open_levels.push(heading.level);
-            } else if !is_first || matches!(block, Block::Target(_)) {
-                out += &self.block(block);
+                continue;
             }
+            out += &self.block(block);
+            if matches!(block, Block::Code(listing) if code::needs_landscape(listing)) {
+                out.insert_str(introduction.take().unwrap_or(start), "landscape({");
+                out += "})\n";
+            }
+            introduction.take_if(|heading| out.len() - *heading > SHORT_CHAPTER_BYTES / 2);
         }
         if !blocks.iter().any(|block| matches!(block, Block::ExternalToctrees)) {
             out += &self.external_listings(false);

@@ -58,7 +58,10 @@ fn text_is_never_markup() {
 #[ignore = "needs Typst and Poppler"]
 fn long_code_wraps_and_long_tables_repeat_their_header() {
     let rows: String = (0..120).map(|row| format!("| row{row} | x |\n")).collect();
-    let project = book(&format!("```c\n{}\n```\n\n| Register | Use |\n|-|-|\n{rows}", "Q".repeat(500)));
+    let project = book(&format!(
+        "```c\n{}\n```\n\n[up](#top-row)\n\n| <a id=\"top-row\"></a>Register | Use |\n|-|-|\n{rows}",
+        "Q".repeat(500)
+    ));
     project.run(&["--to", "pdf"]).expect(0, &[]);
     let text = text_of(&project);
     assert_eq!(text.matches('Q').count(), 500);
@@ -103,4 +106,15 @@ fn nesting_that_typst_refuses_is_flattened() {
     let project = book(&format!("{}innermost ✅", "<table><tr><th>".repeat(11)));
     project.run(&["--to", "pdf"]).expect(0, &["deeply nested content"]);
     assert_holds(&text_of(&project), &["✓"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn wide_output_turns_its_page_and_takes_its_heading_along() {
+    let project = book(&format!("## Sample\n\n```\n{}```", format!("|{}|\n", " cell ".repeat(33)).repeat(30)));
+    project.run(&["--to", "pdf"]).expect(0, &[]);
+    assert_holds(&output_of(&project, "pdfinfo", &["-f", "4", "-l", "4", PDF]), &["841.89 x 595.2"]);
+    let page = output_of(&project, "pdftotext", &["-layout", "-f", "4", "-l", "4", PDF, "-"]);
+    assert_holds(&page, &["Sample"]);
+    assert_eq!(page.lines().filter(|line| line.matches("cell").count() == 33).count(), 30);
 }
