@@ -65,6 +65,8 @@ struct Writer<'s> {
     placed: FxHashSet<(PageId, Anchor)>,
     /// Labels that wait for the block that they name, so as to be on its page.
     waiting: String,
+    /// While a table's header is written, takes its labels, since the header repeats on every page.
+    hoisted: Option<String>,
     depth: usize,
     is_in_link: bool,
     is_in_signature: bool,
@@ -83,6 +85,7 @@ impl Book {
             linked: BTreeSet::new(),
             placed: FxHashSet::default(),
             waiting: String::new(),
+            hoisted: None,
             depth: 0,
             is_in_link: false,
             is_in_signature: false,
@@ -234,7 +237,12 @@ impl Writer<'_> {
     /// The code that makes this place the one that links to `anchor` lead to.
     fn anchor(&mut self, anchor: &str) -> String {
         let place = (self.page, anchor.to_owned());
-        if !anchor.is_empty() && self.placed.insert(place.clone()) { self.mark(&place) } else { String::new() }
+        let is_new = !anchor.is_empty() && self.placed.insert(place.clone());
+        let mut mark = if is_new { self.mark(&place) } else { String::new() };
+        if let Some(hoisted) = &mut self.hoisted {
+            *hoisted += &std::mem::take(&mut mark);
+        }
+        mark
     }
 
     fn mark(&self, (page, anchor): &(PageId, Anchor)) -> String {

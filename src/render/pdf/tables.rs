@@ -31,7 +31,7 @@ impl Writer<'_> {
         }
         let room = self.room;
         let (widths, scale) = self.widths(table, &cells, room.saturating_sub(3 * self.depth).max(10) as f32);
-        let (mut head, mut body) = (String::new(), String::new());
+        let (mut marks, mut head, mut body) = (String::new(), String::new(), String::new());
         for Placed { cell, x, y, columns, rows } in cells {
             self.room = ((widths[x..x + columns].iter().sum::<f32>() - PADDING).round() as usize).max(3);
             let side = match table.alignments.get(x).copied().flatten() {
@@ -45,13 +45,18 @@ impl Writer<'_> {
                 || cell.body.len() > 3
                 || rows > 8
                 || cell.body.iter().any(|block| !matches!(block, Block::Plain(_) | Block::Paragraph(_)));
+            let hoists = y < header_rows && self.hoisted.is_none();
+            if hoists {
+                self.hoisted = Some(String::new());
+            }
             let content = self.blocks(&cell.body);
+            marks.extend(self.hoisted.take_if(|_| hoists));
             *(if y < header_rows { &mut head } else { &mut body }) +=
                 &format!("cell({x}, {y}, {columns}, {rows}, {side}, {is_header}, {is_long}, {content}),\n");
         }
         self.room = room;
         let shares: String = widths.iter().map(|width| format!("{width:.1}fr,")).collect();
-        format!("tabular(({shares}), {scale:.2}, ({head}), ({body}))")
+        format!("{marks}tabular(({shares}), {scale:.2}, ({head}), ({body}))")
     }
 
     /// In characters, with the scale of the text at which they add up to `room`.
