@@ -10,8 +10,11 @@ use serde_json::{Map, Value};
 use crate::diagnostic::human;
 use crate::source::{Source, Span};
 
+/// Bounds the depth of an expression such as `a + a + …`.
+const MAX_SOURCE_BYTES: usize = 128 << 10;
 /// Bounds a file that doubles a value on every line.
 const MAX_COPIED_BYTES: usize = 1 << 20;
+const MAX_SUM_BYTES: usize = 8 << 10;
 
 #[derive(Default)]
 pub struct Module {
@@ -26,6 +29,10 @@ pub struct Module {
 
 impl Module {
     pub fn read(source: &Arc<Source>) -> Result<Self> {
+        if source.text.len() > MAX_SOURCE_BYTES {
+            let message = format!("conf.py is larger than {} KiB", MAX_SOURCE_BYTES >> 10);
+            return Err(human::fatal(&source.first_line(), &message, "move the settings to docsbuild.toml"));
+        }
         let parsed = ruff_python_parser::parse_module(&source.text).map_err(|error| {
             let message = format!("conf.py is not valid Python: {}", error.error);
             human::fatal(&source.span(error.location.into()), &message, "correct it, or replace it with docsbuild.toml")
@@ -118,7 +125,9 @@ impl Module {
                 self.copied_bytes += value.to_string().len();
                 value.clone()
             }
-            Expr::BinOp(sum) if sum.op == Operator::Add => add(self.evaluate(&sum.left)?, self.evaluate(&sum.right)?)?,
+            Expr::BinOp(sum) if sum.op == Operator::Add && sum.range.len().to_usize() < MAX_SUM_BYTES => {
+                add(self.evaluate(&sum.left)?, self.evaluate(&sum.right)?)?
+            }
             Expr::FString(template) if !template.value.is_implicit_concatenated() => {
                 let pieces = template.value.elements().map(|element| match element {
                     InterpolatedStringElement::Literal(literal) => Some(literal.value.to_string()),

@@ -127,11 +127,13 @@ pub(super) fn listing(
     let start = ["lineno-start", "number-lines"].into_iter().find_map(|key| options.number::<u32>(key, parser));
     let is_numbered =
         ["linenos", "lineno-start", "lineno-match", "number-lines"].into_iter().any(|key| options.has(key));
+    let mut emphasized = line_ranges(parser, directive, "emphasize-lines");
+    emphasized.sort_by_key(|lines| *lines.start());
     let code = Block::Code(Box::new(document::Code {
         text,
         language: language.unwrap_or(&parser.state.highlight_language).to_owned(),
         numbered_from: is_numbered.then_some(start.map_or(first_line, |start| start as usize)),
-        emphasized: line_ranges(parser, directive, "emphasize-lines"),
+        emphasized,
     }));
     let caption = match options.get("caption") {
         Some(caption) => parser.inlines(caption),

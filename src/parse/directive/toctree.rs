@@ -33,6 +33,10 @@ pub fn toctree(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 }
 
 pub fn contents(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    // It repeats the page's headings, which are a part of its size.
+    if !parser.charge(parser.source.text.len() / 8, &directive.span) {
+        return Vec::new();
+    }
     let is_local = directive.options.has("local");
     let depth = directive.options.number("depth", parser).unwrap_or(usize::MAX);
     let title = match parser.inlines(&directive.argument) {

@@ -14,6 +14,7 @@ use crate::source::Span;
 
 /// Of a role or a footnote.
 const MAX_NAME_LENGTH: usize = 64;
+const LONG_ADDRESS: usize = 500;
 const MAX_PAGE_NAME_LENGTH: usize = 255;
 const REPLACEMENTS: [(&str, &str); 10] = [
     ("(c)", "©"),
@@ -155,6 +156,13 @@ impl Reader<'_, '_> {
         let content = self.enclosed_inlines();
         self.is_in_link = was_in_link;
         let span = self.text.span(range.clone());
+        // An address from a link definition is copied for every use.
+        if let Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. } = &tag
+            && dest_url.len() + title.len() > range.len() + LONG_ADDRESS
+            && !self.parser.charge(dest_url.len() + title.len(), &span)
+        {
+            return Inline::classed("", content);
+        }
         let inline = match tag {
             Tag::Link { link_type, dest_url, title, .. } => {
                 self.link(link_type, &dest_url, title.into_string(), content, span)

@@ -67,11 +67,15 @@ impl<'r, 'p> Reader<'r, 'p> {
             | Options::ENABLE_GFM;
         options.set(Options::ENABLE_MATH, parser.has(Extension::Dollarmath));
         options.set(Options::ENABLE_DEFINITION_LIST, parser.has(Extension::Deflist));
+        let may_expand = parser.expanded_bytes <= super::MAX_EXPANDED_BYTES;
         let known = &mut parser.definitions;
         let defined_elsewhere = |link: BrokenLink| {
             let label = normalize_name(&link.reference);
-            let found =
-                known.links.get(&label).map(|(address, tooltip)| (address.clone().into(), tooltip.clone().into()));
+            let found = known
+                .links
+                .get(&label)
+                .filter(|_| may_expand)
+                .map(|(address, tooltip)| (address.clone().into(), tooltip.clone().into()));
             known.missed.extend(found.is_none().then_some(label));
             found
         };

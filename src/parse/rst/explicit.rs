@@ -9,6 +9,8 @@ use crate::parse::directive::{self, Directive, Options};
 use crate::parse::text::split_field;
 use crate::source::{Excerpt, Span};
 
+/// A named address is written out for every use.
+const MAX_ADDRESS_BYTES: usize = 8192;
 const FOOTNOTE_SYMBOLS: [&str; 6] = ["*", "†", "‡", "§", "¶", "#"];
 
 impl Reader<'_, '_> {
@@ -79,7 +81,11 @@ impl Reader<'_, '_> {
 
 /// A name for an address, or for another name if `address` ends in an underscore.
 pub(super) fn redirect(parser: &mut Parser, name: &str, address: &str, span: Span) -> Target {
-    let reference = address_reference(parser, address, span.clone());
+    let is_too_long = address.len() > MAX_ADDRESS_BYTES;
+    if is_too_long {
+        parser.exceed(span.clone(), format!("this address is longer than {MAX_ADDRESS_BYTES} bytes"));
+    }
+    let reference = address_reference(parser, if is_too_long { "#" } else { address }, span.clone());
     parser.ids.reserve(if name.starts_with("anonymous ") { "" } else { name });
     if reference.kind == ReferenceKind::Address {
         parser.rst.named_urls.push(reference.clone());

@@ -99,6 +99,11 @@ impl<'r> Reader<'r, '_> {
         let mut is_aligned = true;
         self.at += 1;
         while self.at < self.lines.len() {
+            // Short rows are filled up with cells, which a wide border would multiply.
+            let filled = columns.len().saturating_sub(self.line(0).len());
+            if filled > 0 && !self.parser.charge(filled * size_of::<Cell>(), &self.text.span_of(self.line(0))) {
+                return None;
+            }
             let (line, row) = (self.line(0), Row::new(self.line(0)));
             self.at += 1;
             let is_rule = is_border(line, '=') || (is_border(line, '-') && runs(line).iter().all(|run| run.len() > 1));

@@ -40,10 +40,12 @@ fn pieces<'a>(text: &'a str, language: &str) -> impl Iterator<Item = (&'a str, O
 
 fn push_lines<'a>(out: &mut String, pieces: impl Iterator<Item = (&'a str, Option<Token>)>, code: &Code) {
     let (mut line, mut is_open) = (0, false);
+    let mut emphasized = code.emphasized.iter().peekable();
     for (part, token) in pieces.flat_map(|(piece, token)| piece.split_inclusive('\n').map(move |part| (part, token))) {
         if !is_open {
             line += 1;
-            let is_emphasized = code.emphasized.iter().any(|lines| lines.contains(&line));
+            while emphasized.next_if(|lines| *lines.end() < line).is_some() {}
+            let is_emphasized = emphasized.peek().is_some_and(|lines| lines.contains(&line));
             out.push_str(if is_emphasized { "<span class=\"line emphasized\">" } else { "<span class=\"line\">" });
         }
         push_token(out, part, token);
