@@ -38,7 +38,7 @@
   block(sticky: body != none, strong(names.join(linebreak())))
   indented(body)
 }
-#let field(names, body) = definition(names.map(text.with(size: 0.95em)), body)
+#let run-in(names, body) = block(spacing: 0.7em, par(hanging-indent: 1.4em, strong(names.join[, ]) + h(0.7em) + body))
 
 #let page-entry(name, title) = link(label(name), {
   title
@@ -82,8 +82,12 @@
 
 #let landscape = page.with(flipped: true)
 
+#let member(signatures, body) = {
+  block(sticky: body != none, spacing: 0.75em, text(font: code-font, size: 0.76em, signatures.join(linebreak())))
+  indented(body)
+}
 #let object(signatures, body) = {
-  code-box(above: 1.3em, sticky: body != none, stroke: (left: 1.5pt + accent), radius: 0pt, {
+  code-box(above: 1.6em, sticky: body != none, stroke: (left: 1.5pt + accent), radius: 0pt, {
     for signature in signatures { par(signature) }
   })
   indented(body)

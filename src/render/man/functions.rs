@@ -1,9 +1,10 @@
 //! The section 3 page of a C or C++ function.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::writer::Writer;
 use crate::document::{Block, Definition, DefinitionKind, Inline, Node, TargetKind, plain_text, walk};
+use crate::render::print;
 use crate::site::{PageId, Site};
 
 /// Overloads share a page.
@@ -16,7 +17,7 @@ pub fn all(site: &Site) -> BTreeMap<String, Function<'_>> {
     for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
         walk(&site[page].document.blocks, &mut |node| {
             let Node::Block(Block::Definitions(DefinitionKind::Objects, definitions)) = node else { return };
-            for definition in definitions.iter().filter(|definition| !definition.body.is_empty()) {
+            for definition in definitions.iter().filter(|definition| is_documented(definition)) {
                 for name in definition.terms.iter().filter_map(|term| function_name(term)) {
                     let overloads = &mut functions.entry(super::file_name(name)).or_default().0;
                     if !overloads.iter().any(|(_, known)| signatures(known) == signatures(definition)) {
@@ -27,6 +28,25 @@ pub fn all(site: &Site) -> BTreeMap<String, Function<'_>> {
         });
     }
     functions
+}
+
+/// The API reference names the header of every function, described or not.
+fn is_documented(definition: &Definition) -> bool {
+    definition.body.iter().any(
+        |block| !matches!(block, Block::Definitions(DefinitionKind::Fields, fields) if fields.iter().all(is_header)),
+    )
+}
+
+fn is_header(field: &Definition) -> bool {
+    signatures(field) == ["Header"]
+}
+
+fn header(definition: &Definition) -> Option<String> {
+    let field = definition.body.iter().find_map(|block| match block {
+        Block::Definitions(DefinitionKind::Fields, fields) => fields.iter().find(|field| is_header(field)),
+        _ => None,
+    })?;
+    Some(print::words(&field.body).trim().to_owned())
 }
 
 fn function_name(term: &[Inline]) -> Option<&str> {
@@ -57,6 +77,9 @@ impl Function<'_> {
     pub fn body(&self, site: &Site) -> String {
         let mut writer = Writer::new(site, site.root);
         writer.roff.section("SYNOPSIS");
+        for header in self.0.iter().filter_map(|(_, definition)| header(definition)).collect::<BTreeSet<_>>() {
+            writer.signature(&[Inline::Text(format!("#include <{header}>"))]);
+        }
         for (page, definition) in &self.0 {
             writer.page = *page;
             definition.terms.iter().for_each(|term| writer.signature(term));
@@ -82,7 +105,7 @@ fn with_fields_as_sections(writer: &mut Writer, body: &[Block]) {
             prose.push(block.clone());
             continue;
         };
-        for field in fields {
+        for field in fields.iter().filter(|field| !is_header(field)) {
             let name = field.terms.first().map(|term| plain_text(term)).unwrap_or_default();
             let (title, blocks) = match name.split_once(' ') {
                 // Sphinx's way to describe one parameter.

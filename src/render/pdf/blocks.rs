@@ -40,7 +40,7 @@ impl Writer<'_> {
             Block::Preformatted(content) => format!("preformatted({})", self.signature(content)),
             Block::Quote(body) => format!("quotation({})", self.blocks(body)),
             Block::List(list) => self.list(list),
-            Block::Definitions(kind, definitions) => self.definitions(*kind, definitions),
+            Block::Definitions(kind, definitions) => definitions.iter().map(|it| self.definition(*kind, it)).collect(),
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => self.figure(figure),
             Block::Panel(panel) => self.panel(panel),
@@ -72,20 +72,31 @@ impl Writer<'_> {
         format!("numbered({is_tight}, ({marks}), ({items}))")
     }
 
-    fn definitions(&mut self, kind: DefinitionKind, definitions: &[Definition]) -> String {
-        let function = match kind {
-            DefinitionKind::Terms => "definition",
-            DefinitionKind::Fields => "field",
-            DefinitionKind::Objects => "object",
+    /// Within an object, members and parameters are set closely: an API has thousands.
+    fn definition(&mut self, kind: DefinitionKind, definition: &Definition) -> String {
+        let (is_object, was_in_object) = (kind == DefinitionKind::Objects, self.is_in_object);
+        let term = |term: &Vec<Inline>| if is_object { self.signature(term) } else { self.trimmed(term) } + ",";
+        let terms: String = definition.terms.iter().map(term).collect();
+        self.is_in_object |= is_object;
+        let (function, body) = match (kind, &definition.body[..]) {
+            (DefinitionKind::Terms | DefinitionKind::Fields, [Block::Paragraph(line) | Block::Plain(line)])
+                if was_in_object =>
+            {
+                ("run-in", self.trimmed(line))
+            }
+            (_, body) => {
+                let function = if !is_object {
+                    "definition"
+                } else if was_in_object {
+                    "member"
+                } else {
+                    "object"
+                };
+                (function, if body.is_empty() { "none".into() } else { self.blocks(body) })
+            }
         };
-        let mut out = String::new();
-        for definition in definitions {
-            let term = |term: &Vec<Inline>| if kind == DefinitionKind::Objects { self.signature(term) } else { self.trimmed(term) } + ",";
-            let terms: String = definition.terms.iter().map(term).collect();
-            let body = if definition.body.is_empty() { "none".into() } else { self.blocks(&definition.body) };
-            out += &format!("{function}(({terms}), {body})\n");
-        }
-        out
+        self.is_in_object = was_in_object;
+        format!("{function}(({terms}), {body})\n")
     }
 
     fn figure(&mut self, figure: &Figure) -> String {

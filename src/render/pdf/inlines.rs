@@ -18,7 +18,11 @@ impl Writer<'_> {
             return breakable(&collapsed(&plain_text(content)), self.room);
         }
         self.depth += 1;
-        let body: String = raw_html::inlines(content, &self.place()).iter().map(|it| self.inline(it) + ";").collect();
+        // A long word of several styles may break between them.
+        let has_long_word =
+            content.len() > 1 && plain_text(content).split([' ', '\n']).any(|word| word.chars().count() > self.room);
+        let pieces: Vec<String> = raw_html::inlines(content, &self.place()).iter().map(|it| self.inline(it)).collect();
+        let body = pieces.join(if has_long_word { ";seam;" } else { ";" });
         self.depth -= 1;
         format!("{{[];{body}}}")
     }

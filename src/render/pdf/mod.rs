@@ -70,6 +70,7 @@ struct Writer<'s> {
     depth: usize,
     is_in_link: bool,
     is_in_signature: bool,
+    is_in_object: bool,
     /// How many characters of code fit on a line here.
     room: usize,
 }
@@ -89,6 +90,7 @@ impl Book {
             depth: 0,
             is_in_link: false,
             is_in_signature: false,
+            is_in_object: false,
             room: tables::PAGE_COLUMNS,
         };
         let mut source = format!("#import \"template.typ\": *\n#show: book.with({})\n", writer.title_page(date));

@@ -45,14 +45,20 @@ fn a_page_of_conf_py_takes_in_what_it_lists() {
 fn each_documented_function_has_a_page() {
     let project = Project::new(&[(
         "docs/index.rst",
-        "API\n===\n\n.. c:function:: int boil(int heat)\n\n   Boils water. Blocks.\n\n   :param heat: How hot.\n   :returns: Zero.\n\n\
-         .. c:function:: void bare(void)\n\n.. cpp:function:: void pot::fill(int)\n\n   Fills.\n\n\
+        "API\n===\n\n.. c:function:: int boil(int heat)\n\n   Boils water. Blocks.\n\n   :param heat: How hot.\n   :returns: Zero.\n   :Header: pot.h\n\n\
+         .. c:function:: void bare(void)\n\n   :Header: pot.h\n\n.. cpp:function:: void pot::fill(int)\n\n   Fills.\n\n\
          .. cpp:function:: void pot::fill(float)\n\n   Fills finely.\n",
     )]);
     let page = built(&project, "man3/boil.3");
     assert_holds(
         &page,
-        &["boil \\- Boils water\n", "int boil(int heat)", ".SH \"PARAMETERS\"", ".SH \"RETURN VALUE\"\nZero."],
+        &[
+            "boil \\- Boils water\n",
+            "#include <pot.h>",
+            "int boil(int heat)",
+            ".SH \"PARAMETERS\"",
+            ".SH \"RETURN VALUE\"\nZero.",
+        ],
     );
     assert_holds(&built(&project, "man3/pot_fill.3"), &["fill(int)", "fill(float)", "Fills finely."]);
     assert!(!project.has("docs/_build/man/man3/bare.3"));
