@@ -9,7 +9,7 @@ use crate::highlight;
 use crate::render::print;
 
 /// A longer word may break, so that it fits beside any indentation.
-const LONGEST_WORD: usize = 50;
+pub const LONGEST_WORD: usize = 64;
 /// A wider table in a listing gets pages that are turned sideways, if it is long enough to be worth them.
 const MOST_UPRIGHT_COLUMNS: usize = 165;
 const FEWEST_TURNED_LINES: usize = 25;

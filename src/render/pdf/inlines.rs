@@ -1,6 +1,7 @@
 //! Text and links.
 
 use super::Writer;
+use super::code::LONGEST_WORD;
 
 use super::syntax::{breakable, code, collapsed, string};
 use crate::document::{Inline, Link, ReferenceKind, Style, plain_text};
@@ -46,9 +47,10 @@ impl Writer<'_> {
 
     /// With its white space as it is, for a block that is set as code.
     pub(super) fn signature(&mut self, content: &[Inline]) -> String {
-        self.is_in_signature = true;
+        let room = self.room;
+        (self.is_in_signature, self.room) = (true, room.min(LONGEST_WORD));
         let signature = self.inlines(content);
-        self.is_in_signature = false;
+        (self.is_in_signature, self.room) = (false, room);
         signature
     }
 
