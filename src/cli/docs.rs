@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use super::programs::report_progress;
 use crate::config;
 use crate::pipeline::Pipeline;
 
@@ -13,6 +14,9 @@ pub struct Docs {
     /// The folder with the root page [default: the first of ., docs, doc, docs/source and source/docs that has one]
     #[arg(value_name = "DIR")]
     pub folder: Option<PathBuf>,
+    /// Leave out the API reference, so that Doxygen is not needed
+    #[arg(long)]
+    no_api: bool,
 }
 
 /// Whether the project's steps and Doxygen may be run.
@@ -27,7 +31,11 @@ impl Docs {
         config::find_docs(self.folder.as_deref())
     }
 
-    pub fn pipeline(&self, _programs: Programs) -> Result<Pipeline> {
-        Ok(Pipeline::new(self.find()?))
+    pub fn pipeline(&self, programs: Programs) -> Result<Pipeline> {
+        let mut pipeline = Pipeline::new(self.find()?);
+        if programs == Programs::Run {
+            pipeline.allow_programs(report_progress, self.no_api);
+        }
+        Ok(pipeline)
     }
 }

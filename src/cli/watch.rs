@@ -63,6 +63,7 @@ pub fn follow(
 ) -> Result<Verdict> {
     let mut told = Vec::new();
     update(&mut pipeline, &mut watcher, &Changes::default(), &mut told, &mut on)?;
+    pipeline.run_programs_in_background(watcher.waker());
     report::status("Watching for changes; press Ctrl+C to stop");
     loop {
         let changes = watcher.next_changes()?;

@@ -5,6 +5,7 @@
 
 mod edition;
 pub mod external;
+mod programs;
 mod python;
 pub mod release;
 mod settings;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 pub use edition::{Edition, Format, Question};
 use globset::GlobSet;
+pub use programs::StepSettings;
 use serde_json::Value;
 pub use settings::{Extension, LinkPattern, SectionLabels, Settings, Syntax};
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::external::ExternalSettings;
+use super::programs::{ApiSettings, StepSettings};
 use super::release::{ManPage, PdfSettings};
 use crate::diagnostic::{Code, Level};
 
@@ -28,6 +29,9 @@ pub struct Settings {
     pub branch: Option<String>,
     /// Autodoc or another project may supply labels that docsbuild cannot see.
     pub external_references: bool,
+    pub api: ApiSettings,
+    #[serde(rename = "step")]
+    pub steps: Vec<StepSettings>,
     pub syntax: SyntaxSettings,
     pub html: HtmlSettings,
     pub pdf: PdfSettings,

@@ -69,6 +69,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("myst_url_schemes", "url-schemes", |value, _| entries(value, url_scheme)),
     ("suppress_warnings", "check", suppressed),
     ("man_pages", "man", super::release::from_man_pages),
+    ("breathe_default_members", "api.embed-options", |value, _| Some(strings(value).collect())),
     ("html_logo", "html.logo", file),
     ("html_favicon", "html.favicon", file),
     ("html_baseurl", "html.base-url", words),

@@ -12,11 +12,17 @@ pub struct Reference {
     pub span: Span,
     /// In an included file: follow a path from that file first, and only then from the page.
     pub from_included_file: bool,
+    /// If it leads nowhere it is just text, and no fault.
+    pub is_optional: bool,
 }
 
 impl Reference {
     pub fn new(kind: ReferenceKind, name: impl Into<String>, span: Span) -> Self {
-        Self { kind, name: name.into(), span, from_included_file: false }
+        Self { kind, name: name.into(), span, from_included_file: false, is_optional: false }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 }
 

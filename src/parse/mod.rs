@@ -21,12 +21,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::api::Api;
 use crate::config::{Config, Edition, Extension, Question, SectionLabels, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{
     Block, Document, Heading, Inline, Page, Reference, ReferenceKind, Target, TargetKind, normalize_name, plain_text,
 };
 use crate::source::{Excerpt, Fault, Files, MAX_FILE_BYTES, PageName, Source, Span, path};
+use crate::steps::FileSet;
 use directive::Directive;
 use ids::Ids;
 
@@ -45,6 +47,19 @@ pub struct Context<'a> {
     pub config: &'a Config,
     pub edition: &'a Edition,
     pub files: &'a Files,
+    /// What steps would write, but have not.
+    pub unmade: &'a FileSet,
+    pub api: ApiAccess<'a>,
+}
+
+/// What Breathe's directives can draw on.
+#[derive(Clone, Copy)]
+pub enum ApiAccess<'a> {
+    Absent,
+    /// The project has a Doxyfile, but Doxygen has not run.
+    Pending,
+    /// With the folder of the reference's pages, if the site has them.
+    Ready(&'a Api, Option<&'a str>),
 }
 
 /// Never fails: a page that cannot be read is empty, and has a finding that says why.
@@ -127,6 +142,8 @@ struct Parser<'a> {
     config: &'a Config,
     files: &'a Files,
     edition: &'a Edition,
+    unmade: &'a FileSet,
+    api: ApiAccess<'a>,
     questions: BTreeSet<Question>,
     extensions: Vec<Extension>,
     substitutions: BTreeMap<String, String>,
@@ -147,7 +164,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(name: &'a PageName, source: &'a Arc<Source>, syntax: Syntax, context: Context<'a>) -> Self {
-        let Context { config, edition, files } = context;
+        let Context { config, edition, files, unmade, api } = context;
         let settings = &config.settings.syntax;
         Self {
             name,
@@ -155,6 +172,8 @@ impl<'a> Parser<'a> {
             config,
             files,
             edition,
+            unmade,
+            api,
             questions: BTreeSet::new(),
             extensions: settings.extensions.clone(),
             substitutions: BTreeMap::new(),
@@ -317,7 +336,14 @@ impl<'a> Parser<'a> {
     /// included file that names it.
     fn read_file(&mut self, name: &str, span: &Span) -> Option<(Arc<Source>, PathBuf)> {
         let read = |path: PathBuf| Ok((self.files.read(&path)?, self.files.find(&path)?.real));
-        let result = match read(self.config.docs.join(path::join(self.name.folder(), name))) {
+        let from_page = self.config.docs.join(path::join(self.name.folder(), name));
+        let is_unmade = self.unmade.contains(&path::normalize(&from_page));
+        // Asked for in any case, so that the page is read again once the file is made.
+        let result = match read(from_page) {
+            _ if is_unmade => {
+                self.document.is_incomplete = true;
+                return None;
+            }
             Err(Fault::Missing | Fault::Outside) if span.source.path != self.source.path => {
                 read(span.source.path.with_file_name(name))
             }

@@ -202,7 +202,10 @@ fn symbol(role: &str, title: Option<String>, target: &str, span: Span) -> Inline
     if target.starts_with('!') {
         return Inline::Code(shown);
     }
-    Inline::link(Reference::new(ReferenceKind::Target(TargetKind::Symbol), name, span), vec![Inline::Code(shown)])
+    let reference = Reference::new(ReferenceKind::Target(TargetKind::Symbol), name, span);
+    // The symbols of other languages are autodoc's or another project's.
+    let is_checked = role.starts_with("c:") || role.starts_with("cpp:");
+    Inline::link(if is_checked { reference } else { reference.optional() }, vec![Inline::Code(shown)])
 }
 
 /// `{name}` marks what the reader fills in.

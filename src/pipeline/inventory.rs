@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::Result;
 use globset::GlobSet;
 use rustc_hash::FxHashSet;
 
 use super::Changes;
+use crate::api::Job;
 use crate::config::{Config, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::Assets;
@@ -26,6 +28,8 @@ pub struct Inventory {
     pub pages: Vec<PageFile>,
     pub static_files: Arc<Assets>,
     pub theme_files: Arc<Assets>,
+    /// What Doxygen could be run on.
+    pub jobs: Vec<Arc<Job>>,
     pub findings: Vec<Diagnostic>,
     pub page_folders: Vec<PathBuf>,
     pub copied_folders: Vec<PathBuf>,
@@ -34,14 +38,21 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub fn take(config: &Config) -> Self {
+    pub fn take(config: &Config) -> Result<Self> {
         let mut inventory = Self::default();
-        let listing = walk(&config.docs, &config.project_root, &config.excluded, false);
+        let (files, html) = (Files::new(&config.project_root), &config.settings.html);
+        let mut listing = walk(&config.docs, &config.project_root, &config.excluded, false);
+        let jobs = Job::candidates(config, &files, listing.files.iter().map(|file| file.path.as_path()))?;
+        // Doxysphinx leaves its pages among Doxygen's own HTML.
+        let old_output = jobs.iter().filter_map(|job| job.html_folder.as_ref()).map(|folder| config.docs.join(folder));
+        for folder in old_output.filter(|folder| folder.join("doxygen.css").is_file()) {
+            listing.files.retain(|file| !file.path.starts_with(&folder));
+        }
+        inventory.jobs = jobs.into_iter().map(Arc::new).collect();
         inventory.add_pages(config, &listing);
         inventory.add_faults(config, listing.faults);
         inventory.page_folders = listing.folders;
 
-        let (files, html) = (Files::new(&config.project_root), &config.settings.html);
         let mut static_files = Assets::new();
         for (names, prefix) in [(&html.static_paths, "_static/"), (&html.extra, "")] {
             for name in names {
@@ -51,7 +62,7 @@ impl Inventory {
         inventory.static_files = Arc::new(static_files);
         inventory.theme_files = Arc::new(inventory.copied(config, &files, &config.theme_folder(), ""));
         inventory.dependencies = files.dependencies();
-        inventory
+        Ok(inventory)
     }
 
     /// Saving a page that it knows changes no list.

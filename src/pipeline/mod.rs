@@ -5,33 +5,41 @@
 
 mod changes;
 mod inventory;
+mod programs;
+mod reference;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result};
 pub use changes::Changes;
 use inventory::{Inventory, PageFile};
+use programs::Programs;
 use rayon::prelude::*;
+use reference::{CachedReference, Prose, Wish};
 use rustc_hash::FxHashMap;
 
 use crate::config::{Config, Edition, Format, Question};
 use crate::document::Page;
 use crate::parse::toc::{self, ExternalToc};
-use crate::parse::{Context, parse_page};
-use crate::site::{Contents, Site};
-use crate::source::{Files, PageName};
+use crate::parse::{ApiAccess, Context, parse_page};
+use crate::site::{Contents, Pending, Site};
+use crate::source::{Files, PageName, path};
+use crate::steps::{FileSet, Plan, Report, Step};
 
 pub struct Pipeline {
     docs: PathBuf,
     variant: Option<String>,
     format: Format,
     setup: Option<Setup>,
-    inventory: Option<Inventory>,
+    inventory: Option<Arc<Inventory>>,
     pages: FxHashMap<PageName, CachedPage>,
+    programs: Programs,
+    reference: CachedReference,
 }
 
 /// What every page depends on.
@@ -46,12 +54,44 @@ struct CachedPage {
     page: Arc<Page>,
     dependencies: Vec<PathBuf>,
     questions: BTreeSet<Question>,
+    /// Worked out only in a project that has a Doxyfile.
+    mentions: OnceLock<Vec<PageName>>,
 }
 
 impl Pipeline {
-    /// `docs` must be canonical.
+    /// `docs` must be canonical. It runs no program until it is allowed to.
     pub fn new(docs: PathBuf) -> Self {
-        Self { docs, variant: None, format: Format::Html, setup: None, inventory: None, pages: FxHashMap::default() }
+        let (pages, programs, reference) = Default::default();
+        Self { docs, variant: None, format: Format::Html, setup: None, inventory: None, pages, programs, reference }
+    }
+
+    /// Lets updates run the project's steps and, unless it `skips_api`, Doxygen.
+    pub fn allow_programs(&mut self, report: Report, skips_api: bool) {
+        (self.programs.report, self.programs.skips_api) = (Some(report), skips_api);
+    }
+
+    /// From now on updates do not wait for programs; `wake` is called when one has ended.
+    pub fn run_programs_in_background(&mut self, wake: impl Fn() + Send + Sync + 'static) {
+        self.programs.wake = Some(Arc::new(wake));
+    }
+
+    /// As of the last update.
+    pub fn needs_doxygen(&self) -> bool {
+        self.programs.job.is_some()
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.programs.plan.steps
+    }
+
+    /// `file` is from the docs folder.
+    pub fn is_made_by_step(&self, file: &str) -> bool {
+        self.programs.plan.outputs.contains(&path::normalize(&self.docs.join(file)))
+    }
+
+    /// What the programs read and write, and the folders that hold it.
+    pub fn program_files(&self) -> (Vec<FileSet>, &[PathBuf]) {
+        (self.programs.file_sets().cloned().collect(), self.programs.folders())
     }
 
     /// Chooses what later updates make. Only pages that differ between editions are read again.
@@ -74,36 +114,102 @@ impl Pipeline {
         is_superseded: &(dyn Fn() -> bool + Sync),
     ) -> Result<Option<Site>> {
         self.forget(changes);
+        self.programs.notice(changes);
+        self.setup()?;
+        if let Some(written) = self.programs.advance_steps()? {
+            self.forget(&written);
+            self.inventory = None;
+        }
         let Setup { config, toc, .. } = self.setup()?;
         let edition = Edition::new(&config.settings, self.variant.as_deref(), self.format)?;
-        let inventory = self.inventory.get_or_insert_with(|| Inventory::take(&config));
+        let inventory = match &self.inventory {
+            Some(inventory) => inventory.clone(),
+            None => self.inventory.insert(Arc::new(Inventory::take(&config)?)).clone(),
+        };
+        let (unmade, root) = (self.programs.unmade().clone(), config.root_page());
+        let made = inventory.pages.iter().filter(|file| !unmade.contains(&file.path) || file.name == root);
         let (excluded, wanted): (Vec<&PageFile>, Vec<&PageFile>) =
-            inventory.pages.iter().partition(|file| edition.excludes(&file.relative));
+            made.partition(|file| edition.excludes(&file.relative));
 
-        let is_cached =
-            |file: &PageFile| self.pages.get(&file.name).is_some_and(|cached| cached.serves(file, &edition));
-        let unread: Vec<&PageFile> = wanted.iter().copied().filter(|file| !is_cached(file)).collect();
-        let read: Vec<CachedPage> = unread
-            .par_iter()
-            .filter(|_| !is_superseded())
-            .map(|file| CachedPage::read(file, &config, &edition))
-            .collect();
-        let is_complete = read.len() == unread.len();
-        self.pages.extend(read.into_iter().map(|cached| (cached.page.name.clone(), cached)));
-        if !is_complete {
+        let read = |pipeline: &mut Self| pipeline.read(&wanted, &config, &edition, is_superseded);
+        if !read(self) {
             return Ok(None);
         }
-        let contents = Contents {
+        // The pages say whether Doxygen is wanted, and those that embed its output are then read again.
+        let Wish { job, layout, finding } = self.wish(&inventory, &wanted, toc.as_deref(), &config, &edition);
+        let had_job = self.programs.job.is_some();
+        self.programs.advance_doxygen(job)?;
+        let has_job = self.programs.job.is_some();
+        if self.reference.update(self.programs.api(), layout.as_ref(), &config) || had_job != has_job {
+            self.pages.retain(|_, cached| !cached.page.document.embeds_api);
+            if !read(self) {
+                return Ok(None);
+            }
+        }
+        let has_api = self.programs.api().is_some();
+        let mut contents = Contents {
             pages: wanted.iter().map(|file| self.pages[&file.name].page.clone()).collect(),
             excluded_pages: excluded.iter().map(|file| file.name.clone()).collect(),
             static_files: inventory.static_files.clone(),
             theme_files: inventory.theme_files.clone(),
-            findings: inventory.findings.clone(),
+            findings: inventory.findings.iter().chain(self.programs.findings()).cloned().chain(finding).collect(),
+            pending: Pending { files: unmade, has_api: has_job && !has_api, note: self.programs.note() },
+            has_api,
+            api_folder: layout.map(|layout| layout.folder),
             config,
             edition,
             toc,
         };
+        self.reference.add_to(&mut contents);
         Site::new(contents).map(Some)
+    }
+
+    /// Reads those of `wanted` that are not cached, and says whether it got through them.
+    fn read(
+        &mut self,
+        wanted: &[&PageFile],
+        config: &Config,
+        edition: &Edition,
+        is_superseded: &(dyn Fn() -> bool + Sync),
+    ) -> bool {
+        let is_cached = |file: &PageFile| self.pages.get(&file.name).is_some_and(|cached| cached.serves(file, edition));
+        let unread: Vec<&PageFile> = wanted.iter().copied().filter(|file| !is_cached(file)).collect();
+        let api = match self.programs.api() {
+            Some(api) => ApiAccess::Ready(api, self.reference.folder()),
+            None if self.programs.job.is_some() => ApiAccess::Pending,
+            None => ApiAccess::Absent,
+        };
+        let unmade = self.programs.unmade();
+        let read_one = |file: &&PageFile| {
+            CachedPage::read(file, Context { config, edition, files: &Files::new(&config.project_root), unmade, api })
+        };
+        let read: Vec<CachedPage> = unread.par_iter().filter(|_| !is_superseded()).map(read_one).collect();
+        let is_complete = read.len() == unread.len();
+        self.pages.extend(read.into_iter().map(|cached| (cached.page.name.clone(), cached)));
+        is_complete
+    }
+
+    fn wish(
+        &self,
+        inventory: &Inventory,
+        wanted: &[&PageFile],
+        toc: Option<&ExternalToc>,
+        config: &Config,
+        edition: &Edition,
+    ) -> Wish {
+        if inventory.jobs.is_empty() {
+            return Wish::default();
+        }
+        let pages: Vec<&CachedPage> = wanted.iter().map(|file| &self.pages[&file.name]).collect();
+        let entries = toc.iter().flat_map(|toc| &toc.toctrees).flat_map(|(_, toctree)| &toctree.entries);
+        let in_toc: Vec<PageName> = entries.map(|entry| config.page_name(&entry.target)).collect();
+        let in_pages = pages.iter().flat_map(|it| it.mentions.get_or_init(|| reference::mentions(&it.page, config)));
+        let prose = Prose {
+            mentions: in_toc.iter().chain(in_pages).map(|name| &**name).collect(),
+            has_page: &|name| inventory.pages.binary_search_by(|file| (*file.name).cmp(name)).is_ok(),
+            embeds_api: pages.iter().any(|cached| cached.page.document.embeds_api),
+        };
+        Wish::of(&inventory.jobs, &prose, config, edition)
     }
 
     fn forget(&mut self, changes: &Changes) {
@@ -123,6 +229,7 @@ impl Pipeline {
         let reads_alike =
             |old: &Setup| (&old.config.settings, &old.config.project_root) == (&config.settings, &config.project_root);
         if !self.setup.as_ref().is_some_and(reads_alike) {
+            self.programs.set_plan(Plan::new(&config)?);
             self.pages.clear();
             self.inventory = None;
         }
@@ -146,11 +253,9 @@ impl Pipeline {
 }
 
 impl CachedPage {
-    fn read(file: &PageFile, config: &Config, edition: &Edition) -> Self {
-        let files = Files::new(&config.project_root);
-        let (page, questions) =
-            parse_page(file.name.clone(), &file.path, file.syntax, Context { config, edition, files: &files });
-        Self { page: Arc::new(page), dependencies: files.dependencies(), questions }
+    fn read(file: &PageFile, context: Context) -> Self {
+        let (page, questions) = parse_page(file.name.clone(), &file.path, file.syntax, context);
+        Self { page: Arc::new(page), dependencies: context.files.dependencies(), questions, mentions: OnceLock::new() }
     }
 
     fn serves(&self, file: &PageFile, edition: &Edition) -> bool {

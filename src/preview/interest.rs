@@ -9,6 +9,7 @@ use crate::config::Config;
 use crate::pipeline::Pipeline;
 use crate::site::Site;
 use crate::source::{is_skipped_name, path};
+use crate::steps::FileSet;
 
 pub struct Interest {
     config: Arc<Config>,
@@ -16,6 +17,7 @@ pub struct Interest {
     paths: FxHashSet<PathBuf>,
     page_folders: FxHashSet<PathBuf>,
     copied_folders: FxHashSet<PathBuf>,
+    program_files: Vec<FileSet>,
     /// Folders rather than files are watched, because editors save by renaming.
     pub folders: FxHashSet<PathBuf>,
 }
@@ -39,9 +41,11 @@ impl Interest {
                 folders.extend(path.parent().filter(|folder| !folders.contains(*folder)).map(Path::to_owned));
             }
         }
+        let (program_files, program_folders) = pipeline.program_files();
+        folders.extend(program_folders.iter().cloned());
         let (page_folders, copied_folders) =
             (page_folders.iter().cloned().collect(), copied_folders.iter().cloned().collect());
-        Self { config: site.config.clone(), paths, page_folders, copied_folders, folders }
+        Self { config: site.config.clone(), paths, page_folders, copied_folders, program_files, folders }
     }
 
     pub fn covers(&self, path: &Path) -> bool {
@@ -57,5 +61,6 @@ impl Interest {
         self.paths.contains(path)
             || (self.copied_folders.contains(folder) && !is_skipped_name(&name, true))
             || (self.page_folders.contains(folder) && could_be_page())
+            || self.program_files.iter().any(|files| files.is_touched_by(path))
     }
 }

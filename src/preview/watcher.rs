@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -29,7 +29,9 @@ const CLOCK_SLACK: Duration = Duration::from_millis(10);
 pub struct Watcher {
     inner: Box<dyn notify::Watcher>,
     filter: Arc<Filter>,
-    changed: Receiver<PathBuf>,
+    /// `None` asks for an update although no file has changed.
+    changed: Receiver<Option<PathBuf>>,
+    sender: Sender<Option<PathBuf>>,
     watched: FxHashSet<PathBuf>,
     /// Changes that fell between reading a folder and watching it.
     missed: Changes,
@@ -55,10 +57,10 @@ impl Watcher {
             has_news: false.into(),
         });
         let (sender, changed) = mpsc::channel();
-        let handler_filter = filter.clone();
+        let (handler_filter, handler_sender) = (filter.clone(), sender.clone());
         let handler = move |event: notify::Result<Event>| {
             for path in event.map(|event| handler_filter.paths(event)).unwrap_or_default() {
-                let _ = sender.send(path);
+                let _ = handler_sender.send(Some(path));
             }
         };
         // Without the mask, reading a page would count as an event.
@@ -72,6 +74,7 @@ impl Watcher {
             inner,
             filter,
             changed,
+            sender,
             watched: FxHashSet::default(),
             missed: Changes::default(),
             reading_since: SystemTime::now(),
@@ -83,6 +86,12 @@ impl Watcher {
     pub fn has_news(&self) -> impl Fn() -> bool + Sync + use<> {
         let filter = self.filter.clone();
         move || filter.has_news.load(Ordering::Relaxed)
+    }
+
+    /// Makes [`Self::next_changes`] return, from any thread.
+    pub fn waker(&self) -> impl Fn() + Send + Sync + use<> {
+        let sender = self.sender.clone();
+        move || drop(sender.send(None))
     }
 
     /// Watches what `site` was made from. Call it once its links have been followed.
@@ -114,14 +123,15 @@ impl Watcher {
         let mut changes = std::mem::take(&mut self.missed);
         // An update that gave way must be followed by another, whatever the news turns out to be.
         while changes.is_empty() && !self.is_unfinished {
-            changes.extend(Some(self.changed.recv()?).filter(matters));
+            let Some(path) = self.changed.recv()? else { break };
+            changes.extend(Some(path).filter(matters));
         }
         let start = Instant::now();
         while start.elapsed() < LONGEST_WAIT {
             self.filter.has_news.store(false, Ordering::Relaxed);
             let quiet = if changes.paths().len() > 1 { QUIET_AFTER_BURST } else { QUIET_AFTER_SAVE };
             let Ok(path) = self.changed.recv_timeout(quiet) else { break };
-            changes.extend(Some(path).filter(matters));
+            changes.extend(path.filter(matters));
         }
         // A folder that was removed has lost its watch, even if it is back by now.
         self.watched.retain(|folder| !changes.touch_any(std::slice::from_ref(folder)));

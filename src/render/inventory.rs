@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
+use rustc_hash::FxHashSet;
 
 use crate::document::TargetKind;
 use crate::site::{Generated, Site};
@@ -25,6 +26,7 @@ pub fn render(site: &Site) -> io::Result<Vec<u8>> {
     for generated in Generated::ALL {
         add(generated.name(), "std:label", -1, &format!("{}.html", generated.name()), generated.title());
     }
+    let mut symbols = FxHashSet::default();
     for (page, target) in site.targets() {
         let url = format!("{}#{}", to_url(&site[page].name.html_path()), to_url(&target.anchor));
         let title = site[page].outline.anchors.get(&target.anchor).map_or("", |place| &place.title);
@@ -32,8 +34,11 @@ pub fn render(site: &Site) -> io::Result<Vec<u8>> {
             TargetKind::Label | TargetKind::SectionLabel => add(&target.name, "std:label", -1, &url, title),
             TargetKind::Term => add(&target.name, "std:term", -1, &url, ""),
             TargetKind::Option => add(&target.name.replace(' ', "."), "std:cmdoption", 1, &url, ""),
-            TargetKind::Symbol => add(&target.name, &target.object_type, 1, &url, ""),
-            TargetKind::Local | TargetKind::Equation | TargetKind::IndexEntry => {}
+            // Overloads share a name, and Sphinx has no object for a namespace.
+            TargetKind::Symbol if symbols.insert((&target.name, &target.object_type)) => {
+                add(&target.name, &target.object_type.replace("namespace", "type"), 1, &url, "");
+            }
+            TargetKind::Symbol | TargetKind::Local | TargetKind::Equation | TargetKind::IndexEntry => {}
         }
     }
     let (title, version) =

@@ -65,6 +65,7 @@ fn follow_links(site: &Site, page: PageId) -> Links<'_> {
         match site.resolve(page, reference) {
             Ok(Destination::File { path, source, .. }) => drop(links.assets.insert(path, source)),
             Ok(_) => {}
+            Err(miss) if reference.is_optional || site.may_be_defined_by_pending(page, reference, &miss) => {}
             Err(miss) => links.misses.push((reference, miss)),
         }
     }

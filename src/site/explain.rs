@@ -121,6 +121,14 @@ impl<'s> Explainer<'s> {
                 format!("`{file}` is excluded from the site"),
                 "remove the link, or stop excluding the page".into(),
             ),
+            (ReferenceKind::Target(TargetKind::Symbol), _) => {
+                let help = match self.suggest(name, site.symbol_names(), site.pages.len() * 16) {
+                    Some(near) if near == name => format!("several are named so; add the scope, as in `scope::{name}`"),
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => format!("correct the name, or write `!{name}` for code that is no link"),
+                };
+                (Code::UnresolvedReference, format!("no one symbol is named `{name}`"), help)
+            }
             (_, ref miss) if site.config.settings.external_references && could_be_external(reference, miss) => {
                 let help = self
                     .label_help(reference)
@@ -238,7 +246,6 @@ fn noun(kind: ReferenceKind) -> &'static str {
         ReferenceKind::Target(TargetKind::Term) => "glossary term",
         ReferenceKind::Target(TargetKind::Option) => "option",
         ReferenceKind::Target(TargetKind::Equation) => "equation",
-        ReferenceKind::Target(TargetKind::Symbol) => "symbol",
         ReferenceKind::LocalName => "target in this page",
         ReferenceKind::Footnote => "footnote",
         ReferenceKind::Any => "page or label",

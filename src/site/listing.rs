@@ -125,7 +125,7 @@ pub(super) fn withheld_pages(site: &Site) -> FxHashSet<PageId> {
     reached
 }
 
-fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
+pub(super) fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
     let mut listing =
         Listing { toctree: toctree.clone(), items: Vec::new(), missing: Vec::new(), repeated: Vec::new() };
     let mut seen = FxHashSet::default();
@@ -136,7 +136,9 @@ fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
             let matches = matching_pages(site, &name);
             let matches_excluded =
                 || path::globs([&name]).is_ok_and(|glob| site.excluded_pages.iter().any(|page| glob.is_match(&**page)));
-            listing.missing.extend((matches.is_empty() && !matches_excluded()).then_some(index));
+            listing
+                .missing
+                .extend((matches.is_empty() && !matches_excluded() && !site.may_match_pending(&name)).then_some(index));
             listing.items.extend(
                 matches.into_iter().filter(|page| *page != owner && seen.insert(*page)).map(Listed::Page).map(item),
             );
@@ -148,6 +150,7 @@ fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
             Some(_) => listing.repeated.push(index),
             None if site.is_excluded_page(&name) => {}
             None if is_url(&entry.target) => listing.items.push(item(Listed::Url(entry.target.clone()))),
+            None if site.is_pending(&name) => {}
             None => match Generated::named(&name) {
                 Some(generated) => listing.items.push(item(Listed::Generated(generated))),
                 None => listing.missing.push(index),

@@ -3,15 +3,18 @@
 //! [`Site::new`] reads only outlines, and is cheap enough to run on every change.
 //! [`Site::survey`] then follows every link.
 
+mod api;
 mod check;
 mod contents;
 mod explain;
 mod listing;
 mod navigation;
 mod numbers;
+mod pending;
 mod plain_index;
 mod redirects;
 mod resolve;
+mod symbols;
 mod targets;
 
 use std::collections::BTreeMap;
@@ -25,6 +28,7 @@ pub use contents::ContentsEntry;
 pub use listing::{Generated, Listed, Listing};
 pub use navigation::{Navigation, NodeId};
 use numbers::Numbers;
+pub use pending::Pending;
 pub use resolve::Destination;
 use rustc_hash::{FxHashMap, FxHashSet};
 use targets::Targets;
@@ -55,6 +59,11 @@ pub struct Contents {
     pub theme_files: Arc<Assets>,
     /// What was found outside the pages.
     pub findings: Vec<Diagnostic>,
+    pub pending: Pending,
+    /// Whether Doxygen's symbols are known.
+    pub has_api: bool,
+    /// Of the API reference's pages, be they there or pending.
+    pub api_folder: Option<String>,
 }
 
 pub struct Site {
@@ -76,6 +85,9 @@ pub struct Site {
     excluded_pages: FxHashSet<PageName>,
     /// The pages that only other editions list.
     withheld: FxHashSet<PageId>,
+    pending: Pending,
+    has_api: bool,
+    api_folder: Option<String>,
     targets: Targets,
     numbers: Numbers,
     findings: Vec<Diagnostic>,
@@ -92,7 +104,7 @@ pub enum IndexKind {
 
 impl Site {
     pub fn new(contents: Contents) -> Result<Self> {
-        let Contents { config, edition, excluded_pages, pages, toc, static_files, theme_files, mut findings } =
+        let Contents { config, edition, excluded_pages, pages, toc, static_files, theme_files, mut findings, .. } =
             contents;
         let ids: FxHashMap<_, _> =
             pages.iter().enumerate().map(|(index, page)| (page.name.clone(), PageId(index))).collect();
@@ -120,6 +132,9 @@ impl Site {
             static_files,
             theme_files,
             index_kind,
+            pending: contents.pending,
+            has_api: contents.has_api,
+            api_folder: contents.api_folder,
             listings: Vec::new(),
             navigation: Navigation::default(),
             targets: Targets::default(),
@@ -132,6 +147,9 @@ impl Site {
             plain_index::add_listings(&mut site);
         }
         site.navigation = Navigation::new(&site, &mut findings);
+        if api::adopt_unlisted(&mut site) {
+            site.navigation = Navigation::new(&site, &mut Vec::new());
+        }
         site.withheld = listing::withheld_pages(&site);
         site.targets = Targets::new(&site, &mut findings);
         site.numbers = Numbers::new(&site);
@@ -173,11 +191,12 @@ impl Site {
             && !self.is_fragment(page)
             && !self.withheld.contains(&page)
             && !is_readme()
+            && !self.may_be_listed_by_pending(page)
     }
 
     /// What is worth telling the user, but is no finding.
     pub fn notes(&self) -> impl Iterator<Item = &String> {
-        self.config.notes.iter()
+        self.config.notes.iter().chain(&self.pending.note)
     }
 
     /// Runs git, unless the environment or the settings give the answer.

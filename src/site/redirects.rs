@@ -34,8 +34,8 @@ impl Site {
 
     pub(super) fn broken_redirects(&self) -> impl Iterator<Item = Diagnostic> {
         let is_broken = |(old, new): &(&String, &String)| {
-            let is_for_other_editions =
-                self.is_excluded_page(&self.redirected_name(new.split('#').next().unwrap_or(new)));
+            let target = self.redirected_name(new.split('#').next().unwrap_or(new));
+            let is_for_other_editions = self.is_excluded_page(&target) || self.is_pending(&target);
             self.redirect(old).is_none()
                 && self.page_named(&self.redirected_name(old)).is_none()
                 && !is_for_other_editions

@@ -62,9 +62,9 @@ impl Site {
                 .or_else(|miss| self.named_page(from, &format!("{name}/index")).or(Err(miss))),
             ReferenceKind::ListedName => Ok(Destination::Nowhere),
             ReferenceKind::Target(TargetKind::Label) => self.label(from, name).ok_or(Miss::Name),
-            // Most symbols are autodoc's or another project's, and are just shown as code.
             ReferenceKind::Target(TargetKind::Symbol) => {
-                Ok(self.named_target(TargetKind::Symbol, name).unwrap_or(Destination::Nowhere))
+                let unknown = || (!self.is_unknown_symbol(reference)).then_some(Destination::Nowhere);
+                self.named_target(TargetKind::Symbol, name).or_else(unknown).ok_or(Miss::Name)
             }
             ReferenceKind::Target(kind) => self.named_target(kind, name).ok_or(Miss::Name),
             ReferenceKind::Number => self.numbered(from, name).ok_or(Miss::Name),
@@ -139,6 +139,9 @@ impl Site {
         if self.is_excluded_page(stem) {
             return Err(Miss::Excluded(stem.to_owned()));
         }
+        if self.is_pending(stem) {
+            return Ok(Destination::Nowhere);
+        }
         match self.file(path, suffix) {
             Ok(Destination::File { .. })
                 if self.config.split_suffix(path).is_some() && self.config.is_excluded(path) =>
@@ -188,6 +191,9 @@ impl Site {
         if self.edition.excludes(path) && self.config.split_suffix(path).is_some() {
             return Err(Miss::Excluded(path.to_owned()));
         }
+        if self.is_pending(path) {
+            return Ok(Destination::Nowhere);
+        }
         if let Some(source) = self.static_files.get(path) {
             return copied(path.to_owned(), source.clone());
         }
@@ -216,6 +222,7 @@ impl Site {
             (Some(page), _) => Ok(self.place(page, "")),
             (None, Some(generated)) => Ok(Destination::Generated(generated)),
             (None, None) if self.is_excluded_page(&path) => Err(Miss::Excluded(path)),
+            (None, None) if self.is_pending(&path) => Ok(Destination::Nowhere),
             (None, None) => Err(Miss::Path(path)),
         }
     }

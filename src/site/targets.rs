@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::symbols::Symbols;
 use super::{PageId, Site};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Target, TargetKind, normalize_name};
@@ -10,8 +11,9 @@ use crate::document::{Target, TargetKind, normalize_name};
 #[derive(Default)]
 pub struct Targets {
     by_name: FxHashMap<(TargetKind, String), (PageId, usize)>,
-    /// Symbols and options by the last part of their names; `None` where several share it.
-    by_short_name: FxHashMap<(TargetKind, String), Option<(PageId, usize)>>,
+    /// By their names without the program's; `None` where several share one.
+    options: FxHashMap<String, Option<(PageId, usize)>>,
+    pub(super) symbols: Symbols,
 }
 
 impl Targets {
@@ -19,16 +21,22 @@ impl Targets {
         let mut targets = Self::default();
         for page in site.page_ids().filter(|page| !site[*page].outline.targets.is_empty() && !site.is_fragment(*page)) {
             for (index, target) in site[page].outline.targets.iter().enumerate() {
-                let name =
-                    if target.kind == TargetKind::Term { normalize_name(&target.name) } else { target.name.clone() };
+                let name = match target.kind {
+                    TargetKind::Local => continue,
+                    TargetKind::Symbol => {
+                        targets.symbols.add(&target.name, page, index);
+                        continue;
+                    }
+                    TargetKind::Term => normalize_name(&target.name),
+                    _ => target.name.clone(),
+                };
                 // As in Sphinx, the last of several definitions holds.
                 if let Some((other_page, other)) = targets.by_name.insert((target.kind, name), (page, index)) {
                     findings.extend(duplicate(&site[other_page].outline.targets[other], target));
                     continue;
                 }
-                if matches!(target.kind, TargetKind::Symbol | TargetKind::Option) {
-                    let entry =
-                        targets.by_short_name.entry((target.kind, short_name(target.kind, &target.name).to_owned()));
+                if target.kind == TargetKind::Option {
+                    let entry = targets.options.entry(without_program(&target.name).to_owned());
                     entry.and_modify(|shared| *shared = None).or_insert(Some((page, index)));
                 }
             }
@@ -46,11 +54,11 @@ impl Site {
                 named(kind, normalize_name(name)).or_else(|| named(TargetKind::SectionLabel, normalize_name(name)))
             }
             TargetKind::Term => named(kind, normalize_name(name)),
-            _ => named(kind, name.to_owned()).or_else(|| {
-                let (page, index) = (*self.targets.by_short_name.get(&(kind, short_name(kind, name).to_owned()))?)?;
-                (kind == TargetKind::Option || self[page].outline.targets[index].name.ends_with(name))
-                    .then_some((page, index))
-            }),
+            TargetKind::Symbol => return self.symbol(name),
+            TargetKind::Option => {
+                named(kind, name.to_owned()).or_else(|| *self.targets.options.get(without_program(name))?)
+            }
+            _ => named(kind, name.to_owned()),
         }?;
         Some((page, &self[page].outline.targets[index]))
     }
@@ -62,9 +70,8 @@ impl Site {
     }
 }
 
-fn short_name(kind: TargetKind, name: &str) -> &str {
-    let separators: &[char] = if kind == TargetKind::Option { &[' '] } else { &['.', ':'] };
-    name.rsplit(separators).next().unwrap_or(name)
+fn without_program(option: &str) -> &str {
+    option.rsplit(' ').next().unwrap_or(option)
 }
 
 /// A file that two pages include defines its labels twice, but is no fault of its own.

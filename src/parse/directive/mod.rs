@@ -1,6 +1,7 @@
 //! The directives, shared by Markdown and reST. A new one is a function and a row in [`find`].
 
 mod admonition;
+mod breathe;
 mod code;
 mod design;
 mod figure;
@@ -82,6 +83,7 @@ fn find(name: &str) -> Option<(Opening, Run)> {
         "program" => (Argument, object::set_program),
         "module" | "currentmodule" | "py:module" | "py:currentmodule" => (Argument, object::set_module),
         _ if object::is_described_by(name) => (Argument, object::describe),
+        _ if crate::api::is_directive(name) => (Argument, breathe::embed),
 
         "rubric" => (Argument, structure::rubric),
         "topic" | "sidebar" => (Argument, structure::aside),

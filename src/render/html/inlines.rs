@@ -3,12 +3,34 @@
 use super::blocks::Writer;
 use super::code;
 use super::markup::{attribute, escape, push_text, put};
-use crate::document::{Html, HtmlPart, Image, Inline, Link, Reference, ReferenceKind, Style};
+use crate::document::{Html, HtmlPart, Image, Inline, Link, Reference, ReferenceKind, Style, TargetKind};
 use crate::site::Destination;
 
 impl<'s> Writer<'s> {
     pub fn inlines(&mut self, content: &'s [Inline]) {
-        content.iter().for_each(|inline| self.inline(inline));
+        // The signature of a symbol does not link to that symbol.
+        let is_signature = matches!(content.first(), Some(Inline::Target(target)) if target.kind == TargetKind::Symbol);
+        for inline in content {
+            match inline {
+                Inline::Code(text) if !is_signature && !self.is_in_link => self.autolinked(text),
+                _ => self.inline(inline),
+            }
+        }
+    }
+
+    fn autolinked(&mut self, code: &str) {
+        let Some(url) = self.site.autolink(code).and_then(|symbol| self.urls.destination(&symbol)) else {
+            return self.code(code);
+        };
+        put!(self.out, "<a href=\"{}\">", escape(&url));
+        self.code(code);
+        self.out.push_str("</a>");
+    }
+
+    fn code(&mut self, code: &str) {
+        self.out.push_str("<code>");
+        push_text(&mut self.out, code);
+        self.out.push_str("</code>");
     }
 
     pub fn inlines_in(&mut self, open: &str, content: &'s [Inline], close: &str) {
@@ -20,11 +42,7 @@ impl<'s> Writer<'s> {
     fn inline(&mut self, inline: &'s Inline) {
         match inline {
             Inline::Text(text) => push_text(&mut self.out, text),
-            Inline::Code(text) => {
-                self.out.push_str("<code>");
-                push_text(&mut self.out, text);
-                self.out.push_str("</code>");
-            }
+            Inline::Code(text) => self.code(text),
             Inline::Styled(style, content) => self.styled(style, content),
             Inline::Link(link) => self.link(link),
             Inline::Image(image) => self.image(image),

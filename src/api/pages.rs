@@ -1,0 +1,127 @@
+//! The reference as pages, under the names that Doxygen's HTML has.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::member::objects;
+use super::model::{claim, tidy};
+use super::xml::Element;
+use super::{Api, Writer, lists};
+use crate::document::{Block, Document, Entry, Inline, Page, Toctree, ToctreeOptions};
+use crate::source::{PageName, Source, path};
+
+/// Where the reference goes in a site.
+#[derive(Clone, PartialEq)]
+pub struct Layout {
+    /// From the docs folder.
+    pub folder: String,
+    /// The pages in it that the project's own pages name.
+    pub named: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub struct Reference {
+    pub pages: Vec<Arc<Page>>,
+    /// By their path in the site.
+    pub images: BTreeMap<String, PathBuf>,
+}
+
+impl Api {
+    /// Without a layout there are no pages, but embedded parts may still show images.
+    pub fn pages(&self, docs: &Path, layout: Option<&Layout>) -> Reference {
+        let names = std::fs::read_dir(&self.xml_folder).into_iter().flatten().flatten();
+        let names = names.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| self.has_image(name));
+        let folder = layout.map(|layout| &*layout.folder);
+        let images = names.map(|name| (image_path(folder, &name), self.xml_folder.join(name))).collect();
+        let Some(layout) = layout else { return Reference { images, pages: Vec::new() } };
+
+        let compounds: Vec<_> = self.compounds().filter(|compound| compound.id() != "indexpage").collect();
+        let of_compound = |it: &&Element| self.page(docs, layout, it.id(), Some(it), |writer| writer.compound_page(it));
+        let mut pages: Vec<_> = compounds.par_iter().map(of_compound).collect();
+        let lists = lists::all(self, layout);
+        for list in lists.iter().filter(|list| self.compound(list.name).is_none()) {
+            pages.push(self.page(docs, layout, list.name, None, |writer| writer.list_page(list)));
+        }
+        let main = self.compound("indexpage");
+        pages.push(self.page(docs, layout, "index", main, |writer| writer.index_page(main, &lists)));
+        Reference { pages, images }
+    }
+
+    fn page(
+        &self,
+        docs: &Path,
+        layout: &Layout,
+        name: &str,
+        compound: Option<&Element>,
+        write: impl FnOnce(&mut Writer) -> Vec<Block>,
+    ) -> Arc<Page> {
+        let page_name = PageName::new(&path::join(&layout.folder, name));
+        let source = Source::new(docs.join(&*page_name), "");
+        // The links of a Markdown file start from that file.
+        let written_in = compound.filter(|it| it.kind() == "page").and_then(|it| self.source_of(it.file()));
+        let span = written_in.map_or_else(|| source.clone(), |file| Source::new(file, "")).first_line();
+        let mut taken = FxHashSet::default();
+        let claim = &mut |wanted: &str| claim(&mut taken, wanted);
+        let blocks = write(&mut Writer { api: self, folder: Some(&layout.folder), span, claim, page: Some(name) });
+        // The docs need not list each page, and a list only repeats what the other pages say.
+        let flags = ["orphan"].into_iter().chain(compound.is_none().then_some("nosearch"));
+        let fields = flags.map(|flag| (flag.to_owned(), String::new())).collect();
+        Arc::new(Page::new(page_name, source, Document { blocks, fields, ..Document::default() }, Vec::new()))
+    }
+
+    fn source_of(&self, file: &str) -> Option<&PathBuf> {
+        self.sources
+            .iter()
+            .filter(|source| !file.is_empty() && source.ends_with(file))
+            .min_by_key(|it| it.iter().count())
+    }
+
+    pub(super) fn has_image(&self, name: &str) -> bool {
+        let is_image = mime_guess::from_path(name).first().is_some_and(|mime| mime.type_() == "image");
+        is_image && !name.contains(['/', '\\']) && self.xml_folder.join(name).is_file()
+    }
+}
+
+impl Writer<'_> {
+    fn compound_page(&mut self, compound: &Element) -> Vec<Block> {
+        let mut blocks = vec![self.heading(1, vec![Inline::Text(title(compound))], "page-title")];
+        if self.api.name(compound).is_empty() {
+            blocks.extend(self.introduction(compound));
+        } else {
+            blocks.extend(objects(vec![self.declaration(compound)]));
+        }
+        blocks.extend(self.inner_compounds(compound));
+        blocks.extend(self.sections(compound, &|_| true));
+        blocks.extend(self.inherited(compound));
+        let below = ["innerpage", "innergroup"].into_iter().flat_map(|child| self.api.inner(compound, child));
+        blocks.extend(self.toctree(below.map(Element::id), true));
+        blocks
+    }
+
+    pub(super) fn toctree<'n>(&self, pages: impl Iterator<Item = &'n str>, is_hidden: bool) -> Option<Block> {
+        let folder = self.folder?;
+        let entry =
+            |page| Entry { title: None, target: format!("/{folder}/{page}"), is_glob: false, span: self.span.clone() };
+        let mut seen = FxHashSet::default();
+        let entries: Vec<_> = pages.filter(|page| seen.insert(*page)).map(entry).collect();
+        let options = ToctreeOptions { is_hidden, max_depth: Some(1), titles_only: true, ..ToctreeOptions::default() };
+        (!entries.is_empty()).then(|| Block::Toctree(Arc::new(Toctree { entries, options, span: self.span.clone() })))
+    }
+}
+
+pub fn title(compound: &Element) -> String {
+    let title = compound.child("title").text();
+    match compound.kind() {
+        "file" if !compound.file().is_empty() && !Path::new(compound.file()).has_root() => compound.file().to_owned(),
+        _ if title.trim().is_empty() => tidy(compound.field("compoundname")),
+        _ => title.trim().to_owned(),
+    }
+}
+
+pub fn image_path(folder: Option<&str>, name: &str) -> String {
+    path::join(folder.unwrap_or("_images"), name)
+}

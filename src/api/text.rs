@@ -1,0 +1,239 @@
+//! The blocks of a comment: paragraphs, lists, tables, code, notes and parameters.
+
+use std::mem;
+
+use super::Writer;
+use super::inline::{tex, trimmed};
+use super::xml::{Content, Element};
+use crate::document::{
+    Alignment, Block, Cell, Definition, DefinitionKind, Equation, Figure, FigureKind, Inline, List, Numbering,
+    PanelKind, Table, Tone, tighten,
+};
+
+/// The order in which they follow a description, whatever the comment's.
+const FIELD_ORDER: [&str; 7] =
+    ["Template parameters", "Parameters", "Returns", "Return values", "Throws", "Precondition", "Postcondition"];
+
+/// The labelled parts of a comment, such as "Returns". Those with the same label are one.
+#[derive(Default)]
+pub struct Fields(Vec<(&'static str, Vec<Block>)>);
+
+impl Fields {
+    pub fn add(&mut self, label: &'static str, mut body: Vec<Block>) {
+        let Some((_, blocks)) = self.0.iter_mut().find(|(known, _)| *known == label) else {
+            return self.0.extend((!body.is_empty()).then_some((label, body)));
+        };
+        match (blocks.last_mut(), &mut body[..]) {
+            (Some(Block::Definitions(_, rows)), [Block::Definitions(_, more)]) => rows.append(more),
+            _ => blocks.append(&mut body),
+        }
+    }
+
+    /// Each item is a line of text.
+    pub fn add_list(&mut self, label: &'static str, items: impl IntoIterator<Item = Vec<Inline>>) {
+        let line = items.into_iter().collect::<Vec<_>>().join(&Inline::text(", "));
+        self.add(label, Vec::from_iter((!line.is_empty()).then_some(Block::Paragraph(line))));
+    }
+
+    pub fn into_block(mut self) -> Option<Block> {
+        self.0.sort_by_key(|(label, _)| FIELD_ORDER.iter().position(|known| known == label).unwrap_or(usize::MAX));
+        let field = |(label, body)| Definition { terms: vec![vec![Inline::text(label)]], body };
+        (!self.0.is_empty())
+            .then(|| Block::Definitions(DefinitionKind::Fields, self.0.into_iter().map(field).collect()))
+    }
+}
+
+impl Writer<'_> {
+    /// The brief and the details. Only with `has_sections` do the comment's headings open sections of the page.
+    pub(super) fn description(&mut self, documented: &Element, fields: &mut Fields, has_sections: bool) -> Vec<Block> {
+        let level = has_sections.then_some(2);
+        documented.descriptions().into_iter().flat_map(|it| self.flow(it, fields, level)).collect()
+    }
+
+    /// With its fields at its end.
+    pub(super) fn blocks(&mut self, element: &Element) -> Vec<Block> {
+        let mut fields = Fields::default();
+        let mut blocks = self.flow(element, &mut fields, None);
+        blocks.extend(fields.into_block());
+        blocks
+    }
+
+    /// Doxygen puts lists, tables and code inside paragraphs; here they end them.
+    fn flow(&mut self, element: &Element, fields: &mut Fields, level: Option<usize>) -> Vec<Block> {
+        let (mut blocks, mut line) = (Vec::new(), Vec::new());
+        let paragraph = |line| Some(trimmed(line)).filter(|line| !line.is_empty()).map(Block::Paragraph);
+        for content in &element.content {
+            let block = if let Content::Element(child) = content { self.block(child, fields, level) } else { None };
+            match block {
+                Some(block) => blocks.extend(paragraph(mem::take(&mut line)).into_iter().chain(block)),
+                None => line.extend(self.inline(content)),
+            }
+        }
+        blocks.extend(paragraph(line));
+        blocks
+    }
+
+    /// `None` if it belongs within a line.
+    fn block(&mut self, element: &Element, fields: &mut Fields, level: Option<usize>) -> Option<Vec<Block>> {
+        Some(match &*element.name {
+            "para" if element.content.is_empty() => Vec::new(),
+            "para" | "parblock" | "internal" | "copydoc" | "language" | "center" => self.flow(element, fields, level),
+            // What holds them has used them.
+            "title" | "summary" | "toclist" => Vec::new(),
+            "sect1" | "sect2" | "sect3" | "sect4" | "sect5" | "sect6" => self.section(element, fields, level),
+            "heading" => vec![Block::panel(PanelKind::Rubric, self.line(element), Vec::new())],
+            "itemizedlist" | "orderedlist" => vec![self.list(element)],
+            "variablelist" => vec![self.terms(element)],
+            "table" => vec![self.table(element)],
+            "blockquote" => vec![Block::Quote(self.blocks(element))],
+            "hruler" => vec![Block::Rule],
+            "details" => {
+                let title = self.line(element.child("summary"));
+                vec![Block::panel(PanelKind::Dropdown { is_open: false }, title, self.blocks(element))]
+            }
+            "programlisting" => {
+                let lines: Vec<String> = element.children("codeline").map(Element::text).collect();
+                let language = element.attribute("filename").rsplit('.').next().filter(|it| !it.is_empty());
+                vec![Block::code(lines.join("\n").trim_end(), language.unwrap_or("cpp"))]
+            }
+            "verbatim" | "preformatted" | "dot" | "msc" | "plantuml" | "mermaid" => {
+                vec![Block::code(element.text().trim_start_matches('\n').trim_end(), "text")]
+            }
+            "formula" if element.text().starts_with("\\[") || element.text().starts_with("\\begin") => {
+                vec![Block::Math(Box::new(Equation { tex: tex(&element.text()).to_owned(), number: None }))]
+            }
+            "image" if !element.has("inline") => match self.image(element) {
+                Some(image @ Inline::Image(_)) => {
+                    vec![self.figure(FigureKind::Image, element, Block::Paragraph(vec![image]))]
+                }
+                other => Vec::from_iter(other.map(|text| Block::Paragraph(vec![text]))),
+            },
+            "parameterlist" => {
+                self.parameters(element, fields);
+                Vec::new()
+            }
+            "simplesect" => self.remark(element, fields),
+            "xrefsect" => {
+                let tone = if element.id().starts_with("deprecated") { Tone::Warning } else { Tone::Important };
+                let (title, body) = (self.line(element.child("xreftitle")), element.child("xrefdescription"));
+                vec![Block::panel(PanelKind::Admonition(tone), title, self.blocks(body))]
+            }
+            _ => return None,
+        })
+    }
+
+    /// Newer releases wrap a section in untitled ones for each level that the comment skips.
+    fn section(&mut self, section: &Element, fields: &mut Fields, level: Option<usize>) -> Vec<Block> {
+        let title = self.line(section.child("title"));
+        let heading = match level.zip(self.page) {
+            _ if title.is_empty() => return self.flow(section, fields, level),
+            Some((level, page)) => self.heading(level, title, super::model::doxygen_anchor(page, section.id())),
+            None => Block::panel(PanelKind::Rubric, [vec![self.mark(section.id())], title].concat(), Vec::new()),
+        };
+        [heading].into_iter().chain(self.flow(section, fields, level.map(|level| level + 1))).collect()
+    }
+
+    fn remark(&mut self, remark: &Element, fields: &mut Fields) -> Vec<Block> {
+        let body = self.blocks(remark);
+        let admonition =
+            |tone, title| Block::panel(PanelKind::Admonition(tone), vec![Inline::text(title)], body.clone());
+        let label = match remark.kind() {
+            "note" => return vec![admonition(Tone::Note, "Note")],
+            "remark" => return vec![admonition(Tone::Note, "Remark")],
+            "warning" => return vec![admonition(Tone::Warning, "Warning")],
+            "attention" => return vec![admonition(Tone::Warning, "Attention")],
+            "important" => return vec![admonition(Tone::Important, "Important")],
+            "return" => "Returns",
+            "see" => "See also",
+            "since" => "Since",
+            "pre" => "Precondition",
+            "post" => "Postcondition",
+            "invariant" => "Invariant",
+            "author" | "authors" => "Author",
+            "version" => "Version",
+            "date" => "Date",
+            "copyright" => "Copyright",
+            _ => {
+                let title = Some(self.line(remark.child("title"))).filter(|title| !title.is_empty());
+                let rubric = title.map(|title| Block::panel(PanelKind::Rubric, title, Vec::new()));
+                return rubric.into_iter().chain(body).collect();
+            }
+        };
+        fields.add(label, body);
+        Vec::new()
+    }
+
+    fn parameters(&mut self, list: &Element, fields: &mut Fields) {
+        let label = match list.kind() {
+            "retval" => "Return values",
+            "exception" => "Throws",
+            "templateparam" => "Template parameters",
+            _ => "Parameters",
+        };
+        let mut rows = Vec::new();
+        for item in list.children("parameteritem") {
+            let names: Vec<_> = item.child("parameternamelist").children("parametername").collect();
+            let mut term = names.iter().map(|name| vec![self.code(name)]).collect::<Vec<_>>().join(&Inline::text(", "));
+            if let Some(direction) = names.iter().map(|name| name.attribute("direction")).find(|it| !it.is_empty()) {
+                let direction = Inline::Text(format!("[{}]", direction.replace("inout", "in, out")));
+                term.extend([Inline::text(" "), Inline::classed("direction", vec![direction])]);
+            }
+            rows.push(Definition { terms: vec![term], body: self.blocks(item.child("parameterdescription")) });
+        }
+        fields.add(label, vec![Block::Definitions(DefinitionKind::Fields, rows)]);
+    }
+
+    fn list(&mut self, list: &Element) -> Block {
+        let numbering = (list.name == "orderedlist").then(|| Numbering {
+            start: list.attribute("start").parse().unwrap_or(1),
+            style: list.attribute("type").chars().find(|style| "aAiI".contains(*style)).unwrap_or('1'),
+        });
+        let item = |item: &Element| {
+            let mut blocks = tighten(self.blocks(item));
+            if let (state @ ("checked" | "unchecked"), Some(Block::Plain(line) | Block::Paragraph(line))) =
+                (item.attribute("override"), blocks.first_mut())
+            {
+                line.insert(0, Inline::Checkbox(state == "checked"));
+            }
+            blocks
+        };
+        Block::List(Box::new(List { numbering, items: list.children("listitem").map(item).collect() }))
+    }
+
+    fn terms(&mut self, list: &Element) -> Block {
+        let definition = |(term, item)| Definition { terms: vec![self.line(term)], body: self.blocks(item) };
+        let pairs = list.children("varlistentry").zip(list.children("listitem"));
+        Block::Definitions(DefinitionKind::Terms, pairs.map(definition).collect())
+    }
+
+    fn table(&mut self, element: &Element) -> Block {
+        let mut cell = |entry: &Element| {
+            let count = |name| entry.attribute(name).parse().unwrap_or(1).clamp(1, 1000);
+            Cell { columns: count("colspan"), rows: count("rowspan"), ..Cell::new(self.blocks(entry)) }
+        };
+        let alignment = |entry: &Element| match entry.attribute("align") {
+            "center" => Some(Alignment::Center),
+            "right" => Some(Alignment::Right),
+            _ => None,
+        };
+        let is_header = |row: &&Element| row.children("entry").all(|entry| entry.has("thead"));
+        let table = Block::Table(Box::new(Table {
+            rows: element.children("row").map(|row| row.children("entry").map(&mut cell).collect()).collect(),
+            header_rows: element.children("row").take_while(is_header).count(),
+            alignments: element.child("row").children("entry").map(alignment).collect(),
+            ..Table::default()
+        }));
+        self.figure(FigureKind::Table, element.child("caption"), table)
+    }
+
+    /// Just `body`, if the caption is empty.
+    fn figure(&mut self, kind: FigureKind, caption: &Element, body: Block) -> Block {
+        let content = self.line(caption);
+        if content.is_empty() {
+            return body;
+        }
+        let anchor = self.old_anchor(if caption.id().is_empty() { "figure-1" } else { caption.id() });
+        let (classes, legend) = Default::default();
+        Block::Figure(Box::new(Figure { kind, anchor, classes, caption: content, body: vec![body], legend }))
+    }
+}

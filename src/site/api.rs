@@ -1,0 +1,39 @@
+//! Gives every part of the API reference a place in the navigation, whichever parts the docs list.
+
+use std::sync::Arc;
+
+use super::listing::resolve;
+use super::{Listed, PageId, Site};
+use crate::api::OWNING_LISTS;
+use crate::document::{Entry, Toctree, ToctreeOptions};
+
+/// Puts the lists that nothing names beside those that are named. Says whether there were any.
+pub fn adopt_unlisted(site: &mut Site) -> bool {
+    let Some(folder) = site.api_folder.as_deref().filter(|_| site.has_api) else { return false };
+    let page = |name: &str| site.page_named(&format!("{folder}/{name}"));
+    let node = |name: &str| site.navigation.node_of(page(name)?);
+    let parent = |name: &str| match site.navigation[site.navigation[node(name)?].parent?].listed {
+        Listed::Page(parent) => Some(parent),
+        _ => None,
+    };
+    let beside = || OWNING_LISTS.into_iter().chain(["modules", "classes"]).find_map(parent);
+    let Some(owner) = node("index").and(page("index")).or_else(beside) else { return false };
+
+    let is_listed = |name: &str| node(name).is_some() || (name == "topics" && node("modules").is_some());
+    let unlisted = OWNING_LISTS.into_iter().filter(|name| !is_listed(name)).filter_map(page);
+    let span = site[owner].source.first_line();
+    let entry = |list: PageId| Entry {
+        title: None,
+        target: format!("/{}", site[list].name),
+        is_glob: false,
+        span: span.clone(),
+    };
+    let entries: Vec<_> = unlisted.filter(|list| !site.listings(*list).is_empty()).map(entry).collect();
+    if entries.is_empty() {
+        return false;
+    }
+    let options = ToctreeOptions { is_hidden: true, ..ToctreeOptions::default() };
+    let listing = resolve(site, owner, &Arc::new(Toctree { entries, options, span }));
+    site.listings[owner.0].push(listing);
+    true
+}
