@@ -85,8 +85,13 @@ fn update(
 ) -> Result<()> {
     let (start, has_news) = (Instant::now(), watcher.has_news());
     let Some(site) = pipeline.update_unless(changes, &has_news)? else { return Ok(()) };
-    let website = Arc::new(Website::new(Arc::new(site))?);
-    on(Stage::Read(&website, changes))?;
+    let site = Arc::new(site);
+    let read = Website::new(site.clone()).map(Arc::new);
+    let website = match read.and_then(|website| on(Stage::Read(&website, changes)).map(|()| website)) {
+        Ok(website) => website,
+        // The cure may lie in a folder that is new, such as the theme's.
+        Err(error) => return watcher.follow(pipeline, &site).and(Err(error)),
+    };
     if has_news() {
         return Ok(());
     }

@@ -97,8 +97,9 @@ impl Navigation {
         (0..self.nodes.len()).map(NodeId)
     }
 
+    /// `None` also while a plain index is being read, before there is any navigation.
     pub fn node_of(&self, page: PageId) -> Option<NodeId> {
-        self.node_of[page.0]
+        *self.node_of.get(page.0)?
     }
 
     /// From the node's parent up to the root.
