@@ -35,6 +35,11 @@ pub fn collapsed(text: &str) -> String {
 pub fn breakable(text: &str, room: usize) -> String {
     let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
     for word in text.split_inclusive([' ', '\n']) {
+        // Unicode allows no break before these, even after a space, but paths and C++ names start with them.
+        if at > 0 && word.starts_with(['.', ':', '/']) && word.contains(char::is_alphabetic) {
+            pieces.push(string(&text[start..at]));
+            start = at;
+        }
         if word.trim_end().chars().count() > room {
             let (mut length, mut previous) = (0, ' ');
             for (offset, c) in word.char_indices() {

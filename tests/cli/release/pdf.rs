@@ -60,7 +60,7 @@ fn long_code_wraps_and_long_tables_repeat_their_header() {
     let rows: String = (0..120).map(|row| format!("| row{row} | x |\n")).collect();
     let project = book(&format!(
         "```c\n{}\n```\n\n[up](#top-row)\n\n| <a id=\"top-row\"></a>Register | Use |\n|-|-|\n{rows}",
-        "Q".repeat(500)
+        "Q".repeat(400) + &" ./QQQQQ".repeat(20)
     ));
     project.run(&["--to", "pdf"]).expect(0, &[]);
     let text = text_of(&project);
