@@ -118,7 +118,12 @@ fn the_example_sdk_ships() {
     packed.expect(0, &[]);
     assert!(!packed.stderr.contains("warning"), "{}", packed.stderr);
     let members = package::members(&project, "dist/kettle_doc_generic.tar.xz");
-    for file in ["doc/kettle-sdk/html/index.html", "doc/kettle-sdk/kettle-sdk.pdf", "man/man1/kettlectl.1"] {
+    for file in [
+        "doc/kettle-sdk/html/index.html",
+        "doc/kettle-sdk/kettle-sdk.pdf",
+        "man/man1/kettlectl.1",
+        "man/man3/kettle_boil.3",
+    ] {
         assert!(members.iter().any(|(name, _)| *name == format!("kettle/stage/share/{file}")), "{file}");
     }
 }
