@@ -276,3 +276,14 @@ fn init_makes_conf_py_needless() {
     assert_eq!(project.built("index.html"), page);
     assert_eq!(project.findings(), [""; 0]);
 }
+
+#[test]
+fn init_names_the_template_of_the_doxyfile() {
+    let project = project_with(("index.md", "# T\n\n- a\n"), &[]);
+    for file in ["docs/.doxygen/kettle.dox.in", "docs/.doxygen/kettle.dox"] {
+        project.write(file, "INPUT = ../include\n");
+    }
+    project.write("docs/mainpage.dox", "/** @mainpage */\n");
+    project.run(&["init"]).expect(0, &[]);
+    assert_holds(&project.read("docs/docsbuild.toml"), &["[api]\ndoxyfile = \".doxygen/kettle.dox.in\""]);
+}

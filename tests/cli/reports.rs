@@ -115,3 +115,11 @@ fn the_manual_explains_every_code() {
         assert_holds(if level == "Error," { errors } else { warnings }, &[&format!("| `{name}` |")]);
     }
 }
+
+#[test]
+fn only_a_full_check_runs_a_step() {
+    let step = "[[step]]\nname = 'absent'\nrun = ['docsbuild-has-no-such-program']\n";
+    let project = Project::new(&[("docs/index.md", "# T\n"), ("docs/docsbuild.toml", step)]);
+    project.run(&["check"]).expect(0, &[]);
+    project.run(&["check", "--full"]).expect(2, &["docsbuild-has-no-such-program"]);
+}
