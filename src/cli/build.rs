@@ -71,6 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let mut start = Instant::now();
     let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
     let config = pipeline.config()?;
+    report::setup(&config);
     let variants = arguments.variants(&config)?;
     let (mut findings, mut summaries) = (editions::Findings::default(), Vec::new());
     for &variant in &variants {

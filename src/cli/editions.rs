@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::{Code, Diagnostic};
 
+/// A finding's file, offset, code and message.
+type Identity = (String, usize, Code, String);
+
 #[derive(Default)]
 pub struct Findings {
     editions: usize,
     /// By place, each with the variants that have it; `None` is the site without a variant.
-    found: BTreeMap<(String, usize, Code, String), (Diagnostic, Vec<Option<String>>)>,
+    found: BTreeMap<Identity, (Diagnostic, Vec<Option<String>>)>,
 }
 
 impl Findings {

@@ -1,19 +1,15 @@
 //! `docsbuild publish`
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, build};
-use crate::config::Format;
+use super::{Docs, Verdict, build};
 use crate::diagnostic::counted;
 use crate::output::{self, Destination};
-use crate::pipeline::Changes;
 use crate::render::Content;
-use crate::render::html::Website;
 use crate::source::path::shown;
 
 /// Keeps GitHub Pages from hiding the folders whose names start with an underscore.
@@ -37,17 +33,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let (start, docs, variant) = (Instant::now(), arguments.docs.find()?, arguments.variant.as_deref());
-    let destination = Destination::new(&arguments.into, &docs, arguments.force)?;
-    let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
-    pipeline.select(variant, Format::Html);
-    let website = Website::new(pipeline.update(&Changes::default())?.into())?;
-    let built = build::Output::default().destination(&docs, variant, Format::Html, false)?;
-    let summary = build::write_html(&website, &built, start)?;
-    let findings = &website.site.survey().findings;
-    report::notes(website.site.notes().chain(website.notes()));
-    let verdict = arguments.reporting.remark(findings);
-    report::status(&format!("{summary}: {}", report::tally(findings)));
+    let destination = Destination::new(&arguments.into, &arguments.docs.find()?, arguments.force)?;
+    let (website, verdict) = build::refresh_html(&arguments.docs, arguments.variant.as_deref(), &arguments.reporting)?;
     if verdict == Verdict::Faulty {
         report::status("Nothing was published");
         return Ok(verdict);

@@ -29,6 +29,9 @@ pub struct Verbosity {
 
 impl Verbosity {
     pub fn apply(&self) {
+        if self.quiet {
+            crate::progress::hide();
+        }
         IS_QUIET.store(self.quiet, Ordering::Relaxed);
         IS_VERBOSE.store(self.verbose, Ordering::Relaxed);
     }

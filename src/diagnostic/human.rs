@@ -19,6 +19,8 @@ pub fn render(finding: &Diagnostic) -> String {
 
 /// An error at a place in a file that keeps docsbuild from doing its job, such as a bad setting.
 pub fn fatal(span: &Span, message: &str, help: &str) -> anyhow::Error {
+    let line = &span.source.text[span.source.line_at(span.range.start).1];
+    let help = if line.contains('\u{a0}') { "this line has a no-break space; type a plain one instead" } else { help };
     anyhow::anyhow!(report(&Renderer::plain(), Level::ERROR.no_name().primary_title(message), span, help))
 }
 

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
+use crate::progress;
 use crate::render::Content;
 use crate::source::path::{self, shown};
 
@@ -74,8 +75,10 @@ pub fn sync(
         fs::create_dir_all(folder.join(parent))
             .with_context(|| format!("cannot create {}", shown(&folder.join(parent))))?;
     }
+    let bar = progress::bar("Writing", paths.len());
     let update = |(number, path): (usize, &&String)| {
         let (target, content) = (folder.join(path), render(path)?);
+        bar.inc(1);
         let is_new = !holds(&target, &content);
         is_new.then(|| replace(&staging.join(number.to_string()), &target, &content)).transpose()?;
         Ok(usize::from(is_new))

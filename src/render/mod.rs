@@ -3,6 +3,7 @@
 pub mod html;
 mod inventory;
 pub mod man;
+mod mathml;
 pub mod pdf;
 pub mod print;
 mod search;

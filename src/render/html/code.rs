@@ -1,15 +1,9 @@
 //! Highlighted listings, and math as MathML.
 
-use std::sync::LazyLock;
-
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
-
 use super::markup::{attribute, escape, push_text, put};
 use crate::document::Code;
 use crate::highlight::{self, Token};
-
-/// The converter recurses as deep as a formula nests; no real one is this long.
-const MAX_TEX_BYTES: usize = 4_000;
+use crate::render::mathml;
 
 pub fn listing(out: &mut String, code: &Code) {
     let text = code.text.trim_end_matches('\n');
@@ -64,18 +58,8 @@ fn push_token(out: &mut String, text: &str, token: Option<Token>) {
 
 /// TeX that cannot be converted is shown as written, with the reason as its tooltip.
 pub fn math(out: &mut String, tex: &str, is_displayed: bool) {
-    static CONVERTER: LazyLock<Option<LatexToMathML>> =
-        LazyLock::new(|| LatexToMathML::new(MathCoreConfig::default()).ok());
-    // Sphinx aligns a formula of several lines without being asked.
-    let is_bare_alignment = is_displayed && tex.contains("\\\\") && !tex.contains("\\begin");
-    let source = if is_bare_alignment { format!("\\begin{{aligned}}{tex}\\end{{aligned}}") } else { tex.to_owned() };
-    let display = if is_displayed { MathDisplay::Block } else { MathDisplay::Inline };
-    let converter = CONVERTER.as_ref().filter(|_| tex.len() <= MAX_TEX_BYTES);
-    match converter.map(|converter| converter.convert_with_local_state(&source, display)) {
-        Some(Ok(converted)) => out.push_str(&converted.mathml),
-        failure => {
-            let reason = failure.and_then(Result::err).map(|error| error.to_string()).unwrap_or_default();
-            put!(*out, "<code class=\"math\"{}>{}</code>", attribute("title", &reason), escape(tex));
-        }
+    match mathml::convert(tex, is_displayed) {
+        Ok(mathml) => out.push_str(&mathml),
+        Err(reason) => put!(*out, "<code class=\"math\"{}>{}</code>", attribute("title", &reason), escape(tex)),
     }
 }

@@ -3,15 +3,11 @@
 //! The way leads through MathML, by the converter that the HTML uses. So both formats know the same
 //! commands, and nothing that the user wrote is parsed by Typst.
 
-use std::sync::LazyLock;
-
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use roxmltree::{Document, Node};
 
 use super::Writer;
 use super::syntax::{breakable, collapsed, string};
-
-const MAX_TEX_BYTES: usize = 4_000;
+use crate::render::mathml;
 
 impl Writer<'_> {
     /// TeX that cannot be converted is shown as written.
@@ -30,14 +26,7 @@ impl Writer<'_> {
 }
 
 fn convert(tex: &str, is_displayed: bool, max_depth: usize) -> Result<String, String> {
-    static CONVERTER: LazyLock<Option<LatexToMathML>> =
-        LazyLock::new(|| LatexToMathML::new(MathCoreConfig::default()).ok());
-    let converter = CONVERTER.as_ref().filter(|_| tex.len() <= MAX_TEX_BYTES).ok_or("it is too long")?;
-    let has_bare_lines = is_displayed && tex.contains("\\\\") && !tex.contains("\\begin");
-    let tex = if has_bare_lines { format!("\\begin{{aligned}}{tex}\\end{{aligned}}") } else { tex.to_owned() };
-    let display = if is_displayed { MathDisplay::Block } else { MathDisplay::Inline };
-    let mathml = converter.convert_with_local_state(&tex, display).map_err(|error| error.to_string())?.mathml;
-    let mathml = mathml.replace("&nbsp;", "\u{a0}");
+    let mathml = mathml::convert(tex, is_displayed)?.replace("&nbsp;", "\u{a0}");
     let tree = Document::parse(&mathml).map_err(|error| error.to_string())?;
     if tree.descendants().any(|node| node.ancestors().nth(max_depth).is_some()) {
         return Err("it is nested too deeply".into());

@@ -11,6 +11,7 @@ mod words;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use indicatif::ProgressBar;
 use passages::{Passage, Rank};
 use postings::{IN_HEADING, IN_TITLE, MENTIONED, Postings};
 use rayon::prelude::*;
@@ -18,6 +19,7 @@ use serde::Serialize;
 use words::Splitter;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::progress;
 use crate::site::{PageId, Site};
 use crate::source::path::to_url;
 
@@ -34,11 +36,14 @@ pub struct Index {
     shards: BTreeMap<String, Shard>,
 }
 
+/// Which passages of which pages.
+type Passages = Vec<(PageId, Range<usize>)>;
+
 enum Shard {
     Directory(serde_json::Value),
     Terms(Range<usize>),
-    /// Which passages of which pages. Their text is as large as the site's, so it is not kept.
-    Texts(Vec<(PageId, Range<usize>)>),
+    /// Their text is as large as the site's, so it is not kept.
+    Texts(Passages),
 }
 
 /// The index of a run of pages.
@@ -46,7 +51,7 @@ enum Shard {
 struct Part {
     postings: Postings,
     /// Each text shard's name and passages.
-    texts: Vec<(String, Vec<(PageId, Range<usize>)>)>,
+    texts: Vec<(String, Passages)>,
 }
 
 impl Index {
@@ -59,7 +64,8 @@ impl Index {
             .chunk_by(|_, next| !xxh3_64(site[*next].name.as_bytes()).is_multiple_of(PAGES_PER_FIXED_CUT))
             .collect();
         let runs_per_thread = runs.len().div_ceil(rayon::current_num_threads()).max(1);
-        let parts: Vec<Part> = runs.par_chunks(runs_per_thread).map(|runs| Part::of(site, runs)).collect();
+        let bar = progress::bar("Indexing", pages.len());
+        let parts: Vec<Part> = runs.par_chunks(runs_per_thread).map(|runs| Part::of(site, runs, &bar)).collect();
 
         let (mut lists, mut first_passage) = (Vec::new(), 0);
         for part in &parts {
@@ -114,9 +120,10 @@ impl Index {
 }
 
 impl Part {
-    fn of(site: &Site, runs: &[&[PageId]]) -> Self {
+    fn of(site: &Site, runs: &[&[PageId]], bar: &ProgressBar) -> Self {
         let (mut part, mut splitter) = (Self::default(), Splitter::default());
         for run in runs {
+            bar.inc(run.len() as u64);
             let mut size = usize::MAX;
             for &id in *run {
                 let page = &site[id];
