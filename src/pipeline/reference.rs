@@ -1,6 +1,5 @@
 //! Whether the docs want an API reference, from which Doxyfile, and where in the site.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::api::{Api, Job, Layout, Reference};
@@ -41,14 +40,20 @@ impl Wish {
             }
         }
         let Some(job) = jobs.first() else { return Self::default() };
+        // The project may write the reference's first page itself.
+        let has_own_index = default.is_some_and(|folder| (prose.has_page)(&format!("{folder}/index")));
         // A variant may leave out the page that lists the reference.
-        let Some(folder) = default.filter(|_| !prose.embeds_api && edition.variant.is_none()) else {
+        let Some(folder) = default.filter(|_| !prose.embeds_api && (has_own_index || edition.variant.is_none())) else {
             return Self { job: prose.embeds_api.then(|| job.clone()), ..Self::default() };
         };
         let help = format!("add `{folder}/index` to the index, as if it were a page");
         let finding =
             Diagnostic::new(Code::UnindexedPage, config.span_of("[api]"), "the API reference is not listed", help);
-        Self { job: Some(job.clone()), layout: Some(prose.layout(folder)), finding: Some(finding) }
+        Self {
+            job: Some(job.clone()),
+            layout: Some(prose.layout(folder)),
+            finding: (!has_own_index).then_some(finding),
+        }
     }
 }
 
@@ -59,11 +64,7 @@ impl Prose<'_> {
             "" => Some("index".to_owned()),
             rest => rest.strip_prefix('/').map(String::from),
         };
-        let mut named: BTreeSet<String> = self.mentions.iter().filter_map(|path| within(path)).collect();
-        // The project may write the reference's first page itself.
-        let has_own_index = !self.embeds_api && (self.has_page)(&format!("{folder}/index"));
-        named.extend(has_own_index.then(|| "index".to_owned()));
-        Layout { folder: folder.to_owned(), named }
+        Layout { folder: folder.to_owned(), named: self.mentions.iter().filter_map(|path| within(path)).collect() }
     }
 }
 
