@@ -1,9 +1,9 @@
 //! The entry of one function, type, field or macro, and its row in an overview.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
-use super::model::{is_class, is_unnamed, readable_anchor};
+use super::model::{doxygen_anchor, is_class, is_unnamed, readable_anchor};
 use super::signature::Signature;
 use super::text::Fields;
 use super::xml::Element;
@@ -78,11 +78,14 @@ impl Writer<'_> {
 
     /// A table of names and briefs.
     pub(super) fn overview(&mut self, entries: &[&Element], name: impl Fn(&Element) -> Inline) -> Option<Block> {
-        let mut rows = Vec::new();
+        let (mut rows, mut marked) = (Vec::new(), FxHashSet::default());
+        let page = self.page.filter(|page| self.api.compound(page).is_some());
         for entry in entries.iter().filter(|entry| entry.name != "memberdef" || !is_unnamed(entry)) {
-            // Doxygen can show a simple struct within the page of its group or file.
-            let mark = (is_class(entry) && self.page.is_some()).then(|| self.mark(entry.id()));
-            let name = mark.into_iter().chain(self.link(entry.id(), vec![name(entry)])).collect();
+            // Doxygen can show a simple struct within the page of its group or file, so old links lead here.
+            let parts = page.map(|page| (page, self.api.simple_struct_parts(entry))).into_iter();
+            let ids = parts.flat_map(|(page, ids)| ids.into_iter().map(move |id| (doxygen_anchor(page, id), id)));
+            let marks: Vec<_> = ids.filter(|(anchor, _)| marked.insert(*anchor)).map(|(_, id)| self.mark(id)).collect();
+            let name = [marks, self.link(entry.id(), vec![name(entry)])].concat();
             rows.push(vec![Cell::new(vec![Block::Plain(name)]), Cell::new(self.brief(entry))]);
         }
         if rows.iter().all(|row| row[1].body.is_empty()) {

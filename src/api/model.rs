@@ -113,6 +113,16 @@ impl Api {
         self.types.get(name).map(String::as_str)
     }
 
+    /// The ids of a struct that has only fields and of all that is inside it; else none.
+    pub(super) fn simple_struct_parts<'a>(&'a self, class: &'a Element) -> Vec<&'a str> {
+        if !is_class(class) || class.members().any(|member| member.kind() != "variable") {
+            return Vec::new();
+        }
+        let nested = self.nested.get(class.id()).into_iter().flatten().map(|index| &self.compounds[*index]);
+        let own = [class].into_iter().chain(class.members()).map(Element::id);
+        own.chain(nested.flat_map(|nested| self.simple_struct_parts(nested))).collect()
+    }
+
     /// The unnamed struct or union that each field of `class` has for its type, by the field's id.
     pub(super) fn nested_types<'a>(&'a self, class: &'a Element) -> FxHashMap<&'a str, &'a Element> {
         let nested = self.nested.get(class.id()).into_iter().flatten().map(|index| &self.compounds[*index]);
