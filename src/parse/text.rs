@@ -7,16 +7,27 @@ use linkify::{LinkFinder, LinkKind};
 use crate::document::{Inline, Reference, ReferenceKind};
 use crate::source::Excerpt;
 
+/// Which bare addresses become links.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bare {
+    /// Those of the web, as on GitHub.
+    Web,
+    /// Those of any scheme, and mail addresses, as in docutils.
+    Any,
+}
+
 /// Appends `text`, making links of the bare URLs in it. It was written at `range` of `excerpt`.
-pub fn push_linkified(content: &mut Vec<Inline>, text: String, excerpt: &Excerpt, range: Range<usize>) {
-    if !text.contains("://") && !text.contains("www.") {
+pub fn push_linkified(content: &mut Vec<Inline>, text: String, excerpt: &Excerpt, range: Range<usize>, bare: Bare) {
+    if !(text.contains("://") || text.contains("www.") || (bare == Bare::Any && text.contains('@'))) {
         return content.push(Inline::Text(text));
     }
     let (mut taken, mut searched) = (0, range.start);
-    for link in LinkFinder::new().kinds(&[LinkKind::Url]).url_must_have_scheme(false).links(&text) {
+    for link in LinkFinder::new().url_must_have_scheme(bare == Bare::Any).links(&text) {
         let url = link.as_str();
-        let address = match url {
-            _ if url.starts_with("www.") => format!("http://{url}"),
+        let address = match (link.kind(), bare) {
+            (LinkKind::Email, Bare::Any) => format!("mailto:{url}"),
+            (LinkKind::Url, Bare::Any) => url.to_owned(),
+            (LinkKind::Url, _) if url.starts_with("www.") => format!("http://{url}"),
             _ if ["http://", "https://", "ftp://"].iter().any(|scheme| url.starts_with(scheme)) => url.to_owned(),
             _ => continue,
         };

@@ -85,15 +85,16 @@ pub fn parse(source: &Arc<Source>, config: &Config) -> Result<ExternalToc> {
 const BRACE: &str = "^";
 const VARIABLES: [&str; 3] = ["branch", "url", "project:"];
 
+fn is_variable(before: &str, name: &str) -> bool {
+    !name.contains(char::is_whitespace)
+        && (before.ends_with('$') || VARIABLES.iter().any(|known| name.starts_with(known)))
+}
+
 fn hide_variables(text: &str) -> String {
     let mut pieces = text.split('{');
     let mut hidden = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let is_variable = |name: &str| {
-            !name.contains(char::is_whitespace)
-                && (hidden.ends_with('$') || VARIABLES.iter().any(|known| name.starts_with(known)))
-        };
-        match piece.split_once('}').filter(|(name, _)| is_variable(name)) {
+        match piece.split_once('}').filter(|(name, _)| is_variable(&hidden, name)) {
             Some((name, after)) => hidden.extend([BRACE, name, BRACE, after]),
             None => hidden.extend(["{", piece]),
         }
@@ -166,8 +167,10 @@ impl Reader<'_> {
 
     /// `None`, and a warning, if a variable has no value: the entry would be a dead link.
     fn fill(&mut self, text: &str, span: &Span) -> Option<String> {
-        let Some((before, (name, after))) =
-            text.split_once(BRACE).and_then(|(before, open)| Some((before, open.split_once(BRACE)?)))
+        let Some((before, (name, after))) = text
+            .split_once(BRACE)
+            .and_then(|(before, open)| Some((before, open.split_once(BRACE)?)))
+            .filter(|(before, (name, _))| is_variable(before, name))
         else {
             return Some(text.to_owned());
         };

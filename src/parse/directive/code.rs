@@ -10,7 +10,12 @@ use crate::source::{Excerpt, path};
 
 pub fn block(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let language = directive.argument.split_whitespace().next();
-    listing(parser, directive, directive.body.lines().collect(), language, 1)
+    // In reST, code that follows without a blank line reads as more of the argument.
+    let hasty: Vec<&str> = directive.argument.lines().skip(1).collect();
+    if !hasty.is_empty() {
+        directive.complain(parser, "needs a blank line before its code", "add one, or Sphinx will drop the block");
+    }
+    listing(parser, directive, hasty.into_iter().chain(directive.body.lines()).collect(), language, 1)
 }
 
 pub fn doctest(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -53,6 +58,9 @@ pub fn set_language(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 pub fn literal_include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let (name, options) = (&directive.argument, &directive.options);
     let Some((source, _)) = parser.read_file(name, &name.full_span()) else { return Vec::new() };
+    if options.has("diff") {
+        directive.complain(parser, "cannot show a `diff`, and shows the file", "include a patch file instead");
+    }
     let mut lines: Vec<(usize, &str)> = (1..).zip(source.text.lines()).collect();
     for key in ["pyobject", "start-after", "start-at", "end-before", "end-at"] {
         let Some(mark) = options.get(key) else { continue };
@@ -71,6 +79,9 @@ pub fn literal_include(parser: &mut Parser, directive: &Directive) -> Vec<Block>
             .into_iter()
             .flat_map(|range| lines.iter().take(*range.end()).skip(range.start() - 1));
         lines = picked.copied().take(lines.len()).collect();
+        if lines.is_empty() {
+            directive.complain(parser, "has `lines` that lie past the end of the file", "correct `lines`");
+        }
     }
     if !parser.charge(lines.iter().map(|(_, line)| line.len() + 1).sum(), &name.full_span()) {
         return Vec::new();
@@ -103,9 +114,13 @@ fn cut_python_object(lines: &mut Vec<(usize, &str)>, name: &str) -> Option<()> {
         let mut words = line.split([' ', '(', ':', '[']).filter(|word| !word.is_empty() && *word != "async");
         matches!(words.next(), Some("def" | "class")) && words.next() == Some(name)
     };
-    let at = lines.iter().position(|(_, line)| defines(line))?;
-    let depth = indent(lines[at].1);
-    let belongs = |line: &str| line.trim().is_empty() || indent(line) > depth || line.trim_start().starts_with(')');
+    let at = (0..lines.len()).filter(|at| defines(lines[*at].1)).min_by_key(|at| indent(lines[*at].1))?;
+    let (depth, mut is_in_string) = (indent(lines[at].1), false);
+    let mut belongs = |line: &str| {
+        let was_in_string = is_in_string;
+        is_in_string ^= (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
+        was_in_string || line.trim().is_empty() || indent(line) > depth || line.trim_start().starts_with(')')
+    };
     lines.truncate(at + 1 + lines[at + 1..].iter().take_while(|(_, line)| belongs(line)).count());
     let decorators = lines[..at].iter().rev().take_while(|(_, line)| line.trim_start().starts_with('@')).count();
     lines.drain(..at - decorators);

@@ -35,7 +35,12 @@ const OBJECT_TYPES: &[&str] = &[
 pub fn glossary(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let body = &directive.body;
     let mut definitions = Vec::new();
-    let mut lines = body.lines().filter(|line| !line.starts_with(".. ") && !line.starts_with('%')).peekable();
+    let mut is_in_comment = false;
+    let is_shown = |line: &&str| {
+        is_in_comment = line.starts_with(".. ") || (is_in_comment && indent(line) > 0);
+        !is_in_comment && !line.starts_with('%')
+    };
+    let mut lines = body.lines().filter(is_shown).peekable();
     // MyST writes the entries as a definition list.
     let defines = |line: &&str| line.trim().is_empty() || indent(line) > 0 || line.starts_with(": ");
     while lines.peek().is_some() {
@@ -123,10 +128,19 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         _ => ("", Some(".")),
     };
     let outer = parser.state.enclosing_object.clone();
-    let scope = outer.clone().or_else(|| parser.state.module.clone().filter(|_| domain == "py"));
+    let module = directive.options.text("module").map(String::from).or_else(|| parser.state.module.clone());
+    let scope = outer.clone().or(module.filter(|_| domain == "py"));
+    let signs = [("type", ": "), ("value", " = "), ("default", " = "), ("annotation", " ")];
+    let annotations: String =
+        signs.into_iter().filter_map(|(key, sign)| Some(format!("{sign}{}", directive.options.text(key)?))).collect();
     let mut terms = Vec::new();
     for signature in directive.argument.lines() {
         let name = declared_name(signature);
+        // A method may repeat its class.
+        let name = name
+            .split_once('.')
+            .filter(|(class, _)| outer.as_ref().is_some_and(|outer| outer.rsplit('.').next() == Some(class)))
+            .map_or(name, |(_, own)| own);
         let name = scope
             .as_ref()
             .zip(separator)
@@ -142,16 +156,44 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
             Inline::Target(Box::new(Target { object_type, ..symbol }))
         });
         let keyword = matches!(kind, "class" | "exception" | "struct" | "union" | "enum").then(|| format!("{kind} "));
-        terms.push(anchor.into_iter().chain([Inline::Code(keyword.unwrap_or_default() + signature)]).collect());
+        terms.push(
+            anchor.into_iter().chain([Inline::Code(keyword.unwrap_or_default() + signature + &annotations)]).collect(),
+        );
         parser.state.enclosing_object = Some(name).filter(|_| separator.is_some());
     }
-    let body = parser.blocks(&directive.body);
+    let mut body = parser.blocks(&directive.body);
+    body.iter_mut().for_each(name_fields);
     parser.state.enclosing_object = outer;
     vec![Block::Definitions(DefinitionKind::Objects, vec![Definition { terms, body }])]
 }
 
+/// Gives `:param x:` and its kin the words that a reader expects.
+fn name_fields(block: &mut Block) {
+    let Block::Definitions(DefinitionKind::Fields, fields) = block else { return };
+    for term in fields.iter_mut().flat_map(|field| &mut field.terms) {
+        let written = plain_text(term);
+        let (kind, subject) = written.split_once(' ').unwrap_or((&written, ""));
+        let words = match kind {
+            "param" | "parameter" | "arg" | "argument" | "keyword" => "Parameter ",
+            "type" => "Type of ",
+            "return" | "returns" => "Returns",
+            "rtype" => "Return type",
+            "raise" | "raises" | "throws" => "Raises ",
+            _ => continue,
+        };
+        *term = [Inline::text(words)]
+            .into_iter()
+            .chain((!subject.is_empty()).then(|| Inline::Code(subject.into())))
+            .collect();
+    }
+}
+
 /// The last name before the parameters, the bases or the value.
 fn declared_name(signature: &str) -> &str {
+    if let Some((pointer, _)) = signature.split_once('(').and_then(|(_, open)| open.strip_prefix('*')?.split_once(')'))
+    {
+        return pointer.trim();
+    }
     let head = signature.split(['(', '=', '[']).next().unwrap_or_default().split(": ").next().unwrap_or_default();
     head.trim().rsplit([' ', '*', '&']).next().unwrap_or_default()
 }

@@ -1,6 +1,7 @@
 //! Tables with a caption, or written as lists or CSV.
 
 use super::{Directive, Parser, figure};
+use crate::diagnostic::counted;
 use crate::document::{Block, Cell, FigureKind, Table};
 use crate::source::Excerpt;
 
@@ -24,7 +25,23 @@ pub fn from_list(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         _ => None,
     });
     match rows.collect::<Option<Vec<_>>>() {
-        Some(rows) => table(parser, directive, rows.concat(), 0),
+        Some(rows) => {
+            let rows: Vec<Vec<Cell>> = rows.concat();
+            if let Some(odd) = rows.iter().position(|row| row.len() != rows[0].len()) {
+                let message = format!(
+                    "has {} in row {}, and {} in the first",
+                    counted(rows[odd].len(), "cell"),
+                    odd + 1,
+                    rows[0].len()
+                );
+                directive.complain(
+                    parser,
+                    &message,
+                    "give every row the same number of cells; an empty one is `-` alone",
+                );
+            }
+            table(parser, directive, rows, 0)
+        }
         None => {
             directive.complain(
                 parser,
@@ -48,6 +65,11 @@ pub fn from_csv(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let delimiter = match options.text("delim") {
         Some("tab") => b'\t',
         Some("space") => b' ',
+        Some(code)
+            if let Some(Ok(byte @ ..128)) = code.strip_prefix("U+").map(|digits| u8::from_str_radix(digits, 16)) =>
+        {
+            byte
+        }
         other => other.and_then(|delimiter| delimiter.bytes().next()).filter(u8::is_ascii).unwrap_or(b','),
     };
     let quote = options.text("quote").and_then(|quote| quote.bytes().next()).filter(u8::is_ascii).unwrap_or(b'"');

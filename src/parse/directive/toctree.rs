@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Directive, Parser};
-use crate::document::{Block, Contents, Entry, Inline, PanelKind, Toctree, ToctreeOptions, is_url};
+use crate::document::{Block, Contents, Entry, Inline, PanelKind, Target, TargetKind, Toctree, ToctreeOptions, is_url};
 use crate::parse::text::split_title;
 
 pub fn toctree(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -43,6 +43,9 @@ pub fn contents(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         title if title.is_empty() && !is_local => vec![Inline::text("Contents")],
         title => title,
     };
-    parser.ids.reserve(if directive.argument.is_empty() { "contents" } else { &directive.argument });
-    vec![directive.panel(PanelKind::Aside, "contents", title, vec![Block::Contents(Contents { depth, is_local })])]
+    let label = parser
+        .label(if directive.argument.is_empty() { "contents" } else { &directive.argument }, directive.span.clone());
+    let list =
+        directive.panel(PanelKind::Aside, "contents", title, vec![Block::Contents(Contents { depth, is_local })]);
+    vec![Block::Target(Box::new(Target { kind: TargetKind::Local, ..label })), list]
 }

@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, LinkType, Tag};
 use super::{Reader, attributes, substitution};
 use crate::config::Extension;
 use crate::document::{Image, Inline, Link, Reference, ReferenceKind, Style, normalize_name, plain_text};
-use crate::parse::text::push_linkified;
+use crate::parse::text::{Bare, push_linkified};
 use crate::parse::{directive, raw_html, role};
 use crate::source::Span;
 
@@ -333,7 +333,7 @@ impl Reader<'_, '_> {
         if self.is_in_link {
             content.push(Inline::Text(words))
         } else {
-            push_linkified(content, words, self.text, range)
+            push_linkified(content, words, self.text, range, Bare::Web)
         }
     }
 }

@@ -16,6 +16,10 @@ use crate::source::Excerpt;
 /// How far a displayed formula may run before it is taken for text.
 const MAX_FORMULA_LINES: usize = 200;
 
+/// The HTML blocks that run through blank lines, and in which a fence is only text.
+const VERBATIM_HTML: [(&str, &str); 5] =
+    [("<!--", "-->"), ("<pre>", "</pre>"), ("<pre ", "</pre>"), ("<script", "</script>"), ("<style", "</style>")];
+
 /// What a disguised line really is. Ranges are in the excerpt.
 pub enum Disguised {
     /// A `%` comment or a `+++` break.
@@ -50,6 +54,7 @@ impl<'a> Mask<'a> {
         let mut mask = Self { text: Cow::Borrowed(original), disguised: BTreeMap::new(), original };
         let mut open: Option<Fence> = None;
         let mut formula_end = 0;
+        let mut html_end: Option<&str> = None;
         for line in original.lines() {
             let unquoted = line.trim_start_matches([' ', '\t', '>']);
             if unquoted.is_empty() {
@@ -66,6 +71,11 @@ impl<'a> Mask<'a> {
                 continue;
             }
             let content = without_list_markers(unquoted).trim_end();
+            let opened = || VERBATIM_HTML.iter().find(|(start, _)| content.starts_with(start)).map(|(_, end)| *end);
+            if let Some(end) = html_end.or_else(|| content.starts_with('<').then(opened).flatten()) {
+                html_end = Some(end).filter(|end| !content.contains(end));
+                continue;
+            }
             if let Some((marker, length)) = opening_fence(content, parser) {
                 let (column, quotes) = position(line, content);
                 open = Some(Fence { marker, length, column, quotes });

@@ -37,7 +37,7 @@ impl Reader<'_, '_> {
             text.strip_prefix('[').and_then(|open| open.split_once(']')).filter(|(label, _)| is_footnote_label(label))
         {
             self.footnote(label, &text.part(body.trim_start()));
-        } else if let Some((name, definition)) = text.strip_prefix('|').and_then(|open| open.split_once("| ")) {
+        } else if let Some((name, definition)) = text.strip_prefix('|').and_then(|open| open.split_once('|')) {
             if let Some(directive) = split_directive(&text.part(definition.trim_start())) {
                 self.parser.definitions.replacements.insert(normalize_name(name), Arc::new(directive));
             }
@@ -53,6 +53,15 @@ impl Reader<'_, '_> {
             "" => self.parser.label(&name, span),
             written => redirect(self.parser, &name, written, address.span_of(written)),
         };
+        // The names stacked above an address all stand for it.
+        for block in self.blocks.iter_mut().rev().take_while(|_| target.redirect.is_some()) {
+            match block {
+                Block::Target(above) if above.redirect.is_none() && above.kind == TargetKind::Label => {
+                    (above.anchor, above.redirect) = (String::new(), target.redirect.clone());
+                }
+                _ => break,
+            }
+        }
         self.blocks.push(Block::Target(Box::new(target)));
     }
 
@@ -74,6 +83,12 @@ impl Reader<'_, '_> {
             written.to_owned()
         };
         let anchor = self.parser.ids.for_name(&label);
+        // Unlike a footnote, a citation is known to the whole site.
+        if written.starts_with(char::is_alphabetic) {
+            let citation =
+                Target::new(TargetKind::SectionLabel, format!("[{label}]"), anchor.clone(), body.full_span());
+            self.blocks.push(Block::Target(Box::new(citation)));
+        }
         let body = tighten(self.parser.blocks(body));
         self.blocks.push(Block::Footnote(Box::new(Footnote { label, mark, anchor, body })));
     }

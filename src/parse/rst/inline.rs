@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::explicit::{address_reference, is_footnote_label, redirect};
 use super::substitute;
 use crate::document::{Inline, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name};
-use crate::parse::text::push_linkified;
+use crate::parse::text::{Bare, push_linkified};
 use crate::parse::{Parser, role};
 use crate::source::Excerpt;
 
@@ -69,7 +69,7 @@ impl<'s> Scanner<'s, '_> {
     fn push(&mut self, range: Range<usize>, inlines: impl IntoIterator<Item = Inline>) -> Option<usize> {
         let plain = self.plain_start..range.start;
         if !plain.is_empty() {
-            push_linkified(&mut self.content, unescape(&self.text[plain.clone()]), self.text, plain);
+            push_linkified(&mut self.content, unescape(&self.text[plain.clone()]), self.text, plain, Bare::Any);
         }
         self.content.extend(inlines);
         self.plain_start = range.end;
