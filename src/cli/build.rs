@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::report::{self, Reporting};
@@ -132,9 +132,7 @@ pub fn refresh_html(docs: &Docs, variant: Option<&str>, reporting: &Reporting) -
 
 /// Writes the whole site whatever its findings, and returns a line that says what was done.
 pub fn write_html(website: &Website, destination: &Destination, start: Instant) -> Result<String> {
-    let tally = output::sync(destination, &website.paths(), |path| {
-        website.get(path)?.with_context(|| format!("nothing renders {path}"))
-    })?;
+    let tally = output::sync_website(destination, website)?;
     Ok(summary(&counted(website.site.page_ids().len(), "page"), destination, &tally, start))
 }
 

@@ -40,6 +40,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         return Ok(verdict);
     }
 
+    destination.ensure_apart_from(&website.site)?;
     let mut paths = website.paths();
     if destination.may_write(NO_JEKYLL)? {
         paths.insert(NO_JEKYLL.to_owned());

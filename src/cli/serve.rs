@@ -41,8 +41,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             (Stage::Read(website, changes), server) => {
                 let config = &website.site.config;
                 // A template can fail as it runs, and that must not replace the last good site.
-                if !website.site.theme_files.is_empty() {
-                    website.get(&website.site[website.site.root].name.html_path())?;
+                let theme = config.theme_folder();
+                if !website.site.theme_files.is_empty()
+                    && (changes.is_empty() || changes.paths().any(|path| path.starts_with(&theme)))
+                {
+                    website.try_every_page()?;
                 }
                 match server {
                     Some(server) => server.show(
@@ -72,7 +75,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 
 fn start(arguments: &Arguments, website: std::sync::Arc<crate::render::html::Website>) -> Result<Server> {
     let server = Server::start(arguments.host, arguments.port, website)?;
-    report::status(&format!("Serving at {}", server.url));
+    report::always(&format!("Serving at {}", server.url));
     if arguments.open && open::that_detached(&server.url).is_err() {
         report::notes([&"found no browser to open; visit the address above".to_owned()]);
     }

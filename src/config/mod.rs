@@ -39,6 +39,8 @@ pub struct Config {
     pub toc: Option<Arc<Source>>,
     /// Worth telling the user, but no finding.
     pub notes: Vec<String>,
+    /// conf.py computes text for every reST page, whose hyperlink names cannot be known.
+    pub has_unknown_rst_names: bool,
     /// Every path that loading looked at.
     pub dependencies: Vec<PathBuf>,
 }
@@ -93,11 +95,11 @@ impl Config {
         if let Some(name) = settings.version_file.as_ref().filter(|_| own.get("version").is_none()) {
             let file = read_optional(&files, &docs.join(name))?;
             settings.version =
-                Some(first_line(&*file.with_context(|| {
+                Some(version_in(&*file.with_context(|| {
                     format!("{SETTINGS_FILE}: `version-file` names `{name}`, which does not exist")
                 })?));
         } else if settings.version.is_none() {
-            settings.version = files.read(&project_root.join("VERSION")).ok().map(|file| first_line(&file));
+            settings.version = files.read(&project_root.join("VERSION")).ok().map(|file| version_in(&file));
         }
         let toc = read_toc(&files, docs, &settings, own.get("toc").is_some())?;
         dependencies.extend(files.dependencies());
@@ -106,10 +108,24 @@ impl Config {
             own.pointer(&format!("/{}", key.replace('.', "/"))).is_some()
                 || (key == "version" && settings.version.is_some())
         };
+        let has_unknown_rst_names = inherited
+            .computed
+            .iter()
+            .any(|computed| computed.key.starts_with("syntax.rst-") && !is_settled(computed.key));
         let notes =
             inherited.computed.iter().filter(|computed| !is_settled(computed.key)).map(ToString::to_string).collect();
         let excluded = path::globs(&settings.exclude).context("a pattern in `exclude` is not valid")?;
-        Ok(Self { docs: docs.to_owned(), project_root, settings, excluded, file, toc, notes, dependencies })
+        Ok(Self {
+            docs: docs.to_owned(),
+            project_root,
+            settings,
+            excluded,
+            file,
+            toc,
+            notes,
+            has_unknown_rst_names,
+            dependencies,
+        })
     }
 
     /// Unless `_toc.yml` names another.
@@ -124,7 +140,10 @@ impl Config {
 
     /// A page's file name without its suffix, and the syntax that the suffix stands for.
     pub fn split_suffix<'a>(&self, file: &'a str) -> Option<(&'a str, Syntax)> {
-        self.suffixes().find_map(|(suffix, syntax)| Some((file.strip_suffix(suffix)?, syntax)))
+        self.suffixes().find_map(|(suffix, syntax)| {
+            let (stem, written) = file.split_at_checked(file.len().checked_sub(suffix.len())?)?;
+            written.eq_ignore_ascii_case(suffix).then_some((stem, syntax))
+        })
     }
 
     /// Where `docsbuild.toml` first has `text`, for a finding about a setting.
@@ -188,8 +207,15 @@ fn read_optional(files: &Files, file: &Path) -> Result<Option<Arc<Source>>> {
     }
 }
 
-fn first_line(source: &Source) -> String {
-    source.text.trim().lines().next().unwrap_or_default().trim().to_owned()
+fn version_in(source: &Source) -> String {
+    let lines: Vec<&str> =
+        source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    // HIP writes each number on a line of its own.
+    if lines.iter().all(|line| line.bytes().all(|byte| byte.is_ascii_digit())) {
+        lines.join(".")
+    } else {
+        lines[0].to_owned()
+    }
 }
 
 /// Checks the file on its own first, while errors still have a position.
@@ -198,11 +224,11 @@ fn parse_toml(source: &Arc<Source>) -> Result<Value> {
         let span = source.span(error.span().unwrap_or(0..0));
         let (message, expected) = error.message().split_once(", expected ").unwrap_or((error.message(), ""));
         let help = match nearest(span.text().trim_matches('"'), expected.split('`').skip(1).step_by(2)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None if expected.is_empty() => {
+            Some(near) if message.starts_with("unknown") => format!("did you mean `{near}`?"),
+            _ if expected.is_empty() || expected.starts_with('`') && !message.starts_with("unknown") => {
                 "correct this line; text goes in straight double quotes, and paths use `/`".to_owned()
             }
-            None => format!("expected {expected}"),
+            _ => format!("expected {expected}"),
         };
         return Err(human::fatal(
             &span,

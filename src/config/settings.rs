@@ -109,6 +109,7 @@ pub enum Extension {
     Dollarmath,
     Fieldlist,
     Replacements,
+    Smartquotes,
     Substitution,
 }
 

@@ -66,7 +66,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("myst_enable_extensions", "syntax.extensions", extensions),
     ("myst_substitutions", "substitutions", |value, _| entries(value, |value| text(value).map(Value::from))),
     ("extlinks", "extlinks", |value, _| entries(value, extlink)),
-    ("myst_url_schemes", "url-schemes", |value, _| entries(value, url_scheme)),
+    ("myst_url_schemes", "url-schemes", url_schemes),
     ("suppress_warnings", "check", suppressed),
     ("man_pages", "man", super::release::from_man_pages),
     ("breathe_default_members", "api.embed-options", |value, _| Some(strings(value).collect())),
@@ -207,6 +207,18 @@ fn extlink(pair: &Value) -> Option<Value> {
         Some(prefix) => json!({"url": url, "title": format!("{prefix}%s")}),
         None => json!({"url": url}),
     })
+}
+
+/// A scheme that is only allowed, in a list or with `None`, leads to the address as written.
+fn url_schemes(value: &Value, _: &str) -> Option<Value> {
+    let names = value.as_object().map_or_else(|| strings(value).collect(), |map| Vec::from_iter(map.keys().cloned()));
+    let own = names.into_iter().filter(|name| !matches!(&**name, "http" | "https" | "mailto" | "ftp"));
+    Some(
+        own.map(|name| {
+            (name.clone(), url_scheme(&value[&name]).unwrap_or_else(|| json!({"url": format!("{name}:%s")})))
+        })
+        .collect(),
+    )
 }
 
 fn url_scheme(value: &Value) -> Option<Value> {

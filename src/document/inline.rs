@@ -2,7 +2,7 @@
 
 use super::{Anchor, Reference, ReferenceKind, Target};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Inline {
     Text(String),
     Code(String),
@@ -33,7 +33,7 @@ impl Inline {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Style {
     Emphasis,
     Strong,
@@ -49,7 +49,7 @@ pub enum Style {
     Class(Box<str>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Link {
     pub reference: Reference,
     /// If empty, the link shows the title of what it leads to.
@@ -57,7 +57,7 @@ pub struct Link {
     pub tooltip: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Image {
     pub reference: Reference,
     pub alt: String,
@@ -77,7 +77,7 @@ impl Image {
 }
 
 /// Raw HTML, cut open at the URLs that must be checked and rewritten.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Html {
     pub parts: Vec<HtmlPart>,
     pub anchors: Vec<Anchor>,
@@ -85,7 +85,7 @@ pub struct Html {
     pub text: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum HtmlPart {
     Markup(String),
     /// Stands inside an attribute's value.

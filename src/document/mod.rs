@@ -18,6 +18,7 @@ pub use reference::{Anchor, Reference, ReferenceKind, Target, TargetKind, is_url
 pub use walk::{Node, references, walk};
 
 use crate::diagnostic::Diagnostic;
+use crate::source::path::file_name;
 use crate::source::{PageName, Source, Span};
 
 /// A document with its place in the site.
@@ -38,9 +39,7 @@ impl Page {
 
     /// The first heading, or failing that the file's name.
     pub fn title(&self) -> &str {
-        self.outline
-            .first_section()
-            .map_or_else(|| crate::source::path::file_name(&self.name), |section| &section.title)
+        self.outline.first_section().map_or_else(|| file_name(&self.name), |section| &section.title)
     }
 }
 
@@ -68,7 +67,7 @@ impl Document {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Block {
     Heading(Box<Heading>),
     Paragraph(Vec<Inline>),
@@ -112,7 +111,7 @@ impl Block {
 }
 
 /// Only a heading at the top level of a document opens a section.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Heading {
     pub level: usize,
     pub content: Vec<Inline>,
@@ -121,7 +120,7 @@ pub struct Heading {
     pub aliases: Vec<Anchor>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Code {
     pub text: String,
     pub language: String,
@@ -131,21 +130,21 @@ pub struct Code {
     pub emphasized: Vec<RangeInclusive<usize>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct List {
     /// `None` for bullets.
     pub numbering: Option<Numbering>,
     pub items: Vec<Vec<Block>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Numbering {
     pub start: u64,
     /// How the style writes one: `1`, `a`, `A`, `i` or `I`.
     pub style: char,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum DefinitionKind {
     Terms,
     Fields,
@@ -153,13 +152,13 @@ pub enum DefinitionKind {
     Objects,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Definition {
     pub terms: Vec<Vec<Inline>>,
     pub body: Vec<Block>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Table {
     pub rows: Vec<Vec<Cell>>,
     pub header_rows: usize,
@@ -170,7 +169,7 @@ pub struct Table {
     pub widths: Vec<u32>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Cell {
     pub body: Vec<Block>,
     pub columns: usize,
@@ -191,7 +190,7 @@ pub fn tighten(mut blocks: Vec<Block>) -> Vec<Block> {
     blocks
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Alignment {
     Left,
     Center,
@@ -199,7 +198,7 @@ pub enum Alignment {
 }
 
 /// An image, a table or a listing with a caption.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Figure {
     pub kind: FigureKind,
     pub anchor: Anchor,
@@ -219,7 +218,7 @@ pub enum FigureKind {
 
 /// Blocks set apart from the text around them. A renderer that has no special form for a kind
 /// shows the title and then the body.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Panel {
     pub kind: PanelKind,
     /// CSS classes, separated by spaces.
@@ -228,7 +227,7 @@ pub struct Panel {
     pub body: Vec<Block>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum PanelKind {
     Group,
     Admonition(Tone),
@@ -259,7 +258,7 @@ pub enum PanelKind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Tone {
     Note,
     Tip,
@@ -280,14 +279,14 @@ impl Tone {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Equation {
     pub tex: String,
     /// Counted within the page; only a labelled equation has one.
     pub number: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Footnote {
     /// What references to it name.
     pub label: String,
@@ -297,21 +296,21 @@ pub struct Footnote {
     pub body: Vec<Block>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Contents {
     pub depth: usize,
     /// Only the sections below the one that it stands in.
     pub is_local: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Toctree {
     pub entries: Vec<Entry>,
     pub options: ToctreeOptions,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct ToctreeOptions {
     pub caption: Option<String>,
     pub max_depth: Option<usize>,
@@ -323,7 +322,7 @@ pub struct ToctreeOptions {
     pub includes_hidden: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Entry {
     pub title: Option<String>,
     /// A page's name, a URL or `self`.

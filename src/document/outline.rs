@@ -13,6 +13,8 @@ use super::{
 pub struct Outline {
     /// The sections and toctrees, nested as the headings nest them.
     pub parts: Vec<Part>,
+    /// How many of the parts come before the first section.
+    leading_toctrees: usize,
     pub toctrees: Vec<Arc<Toctree>>,
     /// Every id in the page, with what a link to it shows.
     pub anchors: FxHashMap<Anchor, Place>,
@@ -52,13 +54,14 @@ impl Outline {
         let mut labels = Vec::new();
         for block in blocks {
             if let Block::Heading(heading) = block {
-                let title = plain_text(&heading.content).trim().to_owned();
+                let title = title(&heading.content);
                 let section =
                     Section { level: heading.level, title, anchor: heading.anchor.clone(), parts: Vec::new() };
                 innermost(&mut outline.parts, heading.level).push(Part::Section(section));
             }
             walk(slice::from_ref(block), &mut |node| outline.note(node, &mut labels));
         }
+        outline.leading_toctrees = outline.parts.iter().take_while(|part| matches!(part, Part::Toctree(_))).count();
         outline
     }
 
@@ -68,7 +71,7 @@ impl Outline {
     }
 
     pub fn first_section(&self) -> Option<&Section> {
-        self.sections().next()
+        sections(&self.parts[self.leading_toctrees..]).next()
     }
 
     pub fn section(&self, anchor: &str) -> Option<&Section> {
@@ -96,7 +99,7 @@ impl Outline {
             }
             Node::Inline(Inline::Target(target)) => self.add_target(target),
             Node::Block(Block::Heading(heading)) => {
-                let title = plain_text(&heading.content).trim().to_owned();
+                let title = title(&heading.content);
                 self.local_names.entry(normalize_name(&title)).or_insert_with(|| Ok(heading.anchor.clone()));
                 labels.extend(heading.aliases.iter().cloned());
                 self.name_place(labels, title, &heading.anchor);
@@ -105,12 +108,12 @@ impl Outline {
                 if !figure.caption.is_empty() {
                     self.figures.push((figure.kind, figure.anchor.clone()));
                 }
-                self.name_place(labels, plain_text(&figure.caption), &figure.anchor);
+                self.name_place(labels, title(&figure.caption), &figure.anchor);
             }
-            Node::Block(Block::Panel(panel)) => self.name_place(labels, plain_text(&panel.title), ""),
+            Node::Block(Block::Panel(panel)) => self.name_place(labels, title(&panel.title), ""),
             Node::Block(Block::Definitions(_, definitions)) => {
                 let term = definitions.iter().flat_map(|definition| &definition.terms).next();
-                self.name_place(labels, term.map(|term| plain_text(term)).unwrap_or_default(), "");
+                self.name_place(labels, term.map(|term| title(term)).unwrap_or_default(), "");
             }
             Node::Block(Block::Math(equation)) => {
                 self.name_place(labels, equation.number.map(|number| format!("({number})")).unwrap_or_default(), "");
@@ -161,6 +164,13 @@ impl Section {
     pub fn subsections(&self) -> impl Iterator<Item = &Section> {
         sections(&self.parts)
     }
+}
+
+/// Cut short, since every link to the place may repeat it.
+fn title(content: &[Inline]) -> String {
+    const MAX_BYTES: usize = 1_000;
+    let text = plain_text(content);
+    text[..text.floor_char_boundary(MAX_BYTES)].trim().to_owned()
 }
 
 fn sections(parts: &[Part]) -> impl Iterator<Item = &Section> {

@@ -5,7 +5,7 @@ use crate::source::Span;
 /// An id within a page.
 pub type Anchor = String;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Reference {
     pub kind: ReferenceKind,
     pub name: String,
@@ -26,7 +26,7 @@ impl Reference {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum ReferenceKind {
     /// What a Markdown link or an `href` holds: a URL, a page, a file or a label.
     Address,
@@ -62,7 +62,7 @@ pub enum TargetKind {
     Symbol,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Target {
     pub kind: TargetKind,
     pub name: String,

@@ -6,6 +6,8 @@ use super::{Block, HtmlPart, Inline, PanelKind, Reference};
 pub enum Node<'a> {
     Block(&'a Block),
     Inline(&'a Inline),
+    /// The start of a definition's term, which is no block but stands apart like one.
+    Term,
 }
 
 /// A node is visited before its children.
@@ -21,7 +23,10 @@ pub fn walk<'a>(blocks: &'a [Block], visit: &mut impl FnMut(Node<'a>)) {
             Block::List(list) => list.items.iter().for_each(|item| walk(item, visit)),
             Block::Definitions(_, definitions) => {
                 for definition in definitions {
-                    definition.terms.iter().for_each(|term| walk_inlines(term, visit));
+                    for term in &definition.terms {
+                        visit(Node::Term);
+                        walk_inlines(term, visit);
+                    }
                     walk(&definition.body, visit);
                 }
             }

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::home::Home;
 use super::plan::Plan;
 use super::splice::Splice;
 use super::written;
 use crate::config::Syntax;
 use crate::document::{Entry, is_url};
+use crate::site::homes::Home;
 use crate::site::{Listed, Listing, Site};
 use crate::source::{PageName, Span, path};
 

@@ -9,13 +9,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::entry::{self, Newcomer};
-use super::home::{Home, Homes, folders_above};
 use super::plan::{Plan, Unrestored};
 use super::splice::Splice;
 use super::{Load, written};
 use crate::diagnostic::Code;
 use crate::document::{ReferenceKind, references};
 use crate::pipeline::Changes;
+use crate::site::homes::{Home, Homes, folders_above};
 use crate::site::{Listing, PageId, Site};
 use crate::source::{PageName, Span, path};
 

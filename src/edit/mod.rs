@@ -5,7 +5,6 @@
 
 mod entry;
 mod fix;
-mod home;
 mod init;
 mod mention;
 mod new;

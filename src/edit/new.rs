@@ -6,12 +6,12 @@ use anyhow::{Context, Result, ensure};
 use unicode_width::UnicodeWidthStr;
 
 use super::entry::{self, Newcomer};
-use super::home::Homes;
 use super::plan::Plan;
 use super::{Load, ensure_usable};
 use crate::config::Syntax;
 use crate::document::Entry;
 use crate::pipeline::Changes;
+use crate::site::homes::Homes;
 use crate::site::{PageId, Site};
 use crate::source::PageName;
 use crate::source::path::{self, shown};

@@ -8,7 +8,6 @@ use clap::ValueEnum;
 use percent_encoding::percent_decode_str;
 
 use super::entry::{self, Newcomer};
-use super::home::Homes;
 use super::mention::{self, Base, Form, Mention};
 use super::plan::Plan;
 use super::splice::Splice;
@@ -17,6 +16,7 @@ use crate::config::{Config, Format, SectionLabels};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Page, ReferenceKind, TargetKind, references};
 use crate::pipeline::Changes;
+use crate::site::homes::Homes;
 use crate::site::{Listed, Site};
 use crate::source::path::{self, shown};
 use crate::source::{PageName, Span};

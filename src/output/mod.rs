@@ -11,10 +11,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use manifest::{Manifest, Seal};
 use rayon::prelude::*;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::progress;
 use crate::render::Content;
+use crate::render::html::Website;
+use crate::site::Site;
 use crate::source::path::{self, shown};
 
 /// Held while writing, so that two builds take turns.
@@ -42,9 +46,22 @@ impl Destination {
         Ok(Self { overwrites_others: force || is_under_build, folder })
     }
 
+    /// A folder of output is never searched for pages, so none may lie in it.
+    pub fn ensure_apart_from(&self, site: &Site) -> Result<()> {
+        let pages = site.page_ids().map(|page| &site[page].source.path).filter(|file| file.starts_with(&self.folder));
+        if let Some(page) = pages.into_iter().find(|file| file.is_file()) {
+            bail!(
+                "`{}` holds the sources, such as {}; write the site to a folder of its own",
+                shown(&self.folder),
+                shown(page)
+            );
+        }
+        Ok(())
+    }
+
     /// Whether `path` is free, or holds a file that docsbuild wrote.
     pub fn may_write(&self, path: &str) -> Result<bool> {
-        Ok(!self.folder.join(path).exists() || manifest::read(&self.folder)?.contains(path))
+        Ok(!self.folder.join(path).exists() || Manifest::read(&self.folder)?.files.contains(path))
     }
 }
 
@@ -54,38 +71,85 @@ pub struct Tally {
     pub removed: usize,
 }
 
+/// Renders nothing if the folder already holds what this website would give.
+pub fn sync_website(destination: &Destination, website: &Website) -> Result<Tally> {
+    destination.ensure_apart_from(&website.site)?;
+    let (folder, inputs) = (&destination.folder, website.fingerprint());
+    let manifest = Manifest::read(folder)?;
+    let present = || manifest.files.par_iter().map(|path| Some(digest(path, &fs::read(folder.join(path)).ok()?)));
+    let is_intact =
+        |seal: Seal| seal.inputs == inputs && present().try_reduce(|| 0, |a, b| Some(a ^ b)) == Some(seal.contents);
+    if manifest.seal.is_some_and(is_intact) && !folder.join(STAGING_NAME).exists() {
+        return Ok(Tally::default());
+    }
+    write(destination, website.paths(), Some(inputs), |path| {
+        website.get(path)?.with_context(|| format!("nothing renders {path}"))
+    })
+}
+
 pub fn sync(
     destination: &Destination,
     paths: &BTreeSet<String>,
     render: impl Fn(&str) -> Result<Content> + Sync,
 ) -> Result<Tally> {
+    write(destination, paths.clone(), None, render)
+}
+
+/// With `inputs`, the manifest is sealed at the end.
+fn write(
+    destination: &Destination,
+    files: BTreeSet<String>,
+    inputs: Option<u64>,
+    render: impl Fn(&str) -> Result<Content> + Sync,
+) -> Result<Tally> {
     let folder = &destination.folder;
     if !destination.overwrites_others {
-        refuse_to_overwrite(folder, paths, &manifest::read(folder)?)?;
+        refuse_to_overwrite(folder, &files, &Manifest::read(folder)?.files)?;
     }
     let staging = folder.join(STAGING_NAME);
     let _lock = lock(folder, &staging).with_context(|| format!("cannot write to {}", shown(folder)))?;
-    let previous = manifest::read(folder)?;
-    let removed = previous.difference(paths).map(|stale| remove(folder, stale)).sum::<Result<usize>>()?;
+    let removed =
+        Manifest::read(folder)?.files.difference(&files).map(|stale| remove(folder, stale)).sum::<Result<usize>>()?;
+    let save = |manifest: &Manifest| replace(&staging.join("manifest"), &Manifest::path(folder), &manifest.to_bytes()?);
     // The manifest goes first: whatever an interrupted run leaves is then known to be ours.
-    if previous != *paths {
-        replace(&staging.join("manifest"), &manifest::path(folder), &Content::Bytes(manifest::serialize(paths)?))?;
+    let mut manifest = Manifest { files, seal: None };
+    if Manifest::read(folder)?.files != manifest.files {
+        save(&manifest)?;
     }
-    for parent in paths.iter().map(|path| path::folder(path)).collect::<BTreeSet<_>>() {
+    for parent in manifest.files.iter().map(|path| path::folder(path)).collect::<BTreeSet<_>>() {
         fs::create_dir_all(folder.join(parent))
             .with_context(|| format!("cannot create {}", shown(&folder.join(parent))))?;
     }
-    let bar = progress::bar("Writing", paths.len());
-    let update = |(number, path): (usize, &&String)| {
-        let (target, content) = (folder.join(path), render(path)?);
+    let bar = progress::bar("Writing", manifest.files.len());
+    let update = |path: &&String| {
+        let (target, bytes) = (folder.join(path), render(path)?.into_bytes()?);
+        let is_new = !fs::read(&target).is_ok_and(|present| present == bytes);
+        if is_new {
+            // A folder is locked while a file is made in it, so each thread has its own.
+            let own = staging.join(rayon::current_thread_index().map_or(0, |index| index + 1).to_string());
+            replace(&own.join("file"), &target, &bytes)?;
+        }
         bar.inc(1);
-        let is_new = !holds(&target, &content);
-        is_new.then(|| replace(&staging.join(number.to_string()), &target, &content)).transpose()?;
-        Ok(usize::from(is_new))
+        Ok((usize::from(is_new), digest(path, &bytes)))
     };
-    let written = Vec::from_iter(paths).par_iter().enumerate().map(update).sum::<Result<usize>>();
+    let outcomes = Vec::from_iter(&manifest.files).par_iter().map(update).collect::<Result<Vec<_>>>();
+    let sealed = outcomes.and_then(|outcomes| {
+        manifest.seal =
+            inputs.map(|inputs| Seal { inputs, contents: outcomes.iter().fold(0, |all, (_, one)| all ^ one) });
+        (Manifest::read(folder)? != manifest).then(|| save(&manifest)).transpose()?;
+        Ok(outcomes.iter().map(|(written, _)| written).sum())
+    });
+    if sealed.is_err() {
+        // It must not go on claiming names that the user may yet take. A full disk may not allow it.
+        manifest.files.retain(|path| folder.join(path).exists());
+        let _ = save(&manifest);
+    }
     fs::remove_dir_all(&staging)?;
-    Ok(Tally { written: written?, removed })
+    Ok(Tally { written: sealed?, removed })
+}
+
+fn digest(path: &str, bytes: &[u8]) -> u64 {
+    xxh3_64_with_seed(bytes, xxh3_64(path.as_bytes()))
 }
 
 fn refuse_to_overwrite(folder: &Path, paths: &BTreeSet<String>, ours: &BTreeSet<String>) -> Result<()> {
@@ -108,7 +172,7 @@ fn lock(folder: &Path, staging: &Path) -> io::Result<File> {
     if staging.symlink_metadata().is_ok() {
         fs::remove_dir_all(staging)?;
     }
-    fs::create_dir(staging)?;
+    (0..=rayon::current_num_threads()).try_for_each(|thread| fs::create_dir_all(staging.join(thread.to_string())))?;
     Ok(lock)
 }
 
@@ -128,21 +192,8 @@ fn remove(folder: &Path, stale: &str) -> Result<usize> {
     Ok(1)
 }
 
-fn holds(file: &Path, content: &Content) -> bool {
-    fs::read(file).is_ok_and(|present| match content {
-        Content::Bytes(bytes) => present == *bytes,
-        Content::CopyOf(source) => fs::read(source).is_ok_and(|bytes| present == bytes),
-    })
-}
-
-fn replace(staged: &Path, target: &Path, content: &Content) -> Result<()> {
-    let written = match content {
-        Content::Bytes(bytes) => fs::write(staged, bytes),
-        // Not `fs::copy`, which would carry over a read-only mode.
-        Content::CopyOf(source) => {
-            let mut source = File::open(source).with_context(|| format!("cannot read {}", shown(source)))?;
-            File::create(staged).and_then(|mut copy| io::copy(&mut source, &mut copy)).map(drop)
-        }
-    };
-    written.and_then(|()| fs::rename(staged, target)).with_context(|| format!("cannot write {}", shown(target)))
+fn replace(staged: &Path, target: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(staged, bytes)
+        .and_then(|()| fs::rename(staged, target))
+        .with_context(|| format!("cannot write {}", shown(target)))
 }

@@ -130,6 +130,7 @@ struct State {
     custom_roles: FxHashMap<String, Option<String>>,
     program: Option<String>,
     module: Option<String>,
+    default_domain: Option<String>,
     /// The name of the object whose description is being read.
     enclosing_object: Option<String>,
     last_heading_level: usize,

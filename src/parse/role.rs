@@ -1,36 +1,14 @@
 //! The roles, shared by Markdown and reST. A new one is an arm in [`run`].
 
-use super::Parser;
 use super::directive::Directive;
 use super::text::split_title;
+use super::{Parser, raw_html};
 use crate::config::{LinkPattern, Syntax};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind};
-use crate::source::Span;
+use crate::source::{Excerpt, Span};
 
-const SYMBOL_ROLES: &[&str] = &[
-    "func",
-    "class",
-    "meth",
-    "attr",
-    "mod",
-    "data",
-    "const",
-    "exc",
-    "obj",
-    "type",
-    "deco",
-    "struct",
-    "union",
-    "enum",
-    "enumerator",
-    "member",
-    "var",
-    "macro",
-    "concept",
-    "envvar",
-    "confval",
-];
+const SYMBOL_ROLES: &str = "any func class meth attr mod data const exc obj type deco struct union enum enumerator member var macro concept confval";
 
 /// `content` is as written, with reST's backslashes still in it.
 pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<Inline> {
@@ -51,7 +29,13 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
     };
     let shown = || title.clone().unwrap_or_else(|| target.clone());
 
-    if let Some(pattern) = parser.config.settings.extlinks.get(name) {
+    if let Some(pattern) = parser
+        .config
+        .settings
+        .extlinks
+        .iter()
+        .find_map(|(key, pattern)| key.eq_ignore_ascii_case(name).then_some(pattern))
+    {
         return vec![patterned_link(pattern, &target, titled, span)];
     }
     if let Some(base) = parser.state.custom_roles.get(name).cloned() {
@@ -66,19 +50,15 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
         "eq" | "math:numref" => link(ReferenceKind::Target(TargetKind::Equation), titled),
         "term" => link(ReferenceKind::Target(TargetKind::Term), vec![Inline::Text(shown())]),
         "download" => link(ReferenceKind::File, vec![Inline::Icon("download".into()), Inline::Code(shown())]),
+        "option" if let Some(unlinked) = target.strip_prefix('!') => Inline::Code(unlinked.into()),
         "option" => {
-            let name = parser
-                .state
-                .program
-                .as_ref()
-                .filter(|_| target.starts_with('-'))
-                .map_or_else(|| target.clone(), |program| format!("{program} {target}"));
+            let name = option_name(&target, parser.state.program.as_deref());
             Inline::link(
                 Reference::new(ReferenceKind::Target(TargetKind::Option), name, span),
                 vec![Inline::Code(shown())],
             )
         }
-        "pep" | "rfc" => return standard(parser, name, &target, titled, span),
+        "pep" | "rfc" | "cve" | "cwe" => return standard(parser, name, &target, titled, span),
         "index" => {
             let entry = Target::new(
                 TargetKind::IndexEntry,
@@ -89,6 +69,12 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
             return vec![Inline::Target(Box::new(entry)), Inline::Text(shown())];
         }
 
+        "envvar" => {
+            let entry = Target::new(TargetKind::IndexEntry, &target, parser.ids.numbered("index-", 0), span.clone());
+            return vec![Inline::Target(Box::new(entry)), symbol(name, title, &target, span)];
+        }
+        "raw" => Inline::Html(Box::new(raw_html::read(parser, &Excerpt::detached(written, span)))),
+        "rst:dir" | "rst:role" => Inline::Code(shown()),
         "code" => Inline::Code(written),
         "math" => Inline::Math(written),
         "literal" | "regexp" | "manpage" | "makevar" | "mimetype" | "mailheader" | "keyword" | "token" | "c:expr"
@@ -148,7 +134,10 @@ pub fn define(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let is_base_of_another =
         parser.state.custom_roles.values().chain([&base]).any(|base| base.as_deref() == Some(name.trim()));
     if !is_base_of_another {
-        parser.state.custom_roles.insert(name.trim().to_owned(), base.filter(|base| base != "raw"));
+        parser.state.custom_roles.insert(
+            name.trim().to_owned(),
+            base.filter(|base| base != "raw" || directive.options.text("format") == Some("html")),
+        );
     }
     Vec::new()
 }
@@ -172,6 +161,8 @@ fn standard(parser: &mut Parser, series: &str, target: &str, mut content: Vec<In
     let (number, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
     let url = match series {
         "pep" => format!("https://peps.python.org/pep-{number:0>4}/{fragment}"),
+        "cve" => format!("https://www.cve.org/CVERecord?id=CVE-{number}{fragment}"),
+        "cwe" => format!("https://cwe.mitre.org/data/definitions/{number}.html{fragment}"),
         _ => format!("https://datatracker.ietf.org/doc/html/rfc{number}.html{fragment}"),
     };
     let name = format!("{} {number}", series.to_uppercase());
@@ -182,13 +173,25 @@ fn standard(parser: &mut Parser, series: &str, target: &str, mut content: Vec<In
     vec![Inline::Target(Box::new(entry)), Inline::link(Reference::new(ReferenceKind::Address, url, span), content)]
 }
 
+/// With its program, and without the value in `--out=file` or `--out file`.
+fn option_name(written: &str, program: Option<&str>) -> String {
+    let words: Vec<&str> = written.split([' ', '=', '[']).collect();
+    let end = words.iter().position(|word| word.starts_with('-')).map_or(words.len(), |option| option + 1);
+    program
+        .filter(|_| written.starts_with('-'))
+        .into_iter()
+        .chain(words[..end].iter().copied())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
 fn is_icon(role: &str) -> bool {
     matches!(role, "octicon" | "fa" | "fas" | "far" | "fab") || role.starts_with("fa-") || role.starts_with("material-")
 }
 
 fn is_symbol(role: &str) -> bool {
     let (domain, kind) = role.split_once(':').unwrap_or(("py", role));
-    matches!(domain, "py" | "c" | "cpp" | "js") && (SYMBOL_ROLES.contains(&kind) || kind == "any")
+    matches!(domain, "py" | "c" | "cpp" | "js") && SYMBOL_ROLES.split(' ').any(|known| known == kind)
 }
 
 /// `~a.b` shows only `b`, and `!a` is never a link.

@@ -44,6 +44,20 @@ pub fn push_linkified(content: &mut Vec<Inline>, text: String, excerpt: &Excerpt
     content.push(Inline::text(&text[taken..]));
 }
 
+/// A quote opens after a space or a bracket, and closes anywhere else.
+pub fn curl_quotes(text: &str, starts_line: bool) -> String {
+    let mut may_open = starts_line;
+    let curled =
+        text.chars().map(|c| match (c, std::mem::replace(&mut may_open, c.is_whitespace() || "([{".contains(c))) {
+            ('"', true) => '“',
+            ('"', false) => '”',
+            ('\'', true) => '‘',
+            ('\'', false) => '’',
+            _ => c,
+        });
+    curled.collect()
+}
+
 /// Splits `Title <target>`; anything else is all target.
 pub fn split_title(text: &str) -> (Option<&str>, &str) {
     let parts = text.strip_suffix('>').and_then(|open| open.rsplit_once('<'));

@@ -27,6 +27,7 @@ use crate::config::{Config, Edition, Format, Question};
 use crate::document::Page;
 use crate::parse::toc::{self, ExternalToc};
 use crate::parse::{ApiAccess, Context, parse_page};
+use crate::progress;
 use crate::site::{Contents, Pending, Site};
 use crate::source::{Files, PageName, path};
 use crate::steps::{FileSet, Plan, Report, Step};
@@ -183,7 +184,9 @@ impl Pipeline {
         let read_one = |file: &&PageFile| {
             CachedPage::read(file, Context { config, edition, files: &Files::new(&config.project_root), unmade, api })
         };
-        let read: Vec<CachedPage> = unread.par_iter().filter(|_| !is_superseded()).map(read_one).collect();
+        let bar = progress::bar("Reading", unread.len());
+        let read: Vec<CachedPage> =
+            unread.par_iter().filter(|_| !is_superseded()).inspect(|_| bar.inc(1)).map(read_one).collect();
         let is_complete = read.len() == unread.len();
         self.pages.extend(read.into_iter().map(|cached| (cached.page.name.clone(), cached)));
         is_complete

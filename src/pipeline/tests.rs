@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use fastrand::Rng;
 
 use super::{Changes, Pipeline};
 use crate::diagnostic::json;
-use crate::render::Content;
 use crate::render::html::Website;
 
 const PAGES: [&str; 8] = ["a.md", "b.md", "b.rst", "c.rst", "s/index.md", "s/d.md", "s/t/e.md", "u/d.md"];
 const OTHERS: [&str; 4] = ["../NOTES.md", "s/pic.svg", "docsbuild.toml", "_toc.yml"];
 const NAMES: [&str; 8] = ["a", "b", "c", "s/index", "/s/d", "t/e", "/index", "*"];
+
+static SITES: Mutex<BTreeMap<u64, Files>> = Mutex::new(BTreeMap::new());
+
+type Files = BTreeMap<String, Vec<u8>>;
 
 fn pick<T: Copy>(random: &mut Rng, items: &[T]) -> T {
     items[random.usize(..items.len())]
@@ -66,14 +70,14 @@ fn change(random: &mut Rng, docs: &Path) -> Vec<PathBuf> {
 }
 
 /// Every file of the site, and the findings; or the error.
-fn outcome(pipeline: &mut Pipeline, changes: &Changes) -> Result<BTreeMap<String, Vec<u8>>, String> {
+fn outcome(pipeline: &mut Pipeline, changes: &Changes) -> Result<Files, String> {
     let website =
         pipeline.update(changes).and_then(|site| Website::new(site.into())).map_err(|error| error.to_string())?;
-    let bytes = |path: &str| match website.get(path).unwrap().unwrap() {
-        Content::Bytes(bytes) => bytes,
-        Content::CopyOf(source) => fs::read(source).unwrap(),
-    };
+    let bytes = |path: &str| website.get(path).unwrap().unwrap().into_bytes().unwrap();
     let mut files: BTreeMap<_, _> = website.paths().into_iter().map(|path| (path.clone(), bytes(&path))).collect();
+    // What lets a build skip rendering must never be the same for two different sites.
+    let mut by_fingerprint = SITES.lock().unwrap();
+    assert!(*by_fingerprint.entry(website.fingerprint()).or_insert_with(|| files.clone()) == files, "{changes:?}");
     files.insert("findings".into(), serde_json::to_vec(&json::records(&website.site.survey().findings)).unwrap());
     Ok(files)
 }

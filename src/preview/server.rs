@@ -21,7 +21,6 @@ use tokio::sync::watch;
 
 use crate::STACK_BYTES;
 use crate::diagnostic::{Diagnostic, json};
-use crate::render::Content;
 use crate::render::html::{Website, escape};
 use crate::source::PageName;
 
@@ -170,12 +169,7 @@ fn render(website: &Website, url: &str) -> Result<Response> {
     } else {
         PageName::new(&path).to_string()
     };
-    let bytes = match website.get(&path)? {
-        Some(Content::Bytes(bytes)) => Some(bytes),
-        Some(Content::CopyOf(source)) => std::fs::read(source).ok(),
-        None => None,
-    };
-    if let Some(bytes) = bytes {
+    if let Some(bytes) = website.get(&path)?.and_then(|content| content.into_bytes().ok()) {
         return Ok(file(&path, bytes));
     }
     let meant = if url == "/" {

@@ -157,7 +157,7 @@ impl Filter {
         // A folder's own time changes with every file in it, and those are reported by themselves.
         let is_touch = matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
         let is_output = |path: &Path| self.output.as_ref().is_some_and(|output| path.starts_with(output));
-        paths.retain(|path| !(is_output(path) || (is_touch && path.is_dir())));
+        paths.retain(|path| !(is_output(path) || (is_touch && path.is_dir() && !path.is_symlink())));
         self.has_news.fetch_or(paths.iter().any(|path| self.matters(path)), Ordering::Relaxed);
         paths
     }

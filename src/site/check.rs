@@ -9,8 +9,10 @@ use super::explain::Explainer;
 use super::resolve::Miss;
 use super::{Assets, Destination, PageId, Site};
 use crate::diagnostic::{self, Code, Diagnostic};
-use crate::document::{Reference, references};
-use crate::source::Source;
+use crate::document::{Reference, is_url, references};
+use crate::source::{Fault, Source, path};
+
+const MAX_LINK_FINDINGS: usize = 5_000;
 
 pub struct Survey {
     /// Sorted, and at the project's levels.
@@ -50,10 +52,16 @@ impl Survey {
                     Diagnostic::new(Code::DuplicateEntry, entries[index].span.clone(), message, "remove this entry")
                 }));
             }
-            findings
-                .extend(links.misses.into_iter().filter_map(|(reference, miss)| explainer.miss(page, reference, miss)));
+            let mut misses =
+                links.misses.into_iter().filter_map(|(reference, miss)| explainer.miss(page, reference, miss));
+            findings.extend(misses.by_ref().take(MAX_LINK_FINDINGS));
+            findings.extend(misses.next().map(|next| {
+                let message = format!("more than {MAX_LINK_FINDINGS} links of this page lead nowhere");
+                Diagnostic::new(Code::LimitExceeded, next.span, message, "mend those before this one, and check again")
+            }));
         }
         findings.extend(site.broken_redirects());
+        findings.extend(missing_branding(site));
         findings.extend(case_collisions(site, &assets));
         Self { findings: diagnostic::settle(findings, &site.config.settings.check), assets }
     }
@@ -70,6 +78,17 @@ fn follow_links(site: &Site, page: PageId) -> Links<'_> {
         }
     }
     links
+}
+
+/// Only what `docsbuild.toml` names: conf.py often names files that its theme would supply.
+fn missing_branding(site: &Site) -> impl Iterator<Item = Diagnostic> {
+    let html = &site.config.settings.html;
+    let names = html.logo.iter().chain(&html.favicon).chain(&html.css).chain(&html.js).filter(|name| !is_url(name));
+    names.filter_map(|name| {
+        let span = Some(site.config.span_of(name)).filter(|span| span.text() == name)?;
+        let is_missing = matches!(site.file(&path::join("", name), ""), Err(Miss::Path(_)));
+        is_missing.then(|| Diagnostic::for_fault(Fault::Missing, name, span))
+    })
 }
 
 /// Two outputs that differ only in case are one file on Windows and macOS.

@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::homes::{Home, Homes};
 use super::resolve::Miss;
-use super::{IndexKind, Listing, PageId, Site};
+use super::{IndexKind, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::document::{Entry, Reference, ReferenceKind, TargetKind};
+use crate::document::{Entry, Reference, ReferenceKind, TargetKind, references};
 use crate::source::{Fault, path};
 
 /// Each suggestion compares a name with all others; a site full of faults gets only so many.
@@ -16,27 +17,27 @@ const MAX_COMPARISONS: usize = 2_000_000;
 pub struct Explainer<'s> {
     site: &'s Site,
     comparisons: usize,
-    /// By folder: the last listing that holds a page of it.
-    homes: OnceCell<FxHashMap<&'s str, (PageId, &'s Listing)>>,
+    homes: OnceCell<Homes<'s>>,
+    /// The line and column of each name that a plain index lists.
+    listed_lines: FxHashMap<PageId, FxHashSet<(usize, usize)>>,
 }
 
 impl<'s> Explainer<'s> {
     pub fn new(site: &'s Site) -> Self {
-        Self { site, comparisons: 0, homes: OnceCell::new() }
+        Self { site, comparisons: 0, homes: OnceCell::new(), listed_lines: FxHashMap::default() }
     }
 
     /// Reachability, not mere mention: two pages that list only each other are both reported.
     pub fn unindexed(&self, page: PageId) -> Diagnostic {
         let site = self.site;
-        let (name, home) = (&site[page].name, self.home(page));
-        let from_owner = path::relative(site[home.map_or(site.root, |(owner, _)| owner)].name.folder(), name);
-        let place = home.map_or_else(
-            || site[site.root].source.first_line().file(),
-            |(_, listing)| listing.toctree.span.to_string(),
-        );
+        let name = &site[page].name;
+        let Home { owner, listing } = self.homes.get_or_init(|| Homes::of(site)).nearest(name);
+        let from_owner = path::relative(site[owner].name.folder(), name);
+        let place =
+            listing.map_or_else(|| site[owner].source.first_line().file(), |listing| listing.toctree.span.to_string());
         let (index, help) = match (site.index_kind, &site.config.toc) {
             (IndexKind::ExternalToc, Some(toc)) => {
-                let place = home.map_or_else(|| toc.first_line(), |(_, listing)| listing.toctree.span.clone());
+                let place = listing.map_or_else(|| toc.first_line(), |listing| listing.toctree.span.clone());
                 (site.in_docs(&toc.path), format!("add `- file: {name}` to the entries at {place}"))
             }
             (IndexKind::Plain, _) => (site.file_of(site.root), format!("add `- {from_owner}` to the list in {place}")),
@@ -48,35 +49,6 @@ impl<'s> Explainer<'s> {
             format!("{} is not listed in {index}", site.file_of(page)),
             help,
         )
-    }
-
-    /// The listing that holds the page's nearest neighbours.
-    fn home(&self, page: PageId) -> Option<(PageId, &'s Listing)> {
-        let site = self.site;
-        let homes = self.homes.get_or_init(|| {
-            let mut homes = FxHashMap::default();
-            for owner in site.navigation.reading_order() {
-                for listing in site.listings(owner) {
-                    let is_index = path::file_name(&site[owner].name) == "index" || owner == site.root;
-                    for folder in listing
-                        .pages()
-                        .map(|page| site[page].name.folder())
-                        .chain(is_index.then(|| site[owner].name.folder()))
-                    {
-                        // A folder's own index keeps it against pages elsewhere.
-                        let home = homes.entry(folder).or_insert((owner, listing));
-                        if home.0 == owner || (is_index && site[owner].name.folder() == folder) {
-                            *home = (owner, listing);
-                        }
-                    }
-                }
-            }
-            homes
-        });
-        let folders = std::iter::successors(Some(site[page].name.folder()), |folder| {
-            (!folder.is_empty()).then(|| path::folder(folder))
-        });
-        folders.into_iter().find_map(|folder| homes.get(folder).copied())
     }
 
     pub fn missing_entry(&mut self, owner: PageId, entry: &Entry) -> Diagnostic {
@@ -105,8 +77,8 @@ impl<'s> Explainer<'s> {
                 // Most lines of an index are just words.
                 let is_typo =
                     !name.contains(' ') && self.near_page(&wanted).is_some_and(|near| site.is_unindexed(near));
-                let is_file_name =
-                    !name.contains(' ') && site.config.split_suffix(name).is_some() && site.file(&wanted, "").is_err();
+                let is_name = site.config.split_suffix(name).is_some() || self.stands_among_pages(from, reference);
+                let is_file_name = !name.contains(' ') && is_name && site.file(&wanted, "").is_err();
                 let help = (is_typo || is_file_name)
                     .then(|| self.page_help(folder, &wanted, "create the page, or remove the line"))?;
                 (Code::MissingPage, format!("no page is named `{name}`"), help)
@@ -128,6 +100,10 @@ impl<'s> Explainer<'s> {
                     None => format!("correct the name, or write `!{name}` for code that is no link"),
                 };
                 (Code::UnresolvedReference, format!("no one symbol is named `{name}`"), help)
+            }
+            (ReferenceKind::LocalName, Miss::Name) if site.config.has_unknown_rst_names => {
+                let help = "if conf.py computes it, copy the text to `rst-prolog` or `rst-epilog` under `[syntax]`";
+                (Code::UnresolvedReference, format!("no target in this page is named `{name}`"), help.into())
             }
             (_, ref miss) if site.config.settings.external_references && could_be_external(reference, miss) => {
                 let help = self
@@ -162,6 +138,22 @@ impl<'s> Explainer<'s> {
             }
         };
         Some(Diagnostic::new(code, span, message, help))
+    }
+
+    /// Whether a line of a plain index has the form of a name, and a page's name above or below it.
+    fn stands_among_pages(&mut self, from: PageId, line: &Reference) -> bool {
+        let (site, name) = (self.site, &line.name);
+        let place = |reference: &Reference| (reference.span.line(), reference.span.column());
+        let listed = self.listed_lines.entry(from).or_insert_with(|| {
+            let names =
+                references(&site[from].document.blocks).into_iter().filter(|it| it.kind == ReferenceKind::ListedName);
+            names.filter(|it| site.resolve(from, it).is_ok()).map(place).collect()
+        });
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) && !name.ends_with('.');
+        let (number, column) = place(line);
+        is_plain
+            && (name.contains('/') || name.starts_with(char::is_lowercase))
+            && [number - 1, number + 1].iter().any(|next| listed.contains(&(*next, column)))
     }
 
     /// `wanted` is from the docs folder, and the suggestion from `folder`.
@@ -207,7 +199,7 @@ impl<'s> Explainer<'s> {
         };
         let names =
             self.site.targets().filter(|(_, target)| target.kind == kind).map(|(_, target)| target.name.as_str());
-        let near = self.suggest(reference.name.trim_start_matches('#'), names, self.site.pages.len() * 4)?;
+        let near = self.suggest(reference.name.trim_start_matches('#'), names, self.site.targets.len())?;
         Some(format!("did you mean `{near}`?"))
     }
 
@@ -225,7 +217,7 @@ fn could_be_external(reference: &Reference, miss: &Miss) -> bool {
         (ReferenceKind::Page, _) => name.contains(':'),
         (_, Miss::Anchor(..)) => {
             name.starts_with('#')
-                && (name.contains(|c: char| c == '.' || c == ':' || c.is_uppercase())
+                && (name.contains(|c: char| ".:/".contains(c) || c.is_uppercase())
                     || reference.span.text().starts_with("[]"))
         }
         (_, Miss::Path(_)) => !name.contains(['/', '#']) && !has_file_extension(name),

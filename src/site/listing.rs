@@ -19,6 +19,7 @@ pub struct Listing {
     pub(super) repeated: Vec<usize>,
 }
 
+#[derive(Hash)]
 pub struct Item {
     pub listed: Listed,
     /// An index into the toctree's entries.
@@ -27,7 +28,7 @@ pub struct Item {
     pub depth: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Listed {
     Page(PageId),
     /// `self`: a link to a page that neither places it nor repeats what it lists.
@@ -37,7 +38,7 @@ pub enum Listed {
 }
 
 /// The pages that docsbuild writes by itself, unless the user has one of that name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Generated {
     Index,
     Search,
@@ -130,7 +131,7 @@ pub(super) fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Lis
         Listing { toctree: toctree.clone(), items: Vec::new(), missing: Vec::new(), repeated: Vec::new() };
     let mut seen = FxHashSet::default();
     for (index, entry) in toctree.entries.iter().enumerate() {
-        let name = path::join(site[owner].name.folder(), &entry.target);
+        let name = path::join_page(site[owner].name.folder(), &entry.target);
         let item = |listed| Item { listed, entry: index, depth: 0 };
         if entry.is_glob {
             let matches = matching_pages(site, &name);

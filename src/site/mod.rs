@@ -7,6 +7,7 @@ mod api;
 mod check;
 mod contents;
 mod explain;
+pub mod homes;
 mod listing;
 mod navigation;
 mod numbers;

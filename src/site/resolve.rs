@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Generated, PageId, Site};
+use super::{Generated, IndexKind, PageId, Site};
 use crate::document::{Reference, ReferenceKind, TargetKind, is_url, normalize_name};
 use crate::source::{Fault, path};
 
@@ -75,8 +75,13 @@ impl Site {
                 .ok_or(Miss::Name),
             ReferenceKind::LocalName => self.local_name(from, name),
             ReferenceKind::Footnote => {
-                let (anchor, mark) = self[from].outline.footnotes.get(name).ok_or(Miss::Name)?;
-                Ok(Destination::Page { page: from, anchor: anchor.clone(), title: mark.clone() })
+                let citation = || self.target(TargetKind::Label, &format!("[{name}]")).map(|(page, _)| page);
+                let page = Some(from)
+                    .filter(|own| self[*own].outline.footnotes.contains_key(name))
+                    .or_else(citation)
+                    .ok_or(Miss::Name)?;
+                let (anchor, mark) = self[page].outline.footnotes.get(name).ok_or(Miss::Name)?;
+                Ok(Destination::Page { page, anchor: anchor.clone(), title: mark.clone() })
             }
         }
     }
@@ -85,9 +90,14 @@ impl Site {
         let name = reference.name.as_str();
         if name.is_empty() || name.starts_with(['#', '?']) {
             let fragment = decode(name.split_once('#').map_or("", |(_, fragment)| fragment));
-            return self
-                .within(from, &fragment)
-                .or_else(|miss| self.label(from, &fragment).or_else(|| self.object(&fragment)).ok_or(miss));
+            return self.within(from, &fragment).or_else(|miss| {
+                let page = || {
+                    self.named_page(from, &fragment)
+                        .ok()
+                        .filter(|_| self.config.settings.syntax.myst && self.index_kind != IndexKind::Plain)
+                };
+                self.label(from, &fragment).or_else(|| self.object(&fragment)).or_else(page).ok_or(miss)
+            });
         }
         let is_bare = self.config.split_suffix(name).is_none() && !name.contains('#');
         if let Some(labelled) = is_bare.then(|| self.label(from, &decode(name))).flatten() {
@@ -147,6 +157,11 @@ impl Site {
                 if self.config.split_suffix(path).is_some() && self.config.is_excluded(path) =>
             {
                 Err(Miss::Excluded(path.to_owned()))
+            }
+            Ok(Destination::Nowhere | Destination::Url(_))
+                if let Ok(index) = self.file(&path::join(path, "index.html"), suffix) =>
+            {
+                Ok(index)
             }
             Err(Miss::Path(_)) if let Some(generated) = Generated::named(stem) => Ok(Destination::Generated(generated)),
             found => found,
@@ -217,7 +232,7 @@ impl Site {
     }
 
     fn named_page(&self, from: PageId, name: &str) -> Resolved {
-        let path = path::join(self[from].name.folder(), name);
+        let path = path::join_page(self[from].name.folder(), name);
         match (self.page_at(&path), Generated::named(&path)) {
             (Some(page), _) => Ok(self.place(page, "")),
             (None, Some(generated)) => Ok(Destination::Generated(generated)),

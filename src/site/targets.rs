@@ -17,6 +17,10 @@ pub struct Targets {
 }
 
 impl Targets {
+    pub fn len(&self) -> usize {
+        self.by_name.len()
+    }
+
     pub fn new(site: &Site, findings: &mut Vec<Diagnostic>) -> Self {
         let mut targets = Self::default();
         for page in site.page_ids().filter(|page| !site[*page].outline.targets.is_empty() && !site.is_fragment(*page)) {

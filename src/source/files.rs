@@ -72,7 +72,10 @@ impl Files {
         let targets = asked.values().flatten().map(|found| &found.real);
         let through_symlinks = targets.filter(|real| !asked.contains_key(*real));
         let paths = asked.keys().chain(through_symlinks);
-        paths.filter(|path| path.starts_with(&self.root)).cloned().collect()
+        let missing = asked.iter().filter(|(_, found)| found.is_err());
+        let dangling =
+            missing.filter_map(|(link, _)| Some(path::normalize(&link.with_file_name(fs::read_link(link).ok()?))));
+        paths.cloned().chain(dangling).filter(|path| path.starts_with(&self.root)).collect()
     }
 
     fn asked(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Result<Found, Fault>>> {

@@ -10,6 +10,7 @@ pub mod revision;
 mod walk;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -80,6 +81,11 @@ impl Span {
     pub fn file(&self) -> String {
         path::shown(&self.source.path)
     }
+}
+
+/// Where something was written is no part of what it says.
+impl Hash for Span {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl fmt::Display for Span {

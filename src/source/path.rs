@@ -77,6 +77,11 @@ pub fn join(folder: &str, path: &str) -> String {
     composed(&parts.join("/"))
 }
 
+/// As Sphinx follows a page's name: `..` stops at the docs folder.
+pub fn join_page(folder: &str, name: &str) -> String {
+    join(folder, name).trim_start_matches("../").to_owned()
+}
+
 /// The way from `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
     let (mut climbs, mut rest) = (0, path);

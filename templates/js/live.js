@@ -38,6 +38,17 @@
   }
 
   /**
+   * Equal but for what the reader has opened and the theme has added.
+   * @param {ChildNode} one
+   * @param {ChildNode} other
+   */
+  function isAlike(one, other) {
+    const markup = (/** @type {Element} */ node) => node.outerHTML.replace(/ (open=""|tabindex="0"|class="phrase")/g, "");
+    const isInArticle = one instanceof Element && other instanceof Element && one.closest("article");
+    return one.isEqualNode(other) || (isInArticle && markup(one) === markup(other));
+  }
+
+  /**
    * Makes `current` like `wanted` by changing only what differs, so that scrolling, focus and
    * open sections survive.
    * @param {ChildNode} current
@@ -56,7 +67,7 @@
     // With the common end set aside, an insertion does not shift all that follows it.
     /** @type {ChildNode | null} */
     let end = panel.parentNode === current ? panel : null;
-    while (olds.length > 0 && news.length > 0 && olds[olds.length - 1].isEqualNode(news[news.length - 1])) {
+    while (olds.length > 0 && news.length > 0 && isAlike(olds[olds.length - 1], news[news.length - 1])) {
       end = olds.pop() ?? end;
       news.pop();
     }
@@ -89,8 +100,10 @@
 
   /** @param {boolean} withFiles */
   async function refresh(withFiles) {
-    const text = await (await fetch(location.href)).text();
+    const response = await fetch(location.href);
+    const text = await response.text();
     const wanted = new DOMParser().parseFromString(text, "text/html");
+    if (response.status >= 500) return showFindings({ findings: [], finding_count: 0, error: wanted.body.textContent });
     // An error page has none of the theme's scripts, so there is nothing to update in place.
     if (!document.head.querySelector("script") && wanted.head.querySelector("script")) return location.reload();
     if (text !== lastText) {
@@ -106,7 +119,7 @@
     if (withFiles) await refreshFiles(wanted);
   }
 
-  /** @param {News} news */
+  /** @param {Pick<News, "findings" | "finding_count" | "error">} news */
   function showFindings({ findings, finding_count: count, error }) {
     const items = (findings ?? []).map(({ severity, code, file, line, message, help }) =>
       element("li", "", element("strong", severity, `${severity}[${code}]`), ` ${message} `, element("code", "", `${file}:${line}`), element("small", "", ` help: ${help}`)));

@@ -5,6 +5,10 @@
     for (const block of document.querySelectorAll("article .code:not(:has(> .copy))")) {
       block.append(docsbuild.element("button", { class: "copy", "aria-live": "polite" }, "Copy"));
     }
+    // A name is never broken across lines, but several words may be.
+    for (const code of document.querySelectorAll("article :not(pre) > code")) {
+      if (code.textContent?.includes(" ")) code.classList.add("phrase");
+    }
     // What scrolls must be reachable by keyboard.
     const inline = [...document.querySelectorAll("article :not(pre, a) > code, .carousel, article :not(.table) > table, article > table")];
     for (const wide of inline.filter((it) => it.scrollWidth > it.clientWidth)) wide.setAttribute("tabindex", "0");

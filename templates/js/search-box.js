@@ -7,6 +7,8 @@
   const input = /** @type {HTMLInputElement | null} */ (document.querySelector('.search input[type="search"]'));
   const panel = document.getElementById("search-results");
   if (!input || !panel) return;
+  // A heading may have the same id, and links to it must lead there while the results are closed.
+  const namesake = document.querySelector("article #search-results");
 
   const status = element("p", { role: "status" });
   const list = element("div", { id: "search-options", role: "listbox", "aria-label": "Results" });
@@ -60,6 +62,7 @@
   /** @param {boolean} isOpen */
   const open = (isOpen) => {
     panel.hidden = !isOpen;
+    panel.id = namesake && !isOpen ? "" : "search-results";
     input.setAttribute("aria-expanded", String(isOpen));
   };
 
@@ -103,6 +106,7 @@
   input.setAttribute("role", "combobox");
   input.setAttribute("aria-controls", list.id);
   open(false);
+  if (location.hash === "#search-results") namesake?.scrollIntoView();
   input.addEventListener("input", () => (answered = search()));
   input.addEventListener("focus", () => (answered = search()));
   more.addEventListener("click", () => showMore().then(() => input.isConnected && more.isConnected && more.focus()));

@@ -13,9 +13,11 @@ const searchIndex = (() => {
   const PREFIX_SHARE = 0.6;
   const MAX_PREFIX_SHARDS = 3;
   const MAX_TERMS = 12;
+  /** @type {Record<string, string>} */
+  const UNDECOMPOSED = { ß: "ss", ł: "l", ø: "o", đ: "d", ς: "σ" };
 
   /** @param {string} text */
-  const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replaceAll("ς", "σ");
+  const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[ßłøđς]/g, (letter) => UNDECOMPOSED[letter]);
 
   /**
    * @param {string} query

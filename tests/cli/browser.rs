@@ -66,6 +66,14 @@ fn a_save_updates_the_page_in_place() {
     project.write("docs/_theme/footer.html", "<footer>Own footer</footer>");
     browser.wait_for("document.querySelector('footer').textContent === 'Own footer'");
 
+    let details = "# Guide\n\n:::{dropdown} More\nText\n:::\n";
+    project.write("docs/guide.md", details);
+    browser.wait_for("(document.querySelector('.dropdown').open = true)");
+    project.write("docs/guide.md", details.replace(":::{", "Inserted\n\n:::{"));
+    browser.wait_for(
+        "document.querySelector('article > p').textContent === 'Inserted' && document.querySelector('.dropdown').open",
+    );
+
     drop(server);
     project.write("docs/guide.md", "# After the restart\n");
     let _server = project.start(&["serve", "--port", address.split_once(':').unwrap().1]);

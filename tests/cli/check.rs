@@ -138,6 +138,30 @@ fn a_plain_index_lists_by_link_and_by_name() {
 }
 
 #[test]
+fn deleting_a_page_that_a_plain_index_names_fails_the_check() {
+    let project = Project::new(&[
+        ("docs/index.md", "# Home\n\n- kettle\n- install\n\nIt is:\n\n- fast\n- small\n"),
+        ("docs/kettle.md", "# Kettle\n"),
+    ]);
+    assert_eq!(project.findings(), ["missing-page docs/index.md:4:3"]);
+}
+
+#[test]
+fn a_toctree_in_an_unknown_directive_excuses_its_pages_but_places_none() {
+    let project = with_kettle("# Kettle\n\n````{example}\n```{toctree}\nlid\n```\n````\n");
+    project.write("docs/lid.md", "# Lid\n");
+    assert_eq!(project.findings(), ["unknown-directive docs/kettle.md:3:6"]);
+    assert!(!project.built("kettle.html").contains("lid.html"));
+}
+
+#[test]
+fn a_missing_logo_is_a_finding() {
+    let project = with_kettle("# Kettle\n");
+    project.write("docs/docsbuild.toml", "html.logo = \"logo.svg\"\n");
+    assert_eq!(project.findings(), ["missing-file docs/docsbuild.toml:1:14"]);
+}
+
+#[test]
 fn nothing_outside_the_project_is_read_or_copied() {
     let outside = Project::new(&[("secret.md", "# Hush\n")]);
     let way_out = format!("../../{}/secret.md", outside.path("").file_name().unwrap().to_str().unwrap());

@@ -71,6 +71,15 @@ fn fences_nest_and_share_definitions() {
 }
 
 #[test]
+fn a_fence_in_a_comment_opens_nothing() {
+    let page = rendered(
+        "",
+        "<!-- ```sh\nold\n```\n-->\n\n(z)=\n:::{tip} Warm\n:::\n\n```{contents}\n```\n\n[a](#z) [b](#contents)",
+    );
+    assert_holds(&page, &["admonition tip", "id=\"z\"", "id=\"contents\""]);
+}
+
+#[test]
 fn listings() {
     let body = "```{literalinclude} a.c\n:start-after: one\n:end-before: four\n:lineno-match:\n:emphasize-lines: 2\n:caption: The *file*\n```";
     let page = rendered("", body);

@@ -43,7 +43,18 @@ fn outside_build_another_file_is_never_overwritten_unasked() {
     assert_eq!(project.files("site").into_keys().collect::<Vec<_>>(), ["shed/rake.html"]);
     project.run(&["build", "--out", "site", "--force"]).expect(0, &[]);
     assert_holds(&project.read("site/shed/rake.html"), &["Rake"]);
+    project.run(&["build", "--out", "docs/shed", "--force"]).expect(2, &["docs/shed/rake.md"]);
     project.run(&["build", "--out", "docs", "--force"]).expect(2, &["holds the sources"]);
+}
+
+#[test]
+fn a_failed_build_claims_nothing_that_it_did_not_write() {
+    let project = project();
+    project.write("docs/_theme/footer.html", "{{ no.such }}");
+    project.run(&["build", "--out", "site"]).expect(2, &["footer.html"]);
+    project.write("site/index.html", "mine");
+    project.write("docs/_theme/footer.html", "");
+    project.run(&["build", "--out", "site"]).expect(2, &["site/index.html"]);
 }
 
 #[test]

@@ -42,6 +42,22 @@ fn links_footnotes_and_substitutions() {
 }
 
 #[test]
+fn names_reach_as_far_as_in_sphinx() {
+    let body = ".. _one:\n.. _two: https://e.example\n.. |y|\n   replace:: why\n.. option:: --out <file>\n\n\
+                one_ |y| [Cit1]_ :option:`--out=a` :doc:`../old` me@e.example";
+    let project = project(body);
+    project.write("docs/old.rst", "Old\n===\n\n.. [Cit1] A book.\n");
+    assert_eq!(project.findings(), [""; 0]);
+    let wanted = [
+        "e.example\">one</a> why",
+        "old.html#cit1\" class=\"footnote-mark\">[Cit1]",
+        "#cmdoption-out\"><code>--out=a",
+        "mailto:me@e.example",
+    ];
+    assert_holds(&project.article("index.html"), &wanted);
+}
+
+#[test]
 fn lists_and_blocks() {
     let body = "Part\n----\n\n- a\n\n  - b\n\n(c) third\n(d) fourth\n\nA. Smith wrote\nthis.\n\nterm\n  meaning\n\n:Field: value\n\n-v, --verbose  Say more.\n\n\
                 Run::\n\n  make *all*\n\n| one\n| two\n\n>>> 1\n1\n\n----\n\n.. note:: First line\n   goes on.\n\n   Second.";

@@ -43,6 +43,12 @@ fn conf_py_is_read_but_never_run() {
 }
 
 #[test]
+fn a_version_file_may_have_comments_and_a_number_a_line() {
+    let project = Project::new(&[("VERSION", "#MAJOR\n5\n#MINOR\n7\n"), ("docs/index.md", "# Home\n")]);
+    assert_holds(&project.built("index.html"), &[">5.7<"]);
+}
+
+#[test]
 fn an_external_toc_gives_order_titles_and_variables() {
     let toc = "root: index\nsubtrees:\n  - caption: Use\n    entries:\n      - file: b.md\n        title: Second\n        entries:\n          - glob: more/*\n\
                \x20     - url: ${url}/tree/{branch}\n        title: Source\n      - url: ${project:hip}\n      - file: gone\n";

@@ -21,6 +21,9 @@ fn past_a_limit_the_place_is_named() {
         ("index.md", format!("{0}a{0}", "*".repeat(2_000))),
         ("index.md", ":::{note}\n".repeat(2_000)),
         ("index.rst", "- ".repeat(2_000)),
+        ("index.md", "[a](b)\n".repeat(6_000)),
+        ("index.md", format!("[a]: {filler}\n\n{}", "```{note}\n[a]\n```\n".repeat(5_000))),
+        ("index.rst", format!("{}\n{}", "= ".repeat(1_000), "a\n".repeat(10_000))),
         (
             "index.md",
             format!(

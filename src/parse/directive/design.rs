@@ -1,7 +1,9 @@
 //! The directives of sphinx-design: grids, cards, dropdowns, tabs and buttons.
 
 use super::{Directive, Parser};
-use crate::document::{Block, Image, Inline, Link, Panel, PanelKind, Reference, ReferenceKind, TargetKind, plain_text};
+use crate::document::{
+    Block, Image, Inline, Link, List, Numbering, Panel, PanelKind, Reference, ReferenceKind, TargetKind, plain_text,
+};
 use crate::source::Excerpt;
 
 pub fn grid(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -76,8 +78,15 @@ pub fn card(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         header.map(|header| part(parser, "header", &header)).map(|(classes, body)| Block::group(classes, body)),
     );
     let title = parser.inlines(&directive.argument);
-    let (classes, body) = part(parser, "body", &middle);
+    let (classes, mut body) = part(parser, "body", &middle);
+    // These may also be directives of their own, anywhere in the body.
+    let mut slot = |class: &str| {
+        body.extract_if(.., |block| matches!(block, Block::Panel(panel) if panel.classes == class)).collect::<Vec<_>>()
+    };
+    let (headers, footers) = (slot("card-header"), slot("card-footer"));
+    parts.extend(headers);
     parts.push(Block::Panel(Box::new(Panel { kind: PanelKind::Group, classes, title, body })));
+    parts.extend(footers);
     parts.extend(
         footer.map(|footer| part(parser, "footer", &footer)).map(|(classes, body)| Block::group(classes, body)),
     );
@@ -116,6 +125,18 @@ pub fn dropdown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         title,
         parser.blocks(&directive.body),
     )]
+}
+
+pub fn steps(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let start = directive.options.number::<u32>("start", parser).map_or(1, u64::from);
+    let steps = parser.blocks(&directive.body);
+    let items = steps.split_inclusive(|block| !matches!(block, Block::Target(_))).map(<[Block]>::to_vec).collect();
+    vec![Block::List(Box::new(List { numbering: Some(Numbering { start, style: '1' }), items }))]
+}
+
+pub fn step(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let title = parser.inlines(&directive.argument);
+    vec![directive.panel(PanelKind::Group, "", title, parser.blocks(&directive.body))]
 }
 
 pub fn tab_set(parser: &mut Parser, directive: &Directive) -> Vec<Block> {

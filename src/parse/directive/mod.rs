@@ -61,7 +61,7 @@ fn find(name: &str) -> Option<(Opening, Run)> {
         "code-block" | "code" | "sourcecode" => (Argument, code::block),
         "literalinclude" => (Argument, code::literal_include),
         "doctest" | "testcode" | "testoutput" => (Argument, code::doctest),
-        "parsed-literal" => (Body, code::parsed_literal),
+        "parsed-literal" | "line-block" => (Body, code::parsed_literal),
         "highlight" => (Argument, code::set_language),
 
         "image" => (Argument, figure::image),
@@ -82,17 +82,20 @@ fn find(name: &str) -> Option<(Opening, Run)> {
         "option" | "cmdoption" => (Argument, object::option),
         "program" => (Argument, object::set_program),
         "module" | "currentmodule" | "py:module" | "py:currentmodule" => (Argument, object::set_module),
+        "default-domain" => (Argument, object::set_domain),
+        "c:namespace" | "cpp:namespace" => (Argument, object::set_namespace),
+        "role" => (Argument, super::role::define),
         _ if object::is_described_by(name) => (Argument, object::describe),
         _ if crate::api::is_directive(name) => (Argument, breathe::embed),
 
         "rubric" => (Argument, structure::rubric),
-        "topic" | "sidebar" => (Argument, structure::aside),
+        "topic" | "sidebar" | "aside" => (Argument, structure::aside),
         "centered" => (Argument, structure::centered),
         "epigraph" | "highlights" | "pull-quote" => {
             (Body, |parser, directive| vec![Block::Quote(parser.blocks(&directive.body))])
         }
         "container" | "div" | "class" | "rst-class" | "cssclass" => (Argument, structure::container),
-        "compound" | "hlist" | "acks" => {
+        "compound" | "hlist" | "acks" | "accordion" | "card-header" | "card-footer" => {
             (Body, |parser, directive| vec![Block::group(&directive.name, parser.blocks(&directive.body))])
         }
         "raw" => (Argument, structure::raw),
@@ -100,17 +103,19 @@ fn find(name: &str) -> Option<(Opening, Run)> {
         "meta" => (Body, structure::meta),
         "index" => (Verbatim, structure::index),
         "target-notes" => (Body, super::rst::target_notes),
-        "role" => (Argument, super::role::define),
         "default-role" => (Argument, super::role::set_default),
         // These have nothing to show in Sphinx's HTML either.
-        "testsetup" | "testcleanup" | "tabularcolumns" | "sectionauthor" | "codeauthor" | "moduleauthor"
-        | "default-domain" | "title" => (Argument, |_, _| Vec::new()),
+        "testsetup" | "testcleanup" | "tabularcolumns" | "sectionauthor" | "codeauthor" | "moduleauthor" | "title" => {
+            (Argument, |_, _| Vec::new())
+        }
 
         "grid" => (Argument, design::grid),
         "grid-item" => (Body, design::grid_item),
         "grid-item-card" => (Argument, design::grid_item_card),
         "card" => (Argument, design::card),
         "card-carousel" => (Argument, design::carousel),
+        "steps" => (Body, design::steps),
+        "step" => (Argument, design::step),
         "dropdown" => (Argument, design::dropdown),
         "tab-set" | "tabs" => (Body, design::tab_set),
         "tab-item" | "tab" | "group-tab" => (Argument, design::tab),
@@ -159,7 +164,15 @@ fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if NOT_PROSE.contains(&name.as_str()) {
         body.push(Block::code(&*directive.body, "text"));
     } else {
-        body.extend(parser.blocks(&directive.body));
+        body.extend(parser.blocks(&directive.body).into_iter().map(|block| match block {
+            // It may be only an example, so it places no page; but it may be meant, so it excuses them.
+            Block::Toctree(toctree) if name != "ifconfig" => {
+                let entries = toctree.entries.iter().map(|entry| entry.target.as_str()).collect::<Vec<_>>().join("\n");
+                parser.document.withheld_toctrees.push(toctree);
+                Block::code(entries, "text")
+            }
+            other => other,
+        }));
     }
     vec![directive.panel(PanelKind::Aside, "unknown-directive", vec![Inline::Code(title.trim().to_owned())], body)]
 }

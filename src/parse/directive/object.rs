@@ -5,32 +5,8 @@ use crate::document::{Block, Definition, DefinitionKind, Inline, Target, TargetK
 use crate::parse::text::indent;
 use crate::source::Span;
 
-const OBJECT_TYPES: &[&str] = &[
-    "function",
-    "class",
-    "method",
-    "classmethod",
-    "staticmethod",
-    "attribute",
-    "property",
-    "data",
-    "exception",
-    "decorator",
-    "type",
-    "struct",
-    "union",
-    "enum",
-    "enum-class",
-    "enumerator",
-    "member",
-    "var",
-    "macro",
-    "concept",
-    "envvar",
-    "confval",
-    "describe",
-    "object",
-];
+const OBJECT_TYPES: &str = "function class method classmethod staticmethod attribute property data exception decorator \
+    type struct union enum enum-class enumerator member var macro concept envvar confval describe object directive role";
 
 pub fn glossary(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let body = &directive.body;
@@ -110,19 +86,34 @@ pub fn set_module(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     blocks
 }
 
+pub fn set_domain(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    parser.state.default_domain = Some(directive.argument.to_lowercase());
+    Vec::new()
+}
+
+pub fn set_namespace(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    parser.state.enclosing_object =
+        Some(directive.argument.to_string()).filter(|name| !matches!(&**name, "NULL" | "nullptr" | "0"));
+    Vec::new()
+}
+
 pub fn is_described_by(directive: &str) -> bool {
     let (domain, kind) = directive.split_once(':').unwrap_or(("py", directive));
-    matches!(domain, "py" | "c" | "cpp" | "js" | "std") && OBJECT_TYPES.contains(&kind)
+    matches!(domain, "py" | "c" | "cpp" | "js" | "std" | "rst") && OBJECT_TYPES.split(' ').any(|known| known == kind)
 }
 
 /// A function, a class or the like that is described by hand.
 pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let (domain, kind) = directive.name.split_once(':').unwrap_or(("py", &directive.name));
+    let default_domain = parser.state.default_domain.clone();
+    let (domain, kind) =
+        directive.name.split_once(':').unwrap_or((default_domain.as_deref().unwrap_or("py"), &directive.name));
     let is_named = !matches!(kind, "describe" | "object")
         && !["noindex", "no-index"].into_iter().any(|key| directive.options.has(key));
     let (prefix, separator) = match (domain, kind) {
         (_, "envvar") => ("envvar-", None),
         (_, "confval") => ("confval-", None),
+        ("rst", "role") => ("role-", None),
+        ("rst", _) => ("directive-", None),
         ("c", _) => ("c.", Some(".")),
         ("cpp", _) => ("", Some("::")),
         _ => ("", Some(".")),
@@ -167,24 +158,34 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     vec![Block::Definitions(DefinitionKind::Objects, vec![Definition { terms, body }])]
 }
 
-/// Gives `:param x:` and its kin the words that a reader expects.
+/// Gathers `:param x:` and its kin under the words that a reader expects.
 fn name_fields(block: &mut Block) {
     let Block::Definitions(DefinitionKind::Fields, fields) = block else { return };
-    for term in fields.iter_mut().flat_map(|field| &mut field.terms) {
-        let written = plain_text(term);
+    for mut field in std::mem::take(fields) {
+        let written = plain_text(&field.terms.concat());
         let (kind, subject) = written.split_once(' ').unwrap_or((&written, ""));
-        let words = match kind {
-            "param" | "parameter" | "arg" | "argument" | "keyword" => "Parameter ",
-            "type" => "Type of ",
+        let heading = match kind {
+            "param" | "parameter" | "arg" | "argument" | "keyword" | "type" => "Parameters",
             "return" | "returns" => "Returns",
             "rtype" => "Return type",
-            "raise" | "raises" | "throws" => "Raises ",
-            _ => continue,
+            "raise" | "raises" | "throws" => "Raises",
+            _ => {
+                fields.push(field);
+                continue;
+            }
         };
-        *term = [Inline::text(words)]
-            .into_iter()
-            .chain((!subject.is_empty()).then(|| Inline::Code(subject.into())))
-            .collect();
+        if !subject.is_empty() {
+            let lead = (kind == "type").then(|| Inline::text("type of "));
+            let term = lead.into_iter().chain([Inline::Code(subject.into())]).collect();
+            field.body = vec![Block::Definitions(
+                DefinitionKind::Terms,
+                vec![Definition { terms: vec![term], body: field.body }],
+            )];
+        }
+        match fields.last_mut() {
+            Some(last) if plain_text(&last.terms.concat()) == heading => last.body.extend(field.body),
+            _ => fields.push(Definition { terms: vec![vec![Inline::text(heading)]], body: field.body }),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, LinkType, Tag};
 use super::{Reader, attributes, substitution};
 use crate::config::Extension;
 use crate::document::{Image, Inline, Link, Reference, ReferenceKind, Style, normalize_name, plain_text};
-use crate::parse::text::{Bare, push_linkified};
+use crate::parse::text::{Bare, curl_quotes, push_linkified};
 use crate::parse::{directive, raw_html, role};
 use crate::source::Span;
 
@@ -329,6 +329,9 @@ impl Reader<'_, '_> {
                     words,
                     |words, (plain, sign)| if words.contains(plain) { words.replace(plain, sign) } else { words },
                 );
+        }
+        if self.parser.has(Extension::Smartquotes) && words.contains(['\'', '"']) {
+            words = curl_quotes(&words, content.is_empty());
         }
         if self.is_in_link {
             content.push(Inline::Text(words))

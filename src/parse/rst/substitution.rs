@@ -7,7 +7,12 @@ use crate::parse::directive::{self, Directive};
 use crate::source::{Excerpt, Span};
 
 /// The most used signs of docutils' standard include files.
-const SIGNS: [(&str, &str); 16] = [
+const SIGNS: [(&str, &str); 21] = [
+    ("sect", "§"),
+    ("middot", "·"),
+    ("uarr", "↑"),
+    ("darr", "↓"),
+    ("frac12", "½"),
     ("copy", "©"),
     ("reg", "®"),
     ("trade", "™"),

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod code;
+mod fingerprint;
 mod frame;
 mod generated;
 mod inlines;
@@ -18,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 pub use markup::escape;
+use rayon::prelude::*;
 use theme::Theme;
 
 use super::{Content, inventory, search};
@@ -100,6 +102,12 @@ impl Website {
                 None => None,
             },
         })
+    }
+
+    pub fn try_every_page(&self) -> Result<()> {
+        Vec::from_iter(self.site.page_ids())
+            .par_iter()
+            .try_for_each(|page| self.theme.page(&self.site, *page).map(drop))
     }
 
     /// It may be shown at any depth, so it needs to be told the URL of the site's `root`.

@@ -10,6 +10,7 @@ use crate::site::{Generated, Listed, Navigation, NodeId, Site};
 const WHOLE_TREE_LIMIT: usize = 150;
 /// How many siblings are shown around the current one.
 const WINDOW: usize = 40;
+const LONG_TITLE: usize = 24;
 const MAX_DEPTH: usize = 12;
 
 pub fn render(urls: Urls) -> String {
@@ -70,7 +71,11 @@ impl Sidebar<'_> {
             _ => "",
         };
         put!(self.out, "<li><a href=\"{}\"{state}>", escape(&self.urls.listed(&node.listed)));
-        push_text(&mut self.out, &title(site, id));
+        for (number, part) in title(site, id).split_inclusive(['_', '/']).enumerate() {
+            // A long name may wrap where its parts meet.
+            self.out.push_str(if number > 0 && node.title.len() > LONG_TITLE { "<wbr>" } else { "" });
+            push_text(&mut self.out, part);
+        }
         self.out.push_str("</a>");
         if !node.children.is_empty() {
             let is_written = depth < MAX_DEPTH && (is_followed || self.is_whole);

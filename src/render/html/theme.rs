@@ -156,6 +156,13 @@ impl Theme {
         Some(Resource { url, is_local: true })
     }
 
+    /// The project's own among [`Self::files`].
+    pub fn own_files(&self) -> impl Iterator<Item = (&String, &PathBuf)> {
+        self.files
+            .iter()
+            .filter_map(|(name, file)| if let File::Own(source) = file { Some((name, source)) } else { None })
+    }
+
     pub fn page(&self, site: &Site, page: PageId) -> Result<String> {
         self.render(site, &frame::of_page(site, page)).with_context(|| format!("cannot render `{}`", site[page].name))
     }

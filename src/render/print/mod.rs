@@ -100,7 +100,7 @@ pub(super) fn words(blocks: &[Block]) -> String {
         Node::Inline(Inline::Text(words) | Inline::Code(words) | Inline::Math(words)) => text += words,
         Node::Inline(Inline::Html(html)) | Node::Block(Block::Html(html)) => text += &html.text,
         Node::Block(Block::Code(code)) => text.extend([" ", &code.text]),
-        Node::Block(_) | Node::Inline(Inline::Break) => text.push(' '),
+        Node::Block(_) | Node::Term | Node::Inline(Inline::Break) => text.push(' '),
         Node::Inline(_) => {}
     });
     text

@@ -52,7 +52,10 @@ pub fn of(page: &Page, wanted: Range<usize>) -> Vec<Passage<'_>> {
 }
 
 fn push_words(text: &mut String, node: Node) {
-    if matches!(node, Node::Block(_) | Node::Inline(Inline::Break)) && !text.is_empty() && !text.ends_with(' ') {
+    if matches!(node, Node::Block(_) | Node::Term | Node::Inline(Inline::Break))
+        && !text.is_empty()
+        && !text.ends_with(' ')
+    {
         text.push(' ');
     }
     match node {

@@ -9,6 +9,8 @@ use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 /// Longer parts are hashes and encoded data.
 const MAX_PART_BYTES: usize = 40;
 
+const UNDECOMPOSED: [(char, &str); 5] = [('ß', "ss"), ('ł', "l"), ('ø', "o"), ('đ', "d"), ('ς', "σ")];
+
 /// Reused from text to text, so that splitting does not allocate.
 #[derive(Default)]
 pub struct Splitter {
@@ -55,7 +57,12 @@ impl Splitter {
             return self.compound.push(c.to_ascii_lowercase());
         }
         decompose_compatible(c, |plain| {
-            self.compound.extend(plain.to_lowercase().filter(|&lower| !is_combining_mark(lower)))
+            for lower in plain.to_lowercase().filter(|&lower| !is_combining_mark(lower)) {
+                match UNDECOMPOSED.iter().find(|(letter, _)| *letter == lower) {
+                    Some((_, spelling)) => self.compound.push_str(spelling),
+                    None => self.compound.push(lower),
+                }
+            }
         });
     }
 
@@ -127,6 +134,7 @@ mod tests {
         assert_eq!(terms("createContext"), terms("--create-context"));
         assert_eq!(terms("hipMemcpyAsync"), "hip memcpy hipmemcpy hipmemcpyasync async memcpyasync memcpyasync$");
         assert_eq!(terms("Thé, the\u{301}"), "the the");
+        assert_eq!(terms("Łódź Straße"), "lodz strasse");
         assert_eq!(terms("性能分析"), "性 能 性能 分 能分 析 分析 分析$");
     }
 }

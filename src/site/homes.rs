@@ -1,8 +1,8 @@
-//! Chooses the index that a page belongs in: the one that the finding's help names.
+//! Chooses the index that a page belongs in, for the finding's help and for `check --fix`.
 
 use rustc_hash::FxHashMap;
 
-use crate::site::{Listing, PageId, Site};
+use super::{Listing, PageId, Site};
 use crate::source::path;
 
 #[derive(Clone, Copy)]

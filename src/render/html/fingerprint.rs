@@ -1,0 +1,52 @@
+//! A hash of all that a website is rendered from, so that an unchanged one need not be rendered.
+//!
+//! It holds no absolute path and no position, so equal sources give equal manifests anywhere.
+
+use std::hash::{Hash, Hasher};
+use std::{env, fs};
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::Website;
+use super::markup::Urls;
+use crate::document::references;
+use crate::site::{Destination, PageId, Site};
+use crate::source::path;
+
+impl Website {
+    pub fn fingerprint(&self) -> u64 {
+        let site = &*self.site;
+        let pages: Vec<u64> = Vec::from_iter(site.page_ids()).par_iter().map(|page| of_page(site, *page)).collect();
+        let files = site.survey().assets.iter().chain(site.theme_files.iter()).chain(self.theme.own_files());
+        let files: Vec<u64> =
+            Vec::from_iter(files).par_iter().map(|(name, file)| hash((name, fs::read(file).ok()))).collect();
+        // Another build of docsbuild may render the same pages otherwise.
+        let program =
+            env::current_exe().and_then(fs::metadata).ok().map(|program| (program.len(), program.modified().ok()));
+        let redirects: Vec<_> = site.redirects().map(|(old, _)| old).collect();
+        hash((program, format!("{:?}", site.config.settings), site.revision(), site.root, pages, files, redirects))
+    }
+}
+
+fn of_page(site: &Site, id: PageId) -> u64 {
+    let (page, urls) = (&site[id], Urls { site, page: Some(id), prefix: "" });
+    let file = page
+        .source
+        .path
+        .strip_prefix(&site.config.docs)
+        .ok()
+        .map(|_| path::between(&site.config.project_root, &page.source.path));
+    let listings: Vec<_> = site.listings(id).iter().map(|listing| (&listing.toctree, &listing.items)).collect();
+    // Where a link leads also depends on which files exist.
+    let leads_to = |reference| urls.destination(&site.resolve(id, reference).unwrap_or(Destination::Nowhere));
+    let links: Vec<_> = references(&page.document.blocks).into_iter().map(leads_to).collect();
+    let content = (&page.document.blocks, &page.document.fields, &page.document.html_meta, page.source.text.is_empty());
+    hash((&page.name, file, content, listings, links, site.is_fragment(id), site.is_unindexed(id)))
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
