@@ -7,6 +7,7 @@
 mod directive;
 mod front_matter;
 mod ids;
+mod limits;
 mod markdown;
 mod raw_html;
 mod role;
@@ -27,19 +28,10 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{
     Block, Document, Heading, Inline, Page, Reference, ReferenceKind, Target, TargetKind, normalize_name, plain_text,
 };
-use crate::source::{Excerpt, Fault, Files, MAX_FILE_BYTES, PageName, Source, Span, path};
+use crate::source::{Excerpt, Fault, Files, PageName, Source, Span, path};
 use crate::steps::FileSet;
 use directive::Directive;
 use ids::Ids;
-
-/// Of quotes, lists, emphasis, directives, includes and substitutions together.
-const MAX_DEPTH: usize = 100;
-/// Nested markup is read again at each level; this bounds the total for one page.
-const MAX_REREAD_BYTES: usize = 64 << 20;
-/// What includes and substitutions may add to one page.
-const MAX_EXPANDED_BYTES: usize = MAX_FILE_BYTES as usize;
-/// Charged for each include or substitution, so that empty ones cannot multiply for free.
-const EXPANSION_COST: usize = 128;
 
 /// What a page is read against.
 #[derive(Clone, Copy)]
@@ -238,73 +230,6 @@ impl<'a> Parser<'a> {
         result
     }
 
-    fn nested<T: Default>(&mut self, text: &Excerpt, read: impl FnOnce(&mut Self) -> T) -> T {
-        self.reread_bytes += text.len();
-        if self.reread_bytes > MAX_REREAD_BYTES {
-            self.exceed(
-                text.span(0..0),
-                format!("the nested markup of this page adds up to more than {} MiB", MAX_REREAD_BYTES >> 20),
-            );
-            return T::default();
-        }
-        if !self.descend(|| text.span(0..0)) {
-            return T::default();
-        }
-        let result = read(self);
-        self.depth -= 1;
-        result
-    }
-
-    /// Goes one level deeper, unless that is too deep.
-    fn descend(&mut self, span: impl FnOnce() -> Span) -> bool {
-        if self.depth >= MAX_DEPTH {
-            self.exceed(span(), format!("markup is nested more than {MAX_DEPTH} levels deep"));
-            return false;
-        }
-        self.depth += 1;
-        true
-    }
-
-    /// Runs `read` on an include or a substitution of `size` bytes, unless it leads back to itself.
-    fn expand<T: Default>(&mut self, name: String, size: usize, span: &Span, read: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.charge(size, span) {
-            return T::default();
-        }
-        if let Some(start) = self.expanding.iter().position(|outer| *outer == name) {
-            let message = format!("{name} includes itself: {} → {name}", self.expanding[start..].join(" → "));
-            self.report(Code::IncludeCycle, span.clone(), message, "remove one step of the cycle");
-            return T::default();
-        }
-        self.expanding.push(name);
-        let result = read(self);
-        self.expanding.pop();
-        result
-    }
-
-    /// Counts text that the page takes from elsewhere, and says whether it may.
-    fn charge(&mut self, size: usize, span: &Span) -> bool {
-        self.expanded_bytes += size + EXPANSION_COST;
-        let is_allowed = self.expanded_bytes <= MAX_EXPANDED_BYTES;
-        if !is_allowed {
-            self.exceed(
-                span.clone(),
-                format!("includes and substitutions add more than {} MiB to this page", MAX_EXPANDED_BYTES >> 20),
-            );
-        }
-        is_allowed
-    }
-
-    fn exceed(&mut self, span: Span, message: String) {
-        if !self.findings.iter().rev().any(|finding| finding.code == Code::LimitExceeded) {
-            self.report(
-                Code::LimitExceeded,
-                span,
-                message,
-                "flatten or split the page; what lies past the limit is left out",
-            );
-        }
-    }
-
     fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.findings.push(Diagnostic::new(code, span, message, help));
     }
@@ -383,7 +308,7 @@ impl<'a> Parser<'a> {
         };
         let label =
             label.map(|label| Target::new(TargetKind::SectionLabel, normalize_name(&label), anchor.clone(), span));
-        let level = (level + self.scope.heading_offset).min(MAX_DEPTH);
+        let level = (level + self.scope.heading_offset).min(limits::MAX_DEPTH);
         self.state.last_heading_level = level;
         let heading = Block::Heading(Box::new(Heading { level, content, anchor, aliases }));
         label.map(|label| Block::Target(Box::new(label))).into_iter().chain([heading])

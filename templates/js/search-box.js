@@ -1,7 +1,7 @@
 // The search box: answers as the reader types, and works from the keyboard.
 
 (() => {
-  const PAGE_SIZE = 8;
+  const PAGE_SIZE = 6;
   const EXCERPT_LENGTH = 170;
   const { element } = docsbuild;
   const input = /** @type {HTMLInputElement | null} */ (document.querySelector('.search input[type="search"]'));

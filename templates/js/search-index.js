@@ -12,6 +12,7 @@ const searchIndex = (() => {
   const TITLE_SCORES = [0, 40, 80, 160];
   const PREFIX_SHARE = 0.6;
   const MAX_PREFIX_SHARDS = 3;
+  const STOP_WORDS = ["a", "an", "and", "is", "of", "the", "to"];
   const MAX_TERMS = 12;
   /** @type {Record<string, string>} */
   const UNDECOMPOSED = { ß: "ss", ł: "l", ø: "o", đ: "d", ς: "σ" };
@@ -49,20 +50,20 @@ const searchIndex = (() => {
    * The score of each passage that holds `term`, or a longer one that starts with it.
    * @param {string} term
    * @param {number[]} scores
-   * @param {boolean} isPrefix
+   * @param {number} prefixShards How many shards to look through for longer terms; 0 for none.
    * @returns {Promise<Map<number, number>>}
    */
-  async function lookUp(term, scores, isPrefix) {
+  async function lookUp(term, scores, prefixShards) {
     /** @type {{terms: [first: string, name: string][]}} */
     const { terms } = await docsbuild.load("search/index.js");
     const start = Math.max(0, terms.findLastIndex(([first]) => first <= term));
-    const shards = terms.slice(start, start + MAX_PREFIX_SHARDS).filter(([first], at) => at === 0 || (isPrefix && first.startsWith(term)));
+    const shards = terms.slice(start, start + Math.max(1, prefixShards)).filter(([first], at) => at === 0 || first.startsWith(term));
     /** @type {[term: string, postings: string][][]} */
     const loaded = await Promise.all(shards.map(([, name]) => docsbuild.load(`search/${name}.js`)));
     const found = new Map();
     for (const [other, postings] of loaded.flat()) {
       const share = other === term ? 1 : PREFIX_SHARE;
-      if (other !== term && !(isPrefix && other.startsWith(term))) continue;
+      if (other !== term && !(prefixShards > 0 && other.startsWith(term))) continue;
       decode(postings, (passage, weight) => found.set(passage, Math.max(found.get(passage) ?? 0, scores[weight] * share)));
     }
     return found;
@@ -74,8 +75,12 @@ const searchIndex = (() => {
    * @returns {Promise<Map<number, number>>}
    */
   async function holdingAll(terms) {
-    const distinct = [...new Set(terms)].slice(0, MAX_TERMS);
-    const lists = await Promise.all(distinct.map((term) => lookUp(term, SCORES, term.length > 1)));
+    // These narrow nothing down, and their lists are the longest.
+    const telling = terms.filter((term, at) => !STOP_WORDS.includes(term) || at === terms.length - 1);
+    const distinct = [...new Set(telling)].slice(0, MAX_TERMS);
+    // The last term is the one still being typed.
+    const reach = (/** @type {string} */ term) => (term.length < 2 ? 0 : term === distinct.at(-1) ? MAX_PREFIX_SHARDS : 1);
+    const lists = await Promise.all(distinct.map((term) => lookUp(term, SCORES, reach(term))));
     lists.sort((a, b) => a.size - b.size);
     const totals = new Map();
     for (const passage of lists[0]?.keys() ?? []) {
@@ -92,7 +97,7 @@ const searchIndex = (() => {
   async function find(query) {
     const words = compounds(query);
     const pairs = words.flatMap((parts) => (parts.length === 1 ? parts : parts.slice(1).map((part, at) => parts[at] + part)));
-    const bonuses = [lookUp(`=${words.flat().join("")}`, TITLE_SCORES, false), lookUp(`${pairs.at(-1)}$`, SCORES, false)];
+    const bonuses = [lookUp(`=${words.flat().join("")}`, TITLE_SCORES, 0), lookUp(`${pairs.at(-1)}$`, SCORES, 0)];
     let [scores, titled, ending] = await Promise.all([holdingAll(pairs), ...bonuses]);
     // The parts of a name may also stand apart.
     if (scores.size === 0) scores = await holdingAll(words.flat());

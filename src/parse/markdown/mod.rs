@@ -67,7 +67,7 @@ impl<'r, 'p> Reader<'r, 'p> {
             | Options::ENABLE_GFM;
         options.set(Options::ENABLE_MATH, parser.has(Extension::Dollarmath));
         options.set(Options::ENABLE_DEFINITION_LIST, parser.has(Extension::Deflist));
-        let may_expand = parser.expanded_bytes <= super::MAX_EXPANDED_BYTES;
+        let may_expand = parser.expanded_bytes <= super::limits::MAX_EXPANDED_BYTES;
         let known = &mut parser.definitions;
         let defined_elsewhere = |link: BrokenLink| {
             let label = normalize_name(&link.reference);

@@ -17,7 +17,8 @@ use crate::source::path;
 impl Website {
     pub fn fingerprint(&self) -> u64 {
         let site = &*self.site;
-        let pages: Vec<u64> = Vec::from_iter(site.page_ids()).par_iter().map(|page| of_page(site, *page)).collect();
+        let pages = || Vec::from_iter(site.page_ids()).par_iter().map(|page| of_page(site, *page)).collect::<Vec<_>>();
+        let (revision, pages) = rayon::join(|| site.revision(), pages);
         let files = site.survey().assets.iter().chain(site.theme_files.iter()).chain(self.theme.own_files());
         let files: Vec<u64> =
             Vec::from_iter(files).par_iter().map(|(name, file)| hash((name, fs::read(file).ok()))).collect();
@@ -25,7 +26,7 @@ impl Website {
         let program =
             env::current_exe().and_then(fs::metadata).ok().map(|program| (program.len(), program.modified().ok()));
         let redirects: Vec<_> = site.redirects().map(|(old, _)| old).collect();
-        hash((program, format!("{:?}", site.config.settings), site.revision(), site.root, pages, files, redirects))
+        hash((program, format!("{:?}", site.config.settings), revision, site.root, pages, files, redirects))
     }
 }
 

@@ -19,6 +19,7 @@ macro_rules! embedded {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../../../templates/", $name))),*) };
 }
 
+const USUAL_PAGE_BYTES: usize = 32 << 10;
 /// A project's template extends a built-in one under this prefix, and replaces it without.
 const BUILT_IN: &str = "docsbuild/";
 const TEMPLATES: [(&str, &str); 3] = [
@@ -172,7 +173,9 @@ impl Theme {
     }
 
     fn render(&self, site: &Site, context: &Context) -> Result<String> {
-        self.tera.render("page.html", context).map_err(|error| template_error(site, &error))
+        let mut page = Vec::with_capacity(USUAL_PAGE_BYTES);
+        self.tera.render_to("page.html", context, &mut page).map_err(|error| template_error(site, &error))?;
+        Ok(String::from_utf8(page)?)
     }
 }
 

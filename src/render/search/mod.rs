@@ -23,7 +23,7 @@ use crate::progress;
 use crate::site::{PageId, Site};
 use crate::source::path::to_url;
 
-const TERM_SHARD_BYTES: usize = 24_000;
+const TERM_SHARD_BYTES: usize = 16_000;
 const TEXT_SHARD_BYTES: usize = 32_000;
 /// One page in so many starts a text shard whatever came before it.
 const PAGES_PER_FIXED_CUT: u64 = 32;
@@ -63,16 +63,21 @@ impl Index {
         let runs: Vec<&[PageId]> = pages
             .chunk_by(|_, next| !xxh3_64(site[*next].name.as_bytes()).is_multiple_of(PAGES_PER_FIXED_CUT))
             .collect();
-        let runs_per_thread = runs.len().div_ceil(rayon::current_num_threads()).max(1);
+        // One part for each thread, since every further one repeats the site's vocabulary.
+        let (share, mut taken) = (pages.len().div_ceil(rayon::current_num_threads()).max(1), 0);
+        let shares = runs.chunk_by(|run, next| {
+            taken += run.len();
+            (taken - run.len() / 2) / share == (taken + next.len() / 2) / share
+        });
         let bar = progress::bar("Indexing", pages.len());
-        let parts: Vec<Part> = runs.par_chunks(runs_per_thread).map(|runs| Part::of(site, runs, &bar)).collect();
+        let parts: Vec<Part> = Vec::from_iter(shares).par_iter().map(|runs| Part::of(site, runs, &bar)).collect();
 
         let (mut lists, mut first_passage) = (Vec::new(), 0);
         for part in &parts {
             lists.extend(part.postings.lists().map(|list| (list, first_passage)));
             first_passage += part.postings.passages;
         }
-        lists.par_sort_unstable_by(|a, b| (&a.0.term, a.1).cmp(&(&b.0.term, b.1)));
+        lists.par_sort_by_cached_key(|&(list, first_passage)| (leading_bytes(&list.term), &*list.term, first_passage));
         let merged = lists
             .par_chunk_by(|a, b| a.0.term == b.0.term)
             .map(|lists| (lists[0].0.term.clone(), postings::encode(lists)));
@@ -162,6 +167,11 @@ impl Part {
     }
 }
 
+/// Orders most terms without a look at their text, which lies all over memory.
+fn leading_bytes(term: &str) -> u64 {
+    term.bytes().chain([0; 8]).take(8).fold(0, |key, byte| key << 8 | u64::from(byte))
+}
+
 /// Prefers to cut between initials, where a change in size moves no other cut.
 fn cut_terms(terms: &[(Box<str>, String)]) -> impl Iterator<Item = &[(Box<str>, String)]> {
     let mut size = 0;
@@ -175,7 +185,7 @@ fn cut_terms(terms: &[(Box<str>, String)]) -> impl Iterator<Item = &[(Box<str>, 
 }
 
 fn shard_name(kind: char, first: &str) -> String {
-    format!("{kind}{:012x}", xxh3_64(first.as_bytes()) >> 16)
+    format!("{kind}{:010x}", xxh3_64(first.as_bytes()) >> 24)
 }
 
 fn script(name: &str, data: &impl Serialize) -> String {

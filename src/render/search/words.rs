@@ -31,6 +31,14 @@ impl Splitter {
             let (taken, after) = rest.split_at(plain.max(c.len_utf8()));
             rest = after;
             match c {
+                // A word that stands alone is a term as it is.
+                _ if plain > 0
+                    && self.compound.is_empty()
+                    && rest.starts_with([' ', '\n', ',', '(', ')'])
+                    && plain <= MAX_PART_BYTES =>
+                {
+                    emit(taken)
+                }
                 _ if plain > 0 => self.compound.push_str(taken),
                 '_' | '-' | '.' | ':' => self.end_word(emit),
                 _ if !c.is_ascii() && is_combining_mark(c) => continue,
