@@ -1,4 +1,4 @@
-//! Formats that are read a line at a time: YAML, TOML, INI and diffs.
+//! Formats for data: YAML, TOML, INI, XML and diffs.
 
 use super::{Lexer, Token};
 
@@ -37,6 +37,25 @@ fn value(lexer: &mut Lexer) {
                 (word.len(), is_constant.then_some(Token::Number))
             }
         };
+        lexer.take(length, token);
+    }
+}
+
+pub fn xml(lexer: &mut Lexer) {
+    let ends_name = |c: char| c.is_whitespace() || "=>\"'".contains(c);
+    let mut is_in_tag = false;
+    while let Some(first) = lexer.rest().chars().next() {
+        let rest = lexer.rest();
+        let (length, token) = match first {
+            '<' if rest.starts_with("<!--") => (rest.find("-->").map_or(rest.len(), |at| at + 3), Some(Token::Comment)),
+            '<' => (lexer.length_while(|c| !ends_name(c)), Some(Token::Keyword)),
+            _ if !is_in_tag => (lexer.length_while(|c| c != '<'), None),
+            '>' | '/' | '?' => (1, Some(Token::Keyword)),
+            '"' | '\'' => (lexer.string_length(&rest[..1], false), Some(Token::String)),
+            _ if ends_name(first) => (first.len_utf8(), None),
+            _ => (lexer.length_while(|c| !ends_name(c)), Some(Token::Variable)),
+        };
+        is_in_tag = (is_in_tag && first != '>') || (first == '<' && token == Some(Token::Keyword));
         lexer.take(length, token);
     }
 }

@@ -70,6 +70,7 @@ pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
         "bash" | "sh" | "shell" | "zsh" | "ksh" => shell::lex(&mut lexer),
         "yaml" | "yml" => data::lex(&mut lexer, ':'),
         "toml" | "ini" | "cfg" | "conf" => data::lex(&mut lexer, '='),
+        "xml" => data::xml(&mut lexer),
         "diff" | "patch" | "udiff" => data::diff(&mut lexer),
         other => return grammar::tokens(code, other),
     }
@@ -148,6 +149,10 @@ mod tests {
             [("\"a\"", "v"), ("1", "n"), ("\"b\"", "s"), ("null", "k")]
         );
         assert_eq!(coloured("- url: http://a#b # c", "yaml"), [("url", "v"), ("# c", "c")]);
+        assert_eq!(
+            coloured("<a b='>'>c=1</a><!-- <d> -->", "xml"),
+            [("<a", "k"), ("b", "v"), ("'>'", "s"), (">", "k"), ("</a", "k"), (">", "k"), ("<!-- <d> -->", "c")]
+        );
         assert!(coloured("fn main() {}", "rust").contains(&("fn", "k")));
         assert_eq!(coloured("fn main() {}", "no-such-language"), []);
     }
@@ -156,12 +161,13 @@ mod tests {
     fn tokens_are_ordered_slices_of_any_input() {
         let pieces = [
             "\"", "'", "\\", "é", "\n", "#", "$", "${", "$ ", ">>> ", "/*", "//", "a", "1", " ", ":", "=", "[", "<<",
-            "(", "\"\"\"", "@", "-", "漢",
+            ">", "<!--", "(", "\"\"\"", "@", "-", "漢",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..3000 {
             let code: String = (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            for language in ["c", "python", "json", "cmake", "pycon", "console", "bash", "yaml", "toml", "diff"] {
+            for language in ["c", "python", "json", "cmake", "pycon", "console", "bash", "yaml", "toml", "xml", "diff"]
+            {
                 let mut end = 0;
                 for (range, _) in tokens(&code, language) {
                     assert!(range.start >= end && code.get(range.clone()).is_some(), "{language}: {code:?}");

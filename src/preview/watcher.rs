@@ -97,21 +97,22 @@ impl Watcher {
     /// Watches what `site` was made from. Call it once its links have been followed.
     pub fn follow(&mut self, pipeline: &Pipeline, site: &Site) -> Result<()> {
         let interest = Arc::new(Interest::of(pipeline, site));
-        for folder in interest.folders.iter().filter(|folder| !self.watched.contains(*folder) && folder.is_dir()) {
+        self.watched.retain(|folder| interest.folders.contains(folder));
+        for folder in &interest.folders {
+            if self.watched.contains(folder) || !folder.is_dir() {
+                continue;
+            }
             match self.inner.watch(folder, RecursiveMode::NonRecursive) {
-                Ok(()) => self.missed.extend(changed_since(folder, self.reading_since - CLOCK_SLACK, &interest)),
+                Ok(()) => {
+                    self.watched.insert(folder.clone());
+                    self.missed.extend(changed_since(folder, self.reading_since - CLOCK_SLACK, &interest));
+                }
                 Err(_) if !folder.is_dir() => {}
                 Err(error) => {
                     return Err(error).with_context(|| format!("cannot watch {}; try --poll", path::shown(folder)));
                 }
             }
         }
-        self.watched = interest
-            .folders
-            .iter()
-            .filter(|folder| self.watched.contains(*folder) || folder.is_dir())
-            .cloned()
-            .collect();
         *self.filter.interest.write().unwrap_or_else(PoisonError::into_inner) = Some(interest);
         self.is_unfinished = false;
         Ok(())

@@ -85,6 +85,10 @@ pub fn join_page(folder: &str, name: &str) -> String {
 /// The way from `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
     let (mut climbs, mut rest) = (0, path);
+    // Most links of a page are to its neighbours.
+    if let Some(below) = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
+        return below.to_owned();
+    }
     for part in folder.split('/').filter(|part| !part.is_empty()) {
         match rest.split_once('/') {
             Some((first, after)) if climbs == 0 && first == part => rest = after,

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Website;
-use super::markup::Urls;
 use crate::document::references;
 use crate::site::{Destination, PageId, Site};
 use crate::source::path;
@@ -31,7 +30,7 @@ impl Website {
 }
 
 fn of_page(site: &Site, id: PageId) -> u64 {
-    let (page, urls) = (&site[id], Urls { site, page: Some(id), prefix: "" });
+    let page = &site[id];
     let file = page
         .source
         .path
@@ -40,7 +39,12 @@ fn of_page(site: &Site, id: PageId) -> u64 {
         .map(|_| path::between(&site.config.project_root, &page.source.path));
     let listings: Vec<_> = site.listings(id).iter().map(|listing| (&listing.toctree, &listing.items)).collect();
     // Where a link leads also depends on which files exist.
-    let leads_to = |reference| urls.destination(&site.resolve(id, reference).unwrap_or(Destination::Nowhere));
+    let leads_to = |reference| match site.resolve(id, reference) {
+        Ok(Destination::Page { page, anchor, .. }) => hash((page, anchor)),
+        Ok(Destination::File { path, .. } | Destination::Url(path)) => hash(path),
+        Ok(Destination::Generated(page)) => hash(page),
+        Ok(Destination::Nowhere) | Err(_) => 0,
+    };
     let links: Vec<_> = references(&page.document.blocks).into_iter().map(leads_to).collect();
     let content = (&page.document.blocks, &page.document.fields, &page.document.html_meta, page.source.text.is_empty());
     hash((&page.name, file, content, listings, links, site.is_fragment(id), site.is_unindexed(id)))
