@@ -77,13 +77,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn exceed(&mut self, span: Span, message: String) {
-        if !self.findings.iter().rev().any(|finding| finding.code == Code::LimitExceeded) {
-            self.report(
-                Code::LimitExceeded,
-                span,
-                message,
-                "flatten or split the page; what lies past the limit is left out",
-            );
-        }
+        self.report(
+            Code::LimitExceeded,
+            span,
+            message,
+            "flatten or split the page; what lies past the limit is left out",
+        );
     }
 }

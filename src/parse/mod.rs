@@ -231,7 +231,10 @@ impl<'a> Parser<'a> {
     }
 
     fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.findings.push(Diagnostic::new(code, span, message, help));
+        // What is found past a limit is mostly its consequence.
+        if self.findings.last().is_none_or(|last| last.code != Code::LimitExceeded) {
+            self.findings.push(Diagnostic::new(code, span, message, help));
+        }
     }
 
     fn has(&self, extension: Extension) -> bool {

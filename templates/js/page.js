@@ -1,13 +1,16 @@
 // The article: copy buttons, synchronised tabs, and the outline that follows the scrolling.
 
 (() => {
+  const LONGEST_UNBROKEN = 24;
+
   function enhanceCode() {
     for (const block of document.querySelectorAll("article .code:not(:has(> .copy))")) {
       block.append(docsbuild.element("button", { class: "copy", "aria-live": "polite" }, "Copy"));
     }
-    // A name is never broken across lines, but several words may be.
+    // A name is never broken across lines, but a long command may be.
     for (const code of document.querySelectorAll("article :not(pre) > code")) {
-      if (code.textContent?.includes(" ")) code.classList.add("phrase");
+      const text = code.textContent ?? "";
+      if (text.length > LONGEST_UNBROKEN && text.includes(" ")) code.classList.add("phrase");
     }
     // What scrolls must be reachable by keyboard.
     const inline = [...document.querySelectorAll("article :not(pre, a) > code, .carousel, article :not(.table) > table, article > table")];
