@@ -107,16 +107,9 @@ fn with_fields_as_sections(writer: &mut Writer, body: &[Block]) {
         };
         for field in fields.iter().filter(|field| !is_header(field)) {
             let name = field.terms.first().map(|term| plain_text(term)).unwrap_or_default();
-            let (title, blocks) = match name.split_once(' ') {
-                // Sphinx's way to describe one parameter.
-                Some(("param", parameter)) => {
-                    let entry =
-                        Definition { terms: vec![vec![Inline::Code(parameter.into())]], body: field.body.clone() };
-                    ("PARAMETERS".to_owned(), vec![Block::Definitions(DefinitionKind::Terms, vec![entry])])
-                }
-                _ if name.to_lowercase().starts_with("return") => ("RETURN VALUE".to_owned(), field.body.clone()),
-                _ => (name.to_uppercase(), field.body.clone()),
-            };
+            let title =
+                if name.to_lowercase().starts_with("return") { "RETURN VALUE".to_owned() } else { name.to_uppercase() };
+            let blocks = field.body.clone();
             match sections.iter_mut().find(|(known, _)| *known == title) {
                 Some((_, known)) => known.extend(blocks),
                 None => sections.push((title, blocks)),
