@@ -1,7 +1,5 @@
 //! The API reference, Breathe's directives and references to symbols.
 
-use std::io::Read;
-
 use crate::support::{Outcome, Project, assert_holds, assert_lacks};
 
 const INPUT: &str = "[api]\ninput = ['../include']\n";
@@ -125,10 +123,7 @@ fn the_example_sdk_builds_as_one_site_and_is_not_extracted_twice() {
     for list in ["index", "topics", "modules", "files", "annotated", "classes"] {
         assert!(project.has(&format!("docs/_build/html/api/{list}.html")), "{list}");
     }
-    let inventory = std::fs::read(project.path("docs/_build/html/objects.inv")).unwrap();
-    let mut objects = String::new();
-    let compressed = inventory.splitn(5, |byte| *byte == b'\n').last().unwrap();
-    flate2::read::ZlibDecoder::new(compressed).read_to_string(&mut objects).unwrap();
+    let objects = project.inventory();
     assert_holds(&objects, &["kettle_open c:function", "kettle_recipe_t.celsius c:member", "KETTLE_MAX_NAME c:macro"]);
 
     project.write("docs/_build/doxygen/xml/index.xml", "damaged");

@@ -14,6 +14,7 @@ mod release;
 mod reports;
 mod rst;
 mod settings;
+mod snapshots;
 mod steps;
 mod sturdiness;
 mod support;

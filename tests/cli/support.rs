@@ -105,9 +105,16 @@ impl Project {
 
     /// Builds, and returns the content of a page.
     pub fn article(&self, path: &str) -> String {
-        let page = self.built(path);
-        let (_, from_article) = page.split_once("<article").unwrap();
-        from_article.split_once('>').unwrap().1.rsplit_once("</article>").unwrap().0.trim().to_owned()
+        article_of(&self.built(path))
+    }
+
+    /// The lines of the built site's `objects.inv`.
+    pub fn inventory(&self) -> String {
+        let file = fs::read(self.path("docs/_build/html/objects.inv")).unwrap();
+        let compressed = file.splitn(5, |byte| *byte == b'\n').last().unwrap();
+        let mut lines = String::new();
+        flate2::read::ZlibDecoder::new(compressed).read_to_string(&mut lines).unwrap();
+        lines
     }
 
     /// Starts `watch` or `serve`, and waits until it is watching.
@@ -178,6 +185,11 @@ impl Drop for Running {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+pub fn article_of(page: &str) -> String {
+    let (_, from_article) = page.split_once("<article").unwrap();
+    from_article.split_once('>').unwrap().1.rsplit_once("</article>").unwrap().0.trim().to_owned()
 }
 
 /// Waits for `condition`. The limit only ends a failing test, and says nothing about speed.
