@@ -34,12 +34,45 @@ pub struct ApiSettings {
     /// The options that each of Breathe's directives has without saying so.
     pub embed_options: Vec<String>,
     pub autolink: bool,
+    /// The language of the headers whose path matches a pattern.
+    pub languages: BTreeMap<String, HeaderLanguage>,
+    /// Breathe's directives prefer a declaration in a header to one in a file with such a suffix.
+    pub implementation_suffixes: Vec<String>,
+    pub show_macro_values: bool,
+    pub show_enumerator_values: bool,
+    /// Whether an entry names the header that declares it.
+    pub show_headers: bool,
+    /// Whether the parameters come before the details of a description.
+    pub parameters_first: bool,
+    /// Whether Doxygen's id for an embedded entry starts with the name of its project.
+    pub project_in_ids: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum HeaderLanguage {
+    C,
+    Cpp,
 }
 
 impl Default for ApiSettings {
     fn default() -> Self {
-        let (input, variables, doxygen, embed_options) = Default::default();
-        Self { input, doxyfile: None, folder: None, variables, doxygen, embed_options, autolink: true }
+        Self {
+            input: Vec::new(),
+            doxyfile: None,
+            folder: None,
+            variables: BTreeMap::new(),
+            doxygen: BTreeMap::new(),
+            embed_options: Vec::new(),
+            autolink: true,
+            languages: BTreeMap::new(),
+            implementation_suffixes: [".c", ".cc", ".cpp"].map(String::from).to_vec(),
+            show_macro_values: true,
+            show_enumerator_values: true,
+            show_headers: true,
+            parameters_first: false,
+            project_in_ids: false,
+        }
     }
 }
 

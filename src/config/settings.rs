@@ -65,6 +65,14 @@ pub struct SyntaxSettings {
     /// Beside `.md` and `.rst`.
     pub suffixes: BTreeMap<String, Syntax>,
     pub default_role: Option<String>,
+    /// The language of a directive or a role that names none, such as `function`.
+    pub default_domain: String,
+    /// Macros that may stand in a declaration like an attribute. `NAME()` takes arguments.
+    pub attribute_macros: Vec<String>,
+    /// Whether a link to a function ends in `()`.
+    pub function_parentheses: bool,
+    /// Whether toctrees list the symbols of a page, as they do its sections.
+    pub symbols_in_contents: bool,
     pub highlight_language: String,
     pub rst_prolog: String,
     pub rst_epilog: String,
@@ -80,6 +88,10 @@ impl Default for SyntaxSettings {
             extensions: vec![Extension::ColonFence, Extension::Deflist],
             suffixes: BTreeMap::new(),
             default_role: None,
+            default_domain: "py".to_owned(),
+            attribute_macros: Vec::new(),
+            function_parentheses: true,
+            symbols_in_contents: true,
             highlight_language: String::new(),
             rst_prolog: String::new(),
             rst_epilog: String::new(),

@@ -42,7 +42,8 @@ impl fmt::Display for Computed {
 /// Takes a value, and the way from the docs folder to conf.py's folder.
 type Convert = fn(&Value, &str) -> Option<Value>;
 
-/// Sphinx's name, docsbuild's key, and how to convert. A later row overrides an earlier one.
+/// Sphinx's name, docsbuild's key, and how to convert. A later row overrides an earlier one,
+/// or adds to it where both give a list.
 const ROWS: &[(&str, &str, Convert)] = &[
     ("project", "title", words),
     ("version", "version", words),
@@ -53,11 +54,18 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("language", "language", words),
     ("master_doc", "root-page", words),
     ("root_doc", "root-page", words),
-    ("exclude_patterns", "exclude", |value, _| Some(strings(value).collect())),
+    ("exclude_patterns", "exclude", list),
     ("external_toc_path", "toc", words),
     ("external_toc_template_path", "toc", words),
     ("source_suffix", "syntax.suffixes", suffixes),
     ("default_role", "syntax.default-role", words),
+    ("primary_domain", "syntax.default-domain", words),
+    ("c_id_attributes", "syntax.attribute-macros", list),
+    ("cpp_id_attributes", "syntax.attribute-macros", list),
+    ("c_paren_attributes", "syntax.attribute-macros", macros_with_arguments),
+    ("cpp_paren_attributes", "syntax.attribute-macros", macros_with_arguments),
+    ("add_function_parentheses", "syntax.function-parentheses", flag),
+    ("toc_object_entries", "syntax.symbols-in-contents", flag),
     ("highlight_language", "syntax.highlight-language", words),
     ("rst_prolog", "syntax.rst-prolog", words),
     ("rst_epilog", "syntax.rst-epilog", words),
@@ -69,7 +77,15 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("myst_url_schemes", "url-schemes", url_schemes),
     ("suppress_warnings", "check", suppressed),
     ("man_pages", "man", super::release::from_man_pages),
-    ("breathe_default_members", "api.embed-options", |value, _| Some(strings(value).collect())),
+    ("breathe_default_members", "api.embed-options", list),
+    ("breathe_domain_by_extension", "api.languages", |value, _| languages(value, "*.")),
+    ("breathe_domain_by_file_pattern", "api.languages", |value, _| languages(value, "")),
+    ("breathe_implementation_filename_extensions", "api.implementation-suffixes", list),
+    ("breathe_show_define_initializer", "api.show-macro-values", flag),
+    ("breathe_show_enumvalue_initializer", "api.show-enumerator-values", flag),
+    ("breathe_show_include", "api.show-headers", flag),
+    ("breathe_order_parameters_first", "api.parameters-first", flag),
+    ("breathe_use_project_refids", "api.project-in-ids", flag),
     ("html_logo", "html.logo", file),
     ("html_favicon", "html.favicon", file),
     ("html_baseurl", "html.base-url", words),
@@ -92,6 +108,8 @@ const SUPPRESSIBLE: &[(&str, Code)] = &[
     ("myst.role_unknown", Code::UnknownRole),
     ("image.not_readable", Code::MissingFile),
     ("docutils", Code::InvalidSyntax),
+    ("duplicate_declaration.c", Code::DuplicateSymbol),
+    ("duplicate_declaration.cpp", Code::DuplicateSymbol),
 ];
 
 const ROCM_EXTENSIONS: [&str; 5] = ["colon_fence", "dollarmath", "fieldlist", "replacements", "substitution"];
@@ -159,6 +177,11 @@ fn apply_repository(module: &Module, settings: &mut Value) {
 }
 
 fn set(settings: &mut Value, key: &str, value: Value) {
+    let earlier = settings.pointer_mut(&format!("/{}", key.replace('.', "/")));
+    if let (Some(Value::Array(earlier)), Value::Array(added)) = (earlier, &value) {
+        earlier.extend(added.iter().cloned());
+        return;
+    }
     overlay(settings, key.rsplit('.').fold(value, |inner, name| json!({ name: inner })));
 }
 
@@ -174,6 +197,20 @@ fn strings(value: &Value) -> impl Iterator<Item = String> {
 
 fn words(value: &Value, _: &str) -> Option<Value> {
     Some(strings(value).collect::<Vec<_>>().join("; ")).filter(|words| !words.is_empty()).map(Value::from)
+}
+
+fn list(value: &Value, _: &str) -> Option<Value> {
+    Some(strings(value).collect())
+}
+
+fn macros_with_arguments(value: &Value, _: &str) -> Option<Value> {
+    Some(strings(value).map(|name| format!("{name}()")).collect())
+}
+
+/// Breathe also knows Python, PHP and C#, whose sources docsbuild shows as C++.
+fn languages(value: &Value, pattern_start: &str) -> Option<Value> {
+    let known = value.as_object()?.iter().filter(|(_, language)| *language == "c" || *language == "cpp");
+    Some(known.map(|(pattern, language)| (format!("{pattern_start}{pattern}"), language.clone())).collect())
 }
 
 fn flag(value: &Value, _: &str) -> Option<Value> {

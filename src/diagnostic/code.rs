@@ -58,6 +58,8 @@ codes! {
     InvalidSyntax "invalid-syntax" Warning,
     MissingTitle "missing-title" Warning,
     DuplicateLabel "duplicate-label" Warning,
+    DuplicateSymbol "duplicate-symbol" Warning,
+    UnknownOption "unknown-option" Warning,
     UnresolvedReference "unresolved-reference" Warning,
     Doxygen "doxygen" Warning,
 }
