@@ -11,6 +11,8 @@ mod diagnostic;
 
 mod config;
 
+mod math;
+
 mod document;
 
 mod steps;

@@ -46,7 +46,7 @@ impl Writer<'_> {
                 vec![Inline::link(self.reference(ReferenceKind::Address, element.attribute("url").into()), content)]
             }
             "anchor" => vec![self.mark(element.id())],
-            "formula" => vec![Inline::Math(tex(&element.text()).to_owned())],
+            "formula" => vec![Inline::math(tex(&element.text()), self.span.clone())],
             "image" => self.image(element).into_iter().collect(),
             "linebreak" => vec![Inline::Break],
             "sp" => vec![Inline::text(" ")],

@@ -21,6 +21,7 @@ pub struct Layout {
     pub folder: String,
     /// The pages in it that the project's own pages name.
     pub named: BTreeSet<String>,
+    pub math_preamble: String,
 }
 
 #[derive(Default)]
@@ -70,7 +71,8 @@ impl Api {
         // The docs need not list each page, and a list only repeats what the other pages say.
         let flags = ["orphan"].into_iter().chain(compound.is_none().then_some("nosearch"));
         let fields = flags.map(|flag| (flag.to_owned(), String::new())).collect();
-        Arc::new(Page::new(page_name, source, Document { blocks, fields, ..Document::default() }, Vec::new()))
+        let document = Document { blocks, fields, ..Document::default() };
+        Arc::new(Page::new(page_name, source, document, Vec::new(), &layout.math_preamble))
     }
 
     fn source_of(&self, file: &str) -> Option<&PathBuf> {

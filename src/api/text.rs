@@ -6,7 +6,7 @@ use super::Writer;
 use super::inline::{tex, trimmed};
 use super::xml::{Content, Element};
 use crate::document::{
-    Alignment, Block, Cell, Definition, DefinitionKind, Equation, Figure, FigureKind, Inline, List, Numbering,
+    Alignment, Block, Cell, Definition, DefinitionKind, Equation, Figure, FigureKind, Formula, Inline, List, Numbering,
     PanelKind, Table, Tone, tighten,
 };
 
@@ -100,7 +100,8 @@ impl Writer<'_> {
                 vec![Block::code(element.text().trim_start_matches('\n').trim_end(), "text")]
             }
             "formula" if element.text().starts_with("\\[") || element.text().starts_with("\\begin") => {
-                vec![Block::Math(Box::new(Equation { tex: tex(&element.text()).to_owned(), number: None }))]
+                let formula = Formula::displayed(tex(&element.text()), self.span.clone());
+                vec![Block::Math(Box::new(Equation { formula, number: None }))]
             }
             "image" if !element.has("inline") => match self.image(element) {
                 Some(image @ Inline::Image(_)) => {

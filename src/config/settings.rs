@@ -74,6 +74,8 @@ pub struct SyntaxSettings {
     /// Whether toctrees list the symbols of a page, as they do its sections.
     pub symbols_in_contents: bool,
     pub highlight_language: String,
+    /// TeX that defines macros for every formula.
+    pub math_preamble: String,
     pub rst_prolog: String,
     pub rst_epilog: String,
     pub show_todos: bool,
@@ -93,6 +95,7 @@ impl Default for SyntaxSettings {
             function_parentheses: true,
             symbols_in_contents: true,
             highlight_language: String::new(),
+            math_preamble: String::new(),
             rst_prolog: String::new(),
             rst_epilog: String::new(),
             show_todos: true,

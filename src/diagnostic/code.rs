@@ -56,6 +56,7 @@ codes! {
     UnknownRole "unknown-role" Warning,
     UnclosedFence "unclosed-fence" Warning,
     InvalidSyntax "invalid-syntax" Warning,
+    InvalidFormula "invalid-formula" Warning,
     MissingTitle "missing-title" Warning,
     DuplicateLabel "duplicate-label" Warning,
     DuplicateSymbol "duplicate-symbol" Warning,

@@ -1,6 +1,7 @@
 //! What a line of text is made of.
 
-use super::{Anchor, Reference, ReferenceKind, Target};
+use super::{Anchor, Formula, Reference, ReferenceKind, Target};
+use crate::source::Span;
 
 #[derive(Clone, Debug, Hash)]
 pub enum Inline {
@@ -10,8 +11,7 @@ pub enum Inline {
     Link(Box<Link>),
     Image(Box<Image>),
     Html(Box<Html>),
-    /// TeX.
-    Math(String),
+    Math(Box<Formula>),
     Target(Box<Target>),
     /// The name of an icon, which decorates and says nothing by itself.
     Icon(String),
@@ -22,6 +22,10 @@ pub enum Inline {
 impl Inline {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
+    }
+
+    pub fn math(tex: impl Into<String>, span: Span) -> Self {
+        Self::Math(Box::new(Formula::inline(tex, span)))
     }
 
     pub fn link(reference: Reference, content: Vec<Inline>) -> Self {
@@ -97,7 +101,8 @@ pub fn plain_text(content: &[Inline]) -> String {
     let mut text = String::new();
     for inline in content {
         match inline {
-            Inline::Text(words) | Inline::Code(words) | Inline::Math(words) => text += words,
+            Inline::Text(words) | Inline::Code(words) => text += words,
+            Inline::Math(formula) => text += &formula.tex,
             Inline::Styled(_, content) => text += &plain_text(content),
             Inline::Link(link) if link.reference.kind == ReferenceKind::Footnote => {}
             Inline::Link(link) if link.content.is_empty() => text += &link.reference.name,

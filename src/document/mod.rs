@@ -3,6 +3,7 @@
 //! A [`Document`] is immutable and knows nothing of other pages: its links are [`Reference`]s,
 //! which the site resolves. Its [`Outline`] is all that other pages need to know about it.
 
+mod formula;
 mod inline;
 mod outline;
 mod reference;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub use formula::Formula;
 pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, plain_text};
 pub use outline::{Outline, Part, Section};
 pub use reference::{Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name};
@@ -32,7 +34,15 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(name: PageName, source: Arc<Source>, document: Document, findings: Vec<Diagnostic>) -> Self {
+    /// `math_preamble` defines the macros that its formulas may use.
+    pub fn new(
+        name: PageName,
+        source: Arc<Source>,
+        document: Document,
+        mut findings: Vec<Diagnostic>,
+        math_preamble: &str,
+    ) -> Self {
+        findings.extend(formula::typeset_all(&document.blocks, math_preamble));
         let outline = Outline::of(&document.blocks);
         Self { name, source, document, outline, findings }
     }
@@ -281,7 +291,7 @@ impl Tone {
 
 #[derive(Clone, Debug, Hash)]
 pub struct Equation {
-    pub tex: String,
+    pub formula: Formula,
     /// Counted within the page; only a labelled equation has one.
     pub number: Option<usize>,
 }

@@ -68,7 +68,7 @@ pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context)
                 fault
             };
             let finding = Diagnostic::for_fault(fault, &path::between(&config.docs, file), source.first_line());
-            return (Page::new(name, source, Document::default(), vec![finding]), BTreeSet::new());
+            return (Page::new(name, source, Document::default(), vec![finding], ""), BTreeSet::new());
         }
     };
     let mut parser = Parser::new(&name, &source, syntax, context);
@@ -79,7 +79,10 @@ pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context)
         blocks = parser.page();
     }
     let Parser { document, findings, questions, .. } = parser;
-    (Page::new(name, source, Document { blocks, ..document }, findings), questions)
+    (
+        Page::new(name, source, Document { blocks, ..document }, findings, &config.settings.syntax.math_preamble),
+        questions,
+    )
 }
 
 /// Names that a page may use before it defines them.

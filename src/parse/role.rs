@@ -76,7 +76,7 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
         "raw" => Inline::Html(Box::new(raw_html::read(parser, &Excerpt::detached(written, span)))),
         "rst:dir" | "rst:role" => Inline::Code(shown()),
         "code" => Inline::Code(written),
-        "math" => Inline::Math(written),
+        "math" => Inline::math(written, span),
         "literal" | "regexp" | "manpage" | "makevar" | "mimetype" | "mailheader" | "keyword" | "token" | "c:expr"
         | "cpp:expr" | "c:texpr" | "cpp:texpr" => Inline::Code(text),
         "emphasis" | "dfn" | "title-reference" | "title" | "t" => styled(Style::Emphasis),

@@ -35,7 +35,9 @@ impl Wish {
         let default = (settings.is_explicit() || chosen.is_some()).then(|| chosen.as_deref().unwrap_or(DEFAULT_FOLDER));
         for job in jobs {
             let folders = job.html_folder.as_deref().filter(|_| chosen.is_none()).into_iter().chain(default);
-            if let Some(layout) = folders.map(|folder| prose.layout(folder)).find(|layout| !layout.named.is_empty()) {
+            if let Some(layout) =
+                folders.map(|folder| prose.layout(folder, config)).find(|layout| !layout.named.is_empty())
+            {
                 return Self { job: Some(job.clone()), layout: Some(layout), finding: None };
             }
         }
@@ -51,20 +53,24 @@ impl Wish {
             Diagnostic::new(Code::UnindexedPage, config.span_of("[api]"), "the API reference is not listed", help);
         Self {
             job: Some(job.clone()),
-            layout: Some(prose.layout(folder)),
+            layout: Some(prose.layout(folder, config)),
             finding: (!has_own_index).then_some(finding),
         }
     }
 }
 
 impl Prose<'_> {
-    fn layout(&self, folder: &str) -> Layout {
+    fn layout(&self, folder: &str, config: &Config) -> Layout {
         let within = |path: &str| match path.strip_prefix(folder)? {
             _ if (self.has_page)(path) => None,
             "" => Some("index".to_owned()),
             rest => rest.strip_prefix('/').map(String::from),
         };
-        Layout { folder: folder.to_owned(), named: self.mentions.iter().filter_map(|path| within(path)).collect() }
+        Layout {
+            folder: folder.to_owned(),
+            named: self.mentions.iter().filter_map(|path| within(path)).collect(),
+            math_preamble: config.settings.syntax.math_preamble.clone(),
+        }
     }
 }
 

@@ -3,7 +3,6 @@
 pub mod html;
 mod inventory;
 pub mod man;
-mod mathml;
 pub mod pdf;
 pub mod print;
 mod search;

@@ -1,7 +1,7 @@
 //! The small directives that shape a page or carry something through unchanged.
 
 use super::{Directive, Parser};
-use crate::document::{Block, Equation, PanelKind, Style, Target, TargetKind};
+use crate::document::{Block, Equation, Formula, PanelKind, Style, Target, TargetKind};
 use crate::parse::raw_html;
 use crate::source::{Excerpt, Span};
 
@@ -53,9 +53,11 @@ pub fn raw(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 }
 
 pub fn math(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let mut label = directive.options.text("label").or(directive.options.text("name"));
-    let formulas = directive.body.split("\n\n").filter(|tex| !tex.trim().is_empty());
-    formulas.flat_map(|tex| equation(parser, tex, label.take(), directive.span.clone())).collect()
+    let label = directive.options.text("label").or(directive.options.text("name"));
+    if directive.body.trim().is_empty() {
+        return Vec::new();
+    }
+    equation(parser, &directive.body, label, directive.span.clone())
 }
 
 pub(in crate::parse) fn equation(parser: &mut Parser, tex: &str, label: Option<&str>, span: Span) -> Vec<Block> {
@@ -65,10 +67,11 @@ pub(in crate::parse) fn equation(parser: &mut Parser, tex: &str, label: Option<&
             TargetKind::Equation,
             label,
             parser.ids.for_object("equation-", label),
-            span,
+            span.clone(),
         )))
     });
-    let equation = Equation { tex: tex.trim().to_owned(), number: label.map(|_| parser.state.equations) };
+    let equation =
+        Equation { formula: Formula::displayed(tex.trim(), span), number: label.map(|_| parser.state.equations) };
     target.into_iter().chain([Block::Math(Box::new(equation))]).collect()
 }
 

@@ -135,7 +135,7 @@ impl Reader<'_, '_> {
                 };
                 Inline::Html(Box::new(raw_html::read(self.parser, &markup)))
             }
-            Event::InlineMath(tex) | Event::DisplayMath(tex) => Inline::Math(tex.into_string()),
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => Inline::math(tex.into_string(), self.text.span(range)),
             Event::FootnoteReference(label) => self.footnote_mention(&label, self.text.span(range)),
             Event::TaskListMarker(is_checked) => Inline::Checkbox(is_checked),
             Event::Start(tag) => {

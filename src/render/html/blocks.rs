@@ -72,7 +72,7 @@ impl<'s> Writer<'s> {
             Block::Panel(panel) => self.panel(panel),
             Block::Math(equation) => {
                 self.out.push_str("<div class=\"equation\" tabindex=\"0\">");
-                code::math(&mut self.out, &equation.tex, true);
+                code::math(&mut self.out, &equation.formula);
                 equation.number.inspect(|number| put!(self.out, "<span class=\"math\">({number})</span>"));
                 self.out.push_str("</div>\n");
             }

@@ -1,9 +1,8 @@
 //! Highlighted listings, and math as MathML.
 
 use super::markup::{attribute, escape, push_text, put};
-use crate::document::Code;
+use crate::document::{Code, Formula};
 use crate::highlight::{self, Token};
-use crate::render::mathml;
 
 pub fn listing(out: &mut String, code: &Code) {
     let text = code.text.trim_end_matches('\n');
@@ -57,9 +56,9 @@ fn push_token(out: &mut String, text: &str, token: Option<Token>) {
 }
 
 /// TeX that cannot be converted is shown as written, with the reason as its tooltip.
-pub fn math(out: &mut String, tex: &str, is_displayed: bool) {
-    match mathml::convert(tex, is_displayed) {
-        Ok(mathml) => out.push_str(&mathml),
-        Err(reason) => put!(*out, "<code class=\"math\"{}>{}</code>", attribute("title", &reason), escape(tex)),
+pub fn math(out: &mut String, formula: &Formula) {
+    match formula.mathml() {
+        Ok(mathml) => out.push_str(mathml),
+        Err(reason) => put!(*out, "<code class=\"math\"{}>{}</code>", attribute("title", reason), escape(&formula.tex)),
     }
 }

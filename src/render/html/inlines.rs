@@ -47,7 +47,7 @@ impl<'s> Writer<'s> {
             Inline::Link(link) => self.link(link),
             Inline::Image(image) => self.image(image),
             Inline::Html(html) => self.raw_html(html),
-            Inline::Math(tex) => code::math(&mut self.out, tex, false),
+            Inline::Math(formula) => code::math(&mut self.out, formula),
             Inline::Target(target) => self.target(target),
             Inline::Icon(name) => self.out.push_str(&icon(name)),
             Inline::Checkbox(true) => {

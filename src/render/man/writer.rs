@@ -70,7 +70,7 @@ impl<'s> Writer<'s> {
             Block::Paragraph(content) | Block::Plain(content) => self.paragraph(content, Face::default()),
             Block::Code(code) => self.roff.preformatted(&roff::escape(&print::untabbed(&code.text)), true),
             Block::Preformatted(content) => self.roff.preformatted(&self.inlines(content, PREFORMATTED), true),
-            Block::Math(equation) => self.roff.preformatted(&roff::escape(&equation.tex), true),
+            Block::Math(equation) => self.roff.preformatted(&roff::escape(&equation.formula.tex), true),
             Block::Quote(body) => self.indented(body, INDENT),
             Block::List(list) => self.list(list),
             Block::Definitions(kind, definitions) => definitions.iter().for_each(|it| self.definition(*kind, it)),
@@ -178,7 +178,7 @@ impl<'s> Writer<'s> {
         match inline {
             Inline::Text(text) => face.set(text),
             Inline::Code(text) => bold.set(text),
-            Inline::Math(tex) => italic.set(tex),
+            Inline::Math(formula) => italic.set(&formula.tex),
             Inline::Styled(Style::Emphasis, content) => self.inlines(content, italic),
             Inline::Styled(Style::Strong | Style::Key | Style::Monospace, content) => self.inlines(content, bold),
             Inline::Styled(Style::Superscript, content) => face.set("^") + &self.inlines(content, face),

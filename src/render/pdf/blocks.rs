@@ -46,7 +46,7 @@ impl Writer<'_> {
             Block::Panel(panel) => self.panel(panel),
             Block::Math(equation) => {
                 let number = equation.number.map(|number| format!("({number})")).unwrap_or_default();
-                format!("displayed({}, {})", self.formula(&equation.tex, true), string(&number))
+                format!("displayed({}, {})", self.formula(&equation.formula), string(&number))
             }
             Block::Footnote(note) => {
                 let mark = format!("{{{}{}}}", self.anchor(&note.anchor), string(&format!("[{}]", note.mark)));

@@ -64,7 +64,7 @@ impl Writer<'_> {
             Inline::Styled(style, content) => self.styled(style, content),
             Inline::Link(link) => self.link(link),
             Inline::Image(image) => self.image(image),
-            Inline::Math(tex) => self.formula(tex, false),
+            Inline::Math(formula) => self.formula(formula),
             Inline::Target(target) => format!("{{{}}}", self.anchor(&target.anchor)),
             Inline::Checkbox(is_checked) => format!("mono({})", string(if *is_checked { "☑ " } else { "☐ " })),
             Inline::Break => "linebreak()".into(),

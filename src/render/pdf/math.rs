@@ -7,26 +7,28 @@ use roxmltree::{Document, Node};
 
 use super::Writer;
 use super::syntax::{breakable, collapsed, string};
-use crate::render::mathml;
+use crate::document::Formula;
 
 impl Writer<'_> {
     /// TeX that cannot be converted is shown as written.
-    pub(super) fn formula(&mut self, tex: &str, is_displayed: bool) -> String {
-        let function = if is_displayed { "centered-equation" } else { "math.equation" };
-        convert(tex, is_displayed, 2 * self.limits.depth).map(|body| format!("{function}({body})")).unwrap_or_else(
-            |reason| {
-                let (source, start) = (&self.site[self.page].source, tex.trim().lines().next().unwrap_or_default());
-                let span = source.text.find(start).map_or_else(|| self.place(), |at| source.span(at..at + start.len()));
-                let message = format!("the PDF shows this formula as TeX: {reason}");
-                self.cannot_show(span, message, "correct it, or write it with the commands of LaTeX and amsmath alone");
-                format!("mono({})", breakable(&collapsed(tex.trim()), self.room))
-            },
-        )
+    pub(super) fn formula(&mut self, formula: &Formula) -> String {
+        let function = if formula.is_displayed { "centered-equation" } else { "math.equation" };
+        // The page already has a finding for a formula without MathML.
+        if let Ok(mathml) = formula.mathml() {
+            match convert(mathml, 2 * self.limits.depth) {
+                Ok(body) => return format!("{function}({body})"),
+                Err(reason) => {
+                    let message = format!("the PDF shows this formula as TeX: {reason}");
+                    self.cannot_show(formula.span.clone(), message, "split it into simpler formulas");
+                }
+            }
+        }
+        format!("mono({})", breakable(&collapsed(formula.tex.trim()), self.room))
     }
 }
 
-fn convert(tex: &str, is_displayed: bool, max_depth: usize) -> Result<String, String> {
-    let mathml = mathml::convert(tex, is_displayed)?.replace("&nbsp;", "\u{a0}");
+fn convert(mathml: &str, max_depth: usize) -> Result<String, String> {
+    let mathml = mathml.replace("&nbsp;", "\u{a0}");
     let tree = Document::parse(&mathml).map_err(|error| error.to_string())?;
     if tree.descendants().any(|node| node.ancestors().nth(max_depth).is_some()) {
         return Err("it is nested too deeply".into());

@@ -97,7 +97,8 @@ pub(super) fn untabbed(code: &str) -> String {
 pub(super) fn words(blocks: &[Block]) -> String {
     let mut text = String::new();
     walk(blocks, &mut |node| match node {
-        Node::Inline(Inline::Text(words) | Inline::Code(words) | Inline::Math(words)) => text += words,
+        Node::Inline(Inline::Text(words) | Inline::Code(words)) => text += words,
+        Node::Inline(Inline::Math(formula)) => text += &formula.tex,
         Node::Inline(Inline::Html(html)) | Node::Block(Block::Html(html)) => text += &html.text,
         Node::Block(Block::Code(code)) => text.extend([" ", &code.text]),
         Node::Block(_) | Node::Term | Node::Inline(Inline::Break) => text.push(' '),
