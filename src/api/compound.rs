@@ -96,14 +96,15 @@ impl<'a> Writer<'a> {
         for section in own {
             let heading = self.line(section.child("header"));
             let description = self.blocks(section.child("description"));
-            let entries = self.entries(compound, section.elements(), filter);
+            let entries = self.entries(compound, section.shown_elements(), filter);
             if !entries.is_empty() {
                 let anchor = format!("{}-members", super::model::readable_anchor(&section.child("header").text()));
                 blocks.extend([self.heading(2, heading, &anchor)].into_iter().chain(description).chain(entries));
             }
         }
         for (index, (_, heading, anchor)) in SECTIONS.into_iter().enumerate() {
-            let members = usual.iter().flat_map(|section| section.elements().map(move |member| (section, member)));
+            let members =
+                usual.iter().flat_map(|section| section.shown_elements().map(move |member| (section, member)));
             let members = members.filter(|(section, member)| section_of(compound, section, member) == index);
             let entries = self.entries(compound, members.map(|(_, member)| member), filter);
             if !entries.is_empty() {

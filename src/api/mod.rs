@@ -1,15 +1,13 @@
 //! The API reference: from Doxygen's XML to ordinary documents.
 //!
-//! A [`Job`] runs Doxygen and reads its XML into an [`Api`], which knows where each symbol is
+//! An [`extract::Job`] runs Doxygen and reads its XML into an [`Api`], which knows where each symbol is
 //! documented. [`Api::pages`] writes the reference under Doxygen's own page names, and
 //! [`Api::embed`] writes a part of it into a page that uses one of Breathe's directives.
 
 mod compound;
-mod doxyfile;
-mod doxygen;
 mod embed;
+pub mod extract;
 mod inline;
-mod job;
 mod lists;
 mod member;
 mod model;
@@ -18,12 +16,10 @@ mod signature;
 mod text;
 mod xml;
 
-pub use doxygen::{Extraction, HOW_TO_INSTALL, find_doxygen};
 pub use embed::{Embedding, is_directive};
-pub use job::Job;
 pub use lists::OWNING_LISTS;
 pub use model::Api;
-pub use pages::{Layout, Reference};
+pub use pages::{Layout, ReferencePages};
 
 use crate::document::{Anchor, Block, Heading, Inline, PanelKind, ReferenceKind, Target, TargetKind};
 use crate::source::{Span, path};

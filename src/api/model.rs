@@ -153,6 +153,7 @@ fn is_shown(compound: &Element) -> bool {
     let has_content = || compound.elements().any(|it| it.name == "sectiondef" || it.name.starts_with("inner"));
     let is_prose = || [".md", ".dox", ".txt"].iter().any(|suffix| compound.field("compoundname").ends_with(suffix));
     match compound.kind() {
+        _ if compound.is_hidden() => false,
         "namespace" => compound.is_documented() || has_content(),
         "file" => has_content() || !is_prose(),
         "dir" => compound.is_documented(),

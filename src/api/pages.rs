@@ -25,7 +25,7 @@ pub struct Layout {
 }
 
 #[derive(Default)]
-pub struct Reference {
+pub struct ReferencePages {
     pub pages: Vec<Arc<Page>>,
     /// By their path in the site.
     pub images: BTreeMap<String, PathBuf>,
@@ -33,12 +33,12 @@ pub struct Reference {
 
 impl Api {
     /// Without a layout there are no pages, but embedded parts may still show images.
-    pub fn pages(&self, docs: &Path, layout: Option<&Layout>) -> Reference {
+    pub fn pages(&self, docs: &Path, layout: Option<&Layout>) -> ReferencePages {
         let names = std::fs::read_dir(&self.xml_folder).into_iter().flatten().flatten();
         let names = names.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| self.has_image(name));
         let folder = layout.map(|layout| &*layout.folder);
         let images = names.map(|name| (image_path(folder, &name), self.xml_folder.join(name))).collect();
-        let Some(layout) = layout else { return Reference { images, pages: Vec::new() } };
+        let Some(layout) = layout else { return ReferencePages { images, pages: Vec::new() } };
 
         let compounds: Vec<_> = self.compounds().filter(|compound| compound.id() != "indexpage").collect();
         let of_compound = |it: &&Element| self.page(docs, layout, it.id(), Some(it), |writer| writer.compound_page(it));
@@ -49,7 +49,7 @@ impl Api {
         }
         let main = self.compound("indexpage");
         pages.push(self.page(docs, layout, "index", main, |writer| writer.index_page(main, &lists)));
-        Reference { pages, images }
+        ReferencePages { pages, images }
     }
 
     fn page(

@@ -25,6 +25,7 @@ pub struct Element {
     pub name: String,
     attributes: Vec<(String, String)>,
     pub content: Vec<Content>,
+    is_hidden: bool,
 }
 
 pub enum Content {
@@ -32,11 +33,18 @@ pub enum Content {
     Element(Element),
 }
 
-/// Which members the project shows. Doxygen applies this to its HTML, but puts them all in the XML.
+/// What the project shows. Doxygen applies this to its HTML, but puts them all in the XML.
 #[derive(Clone, Copy)]
 pub struct Visibility {
     pub private: bool,
-    pub undocumented: bool,
+    pub undocumented_members: bool,
+    pub undocumented_classes: bool,
+}
+
+impl Default for Visibility {
+    fn default() -> Self {
+        Self { private: false, undocumented_members: true, undocumented_classes: true }
+    }
 }
 
 impl Element {
@@ -69,11 +77,18 @@ impl Element {
                 ));
             }
             let element = (!UNUSED.contains(&child.tag_name().name())).then(|| Self::of(child, visibility, depth + 1));
-            element.filter(|element| element.is_visible(visibility)).map(Content::Element)
+            element.map(Content::Element)
         });
         let attributes =
             node.attributes().filter(|it| it.value() != "no").map(|it| (it.name().into(), it.value().into()));
-        Self { name: name.to_owned(), attributes: attributes.collect(), content: content.collect() }
+        let mut element = Self {
+            name: name.to_owned(),
+            attributes: attributes.collect(),
+            content: content.collect(),
+            is_hidden: false,
+        };
+        element.is_hidden = !element.is_visible(visibility);
+        element
     }
 
     fn is_visible(&self, visibility: Visibility) -> bool {
@@ -83,10 +98,19 @@ impl Element {
             "memberdef" if is_private => {
                 self.attribute("virt").trim_start_matches("pure-") == "virtual" && self.is_documented()
             }
-            "memberdef" => (visibility.undocumented && self.kind() != "friend") || self.is_documented(),
-            "compounddef" | "innerclass" => !is_private,
+            "memberdef" => (visibility.undocumented_members && self.kind() != "friend") || self.is_documented(),
+            "compounddef" | "innerclass" if is_private => false,
+            "compounddef" if matches!(self.kind(), "class" | "struct" | "union") => {
+                visibility.undocumented_classes || self.is_documented()
+            }
             _ => true,
         }
+    }
+
+    /// Whether the Doxyfile keeps this member or compound out of Doxygen's own HTML. The reference's pages
+    /// leave it out too, with all that it defines, but Breathe's directives may still ask for it.
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
     }
 
     /// Empty if it is absent, or `no`.
@@ -111,6 +135,10 @@ impl Element {
         self.content.iter().filter_map(|content| if let Content::Element(it) = content { Some(it) } else { None })
     }
 
+    pub fn shown_elements(&self) -> impl Iterator<Item = &Self> {
+        self.elements().filter(|element| !element.is_hidden())
+    }
+
     pub fn into_elements(self) -> impl Iterator<Item = Self> {
         self.content.into_iter().filter_map(|content| if let Content::Element(it) = content { Some(it) } else { None })
     }
@@ -121,7 +149,8 @@ impl Element {
 
     /// An empty element stands in for one that is absent.
     pub fn child(&self, name: &str) -> &Self {
-        static ABSENT: Element = Element { name: String::new(), attributes: Vec::new(), content: Vec::new() };
+        static ABSENT: Element =
+            Element { name: String::new(), attributes: Vec::new(), content: Vec::new(), is_hidden: false };
         self.elements().find(|element| element.name == name).unwrap_or(&ABSENT)
     }
 
@@ -158,8 +187,13 @@ impl Element {
             || self.children("enumvalue").any(Self::is_documented)
     }
 
-    /// Of a compound: the members that it defines or only lists.
+    /// Those of [`Self::all_members`] that are not hidden.
     pub fn members(&self) -> impl Iterator<Item = &Self> {
+        self.all_members().filter(|member| !member.is_hidden())
+    }
+
+    /// Of a compound: the members that it defines or only lists.
+    pub fn all_members(&self) -> impl Iterator<Item = &Self> {
         self.children("sectiondef").flat_map(Self::elements).filter(|it| it.name.starts_with("member"))
     }
 

@@ -3,6 +3,7 @@
 //! [`Config::load`] translates the literals of `conf.py` into the keys of `docsbuild.toml`, and
 //! lays that file over them.
 
+mod breathe;
 mod edition;
 pub mod external;
 mod programs;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 pub use edition::{Edition, Format, Question};
 use globset::GlobSet;
-pub use programs::StepSettings;
+pub use programs::{ApiProjectSettings, StepSettings};
 use serde_json::Value;
 pub use settings::{Extension, LinkPattern, SectionLabels, Settings, Syntax};
 
@@ -41,6 +42,10 @@ pub struct Config {
     pub notes: Vec<String>,
     /// conf.py computes text for every reST page, whose hyperlink names cannot be known.
     pub has_unknown_rst_names: bool,
+    /// conf.py computes Doxygen projects, so a page may name one that the settings lack.
+    pub has_unknown_api_projects: bool,
+    /// The `conf.py` that was read, if any.
+    conf: Option<Arc<Source>>,
     /// Every path that loading looked at.
     pub dependencies: Vec<PathBuf>,
 }
@@ -77,7 +82,7 @@ impl Config {
         let own = file.as_ref().map(parse_toml).transpose()?;
         let own = own.unwrap_or_else(|| Value::Object(Default::default()));
         let conf = read_first(&files, [docs.join("conf.py"), docs.with_file_name("conf.py")])?;
-        let mut inherited = conf.map(|conf| sphinx::translate(&conf, docs)).transpose()?.unwrap_or_default();
+        let mut inherited = conf.as_ref().map(|conf| sphinx::translate(conf, docs)).transpose()?.unwrap_or_default();
         overlay(&mut inherited.settings, own.clone());
         let mut settings: Settings =
             serde_json::from_value(inherited.settings).context("cannot use the settings in conf.py")?;
@@ -124,6 +129,8 @@ impl Config {
             toc,
             notes,
             has_unknown_rst_names,
+            has_unknown_api_projects: inherited.has_unknown_api_projects,
+            conf,
             dependencies,
         })
     }
@@ -150,6 +157,20 @@ impl Config {
     pub fn span_of(&self, text: &str) -> Span {
         let file = self.file.clone().unwrap_or_else(|| Source::new(self.docs.join(SETTINGS_FILE), ""));
         file.text.find(text).map_or_else(|| file.first_line(), |at| file.span(at..at + text.len()))
+    }
+
+    /// Where the settings name a Doxygen project.
+    pub fn span_of_api_project(&self, name: &str) -> Span {
+        let spellings = [format!("projects.{name}"), format!("\"{name}\""), format!("'{name}'")];
+        for file in self.file.iter().chain(&self.conf) {
+            for spelling in &spellings {
+                let start = file.text.find("projects").unwrap_or(0);
+                if let Some(at) = file.text[start..].find(spelling) {
+                    return file.span(start + at..start + at + spelling.len());
+                }
+            }
+        }
+        self.span_of("[api")
     }
 
     pub fn theme_folder(&self) -> PathBuf {

@@ -31,6 +31,13 @@ pub struct ApiSettings {
     pub variables: BTreeMap<String, String>,
     /// Doxygen's own settings, laid over the Doxyfile's.
     pub doxygen: BTreeMap<String, String>,
+    /// The project of a directive that names none, in place of this table.
+    pub default_project: Option<String>,
+    pub projects: BTreeMap<String, ApiProjectSettings>,
+    /// Doxygen's settings for every project's `sources`.
+    pub sources_doxygen: BTreeMap<String, String>,
+    /// Doxygen's `ALIASES` for every project's `sources`.
+    pub sources_aliases: BTreeMap<String, String>,
     /// The options that each of Breathe's directives has without saying so.
     pub embed_options: Vec<String>,
     pub autolink: bool,
@@ -48,6 +55,21 @@ pub struct ApiSettings {
     pub project_in_ids: bool,
 }
 
+/// An `[api.projects.NAME]` table. The keys that `[api]` has too mean the same as there.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ApiProjectSettings {
+    pub input: Vec<String>,
+    pub doxyfile: Option<String>,
+    pub folder: Option<String>,
+    pub variables: BTreeMap<String, String>,
+    pub doxygen: BTreeMap<String, String>,
+    /// Where the project's own build puts Doxygen's XML.
+    pub xml: Option<String>,
+    /// The headers that `autodoxygenfile` and `autodoxygenindex` show.
+    pub sources: Vec<String>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum HeaderLanguage {
@@ -63,6 +85,10 @@ impl Default for ApiSettings {
             folder: None,
             variables: BTreeMap::new(),
             doxygen: BTreeMap::new(),
+            default_project: None,
+            projects: BTreeMap::new(),
+            sources_doxygen: BTreeMap::new(),
+            sources_aliases: BTreeMap::new(),
             embed_options: Vec::new(),
             autolink: true,
             languages: BTreeMap::new(),
@@ -77,7 +103,29 @@ impl Default for ApiSettings {
 }
 
 impl ApiSettings {
-    /// Whether the settings ask for a reference, whatever the pages say.
+    /// The project that `[api]` itself describes.
+    pub fn own_project(&self) -> ApiProjectSettings {
+        let own = ApiProjectSettings {
+            input: self.input.clone(),
+            doxyfile: self.doxyfile.clone(),
+            folder: self.folder.clone(),
+            ..ApiProjectSettings::default()
+        };
+        self.with_shared_settings(&own)
+    }
+
+    /// `project`, with those `variables` and `doxygen` settings of `[api]` that it does not set itself.
+    pub fn with_shared_settings(&self, project: &ApiProjectSettings) -> ApiProjectSettings {
+        ApiProjectSettings {
+            variables: self.variables.clone().into_iter().chain(project.variables.clone()).collect(),
+            doxygen: self.doxygen.clone().into_iter().chain(project.doxygen.clone()).collect(),
+            ..project.clone()
+        }
+    }
+}
+
+impl ApiProjectSettings {
+    /// Whether it says what Doxygen is to be run on.
     pub fn is_explicit(&self) -> bool {
         !self.input.is_empty() || self.doxyfile.is_some()
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::python::{Module, text};
-use super::{Extension, SETTINGS_FILE, overlay};
+use super::{Extension, SETTINGS_FILE, breathe, overlay};
 use crate::diagnostic::Code;
 use crate::source::{Source, Span, path};
 
@@ -18,11 +18,18 @@ pub struct Inherited {
     /// The names that conf.py assigns and no row takes, and the extensions that it lists.
     pub unused: Vec<String>,
     pub extensions: Vec<String>,
+    pub has_unknown_api_projects: bool,
 }
 
 impl Default for Inherited {
     fn default() -> Self {
-        Self { settings: json!({}), computed: Vec::new(), unused: Vec::new(), extensions: Vec::new() }
+        Self {
+            settings: json!({}),
+            computed: Vec::new(),
+            unused: Vec::new(),
+            extensions: Vec::new(),
+            has_unknown_api_projects: false,
+        }
     }
 }
 
@@ -129,10 +136,15 @@ pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
         }
     }
     let names = module.values.keys().chain(module.computed.keys().filter(|name| !module.values.contains_key(*name)));
-    inherited.unused = names.filter(|name| ROWS.iter().all(|row| row.0 != *name)).cloned().collect();
+    inherited.unused = names
+        .filter(|name| ROWS.iter().all(|row| row.0 != *name) && !breathe::NAMES.contains(&name.as_str()))
+        .cloned()
+        .collect();
     inherited.extensions = module.values.get("extensions").into_iter().flat_map(strings).collect();
     apply_extensions(&module, &inherited.extensions, &mut inherited.settings);
     apply_repository(&module, &mut inherited.settings);
+    overlay(&mut inherited.settings, json!({"api": breathe::projects(&module, &base)}));
+    inherited.has_unknown_api_projects = breathe::has_unknown_projects(&module);
     // Sphinx looks for no pages in the folders that it copies or takes templates from.
     for name in ["html_static_path", "html_extra_path", "templates_path"] {
         let folders = module.values.get(name).into_iter().flat_map(strings).map(|folder| path::join(&base, &folder));

@@ -64,8 +64,6 @@ pub struct Document {
     pub includes: Vec<std::path::PathBuf>,
     /// Those that stand in an `only` block for other editions.
     pub withheld_toctrees: Vec<Arc<Toctree>>,
-    /// Whether it uses one of Breathe's directives.
-    pub embeds_api: bool,
     /// It lacks text that a step or Doxygen would have provided.
     pub is_incomplete: bool,
 }

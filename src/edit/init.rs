@@ -1,13 +1,13 @@
 //! `init`: starts a docs folder, or writes the settings of one that Sphinx built.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
-use globset::GlobSet;
 use serde_json::{Value, json};
 
 use super::new::title_for;
 use super::plan::Plan;
+use crate::api::extract::find_doxyfiles;
 use crate::config::sphinx::{self, Inherited};
 use crate::config::{Config, SETTINGS_FILE};
 use crate::source::path::{self, shown};
@@ -50,19 +50,21 @@ pub fn init(docs: &Path) -> Result<Plan> {
         Some(conf) => carried_over(sphinx::translate(conf, docs)?, &config, &mut plan.notes),
         None => json!({"title": title}),
     };
-    match &doxyfiles(&config, &files)[..] {
+    let listing = walk(docs, &config.project_root, &config.excluded, false);
+    let doxyfiles = find_doxyfiles(&config, &files, listing.files.iter().map(|file| file.path.as_path()));
+    let names: Vec<String> = doxyfiles.iter().map(|file| path::between(docs, &file.path)).collect();
+    match &names[..] {
         [] => {}
-        [only] => settings["api"] = json!({"doxyfile": path::between(docs, only)}),
-        several => {
-            let names: Vec<String> = several.iter().map(|file| path::between(docs, file)).collect();
-            plan.notes
-                .push(format!("found several Doxyfiles; set `doxyfile` under `[api]` to one of {}", names.join(", ")));
-        }
+        [only] => settings["api"]["doxyfile"] = only.as_str().into(),
+        // Each project leads to its own Doxyfile.
+        _ if !config.settings.api.projects.is_empty() => {}
+        several => plan
+            .notes
+            .push(format!("found several Doxyfiles; set `doxyfile` under `[api]` to one of {}", several.join(", "))),
     }
     let what = conf.as_ref().map_or("create".to_owned(), |conf| format!("create from {}", shown(&conf.path)));
     plan.create(&file, toml::to_string_pretty(&settings)?, &what);
 
-    let listing = walk(docs, &config.project_root, &config.excluded, false);
     let pages: Vec<&str> =
         listing.files.iter().filter_map(|file| Some(config.split_suffix(&file.relative)?.0)).collect();
     if conf.is_none() && config.toc.is_none() && !pages.contains(&"index") {
@@ -101,28 +103,4 @@ fn prune(value: &mut Value) {
         }),
         _ => {}
     }
-}
-
-/// In the docs folder at any depth, hidden folders too, and at the top of the project.
-fn doxyfiles(config: &Config, files: &Files) -> Vec<PathBuf> {
-    let in_docs =
-        walk(&config.docs, &config.project_root, &GlobSet::empty(), true).files.into_iter().map(|file| file.path);
-    let mut found: Vec<PathBuf> =
-        in_docs.chain(["Doxyfile", "Doxyfile.in"].map(|name| config.project_root.join(name))).collect();
-    found.retain(|file| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let sets_input = |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim() == "INPUT");
-        (name.contains("doxyfile") || name.contains(".dox"))
-            && files.read(file).is_ok_and(|file| file.text.lines().any(sets_input))
-    });
-    found.sort();
-    found.dedup();
-    // A file beside its template is a product of it.
-    let products: Vec<PathBuf> = found
-        .iter()
-        .filter(|file| file.extension() == Some("in".as_ref()))
-        .map(|file| file.with_extension(""))
-        .collect();
-    found.retain(|file| !products.contains(file));
-    found
 }

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::api::Api;
+use crate::api::extract::ApiAccess;
 use crate::config::{Config, Edition, Extension, Question, SectionLabels, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{
@@ -41,17 +41,7 @@ pub struct Context<'a> {
     pub files: &'a Files,
     /// What steps would write, but have not.
     pub unmade: &'a FileSet,
-    pub api: ApiAccess<'a>,
-}
-
-/// What Breathe's directives can draw on.
-#[derive(Clone, Copy)]
-pub enum ApiAccess<'a> {
-    Absent,
-    /// The project has a Doxyfile, but Doxygen has not run.
-    Pending,
-    /// With the folder of the reference's pages, if the site has them.
-    Ready(&'a Api, Option<&'a str>),
+    pub api: &'a ApiAccess<'a>,
 }
 
 /// Never fails: a page that cannot be read is empty, and has a finding that says why.
@@ -139,7 +129,7 @@ struct Parser<'a> {
     files: &'a Files,
     edition: &'a Edition,
     unmade: &'a FileSet,
-    api: ApiAccess<'a>,
+    api: &'a ApiAccess<'a>,
     questions: BTreeSet<Question>,
     extensions: Vec<Extension>,
     substitutions: BTreeMap<String, String>,

@@ -8,11 +8,12 @@ use globset::GlobSet;
 use rustc_hash::FxHashSet;
 
 use super::Changes;
-use crate::api::Job;
+use crate::api::extract::Projects;
 use crate::config::{Config, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::Assets;
 use crate::source::{Fault, Files, Listing, PageName, Source, path, walk};
+use crate::steps::FileSet;
 
 pub struct PageFile {
     pub name: PageName,
@@ -29,7 +30,7 @@ pub struct Inventory {
     pub static_files: Arc<Assets>,
     pub theme_files: Arc<Assets>,
     /// What Doxygen could be run on.
-    pub jobs: Vec<Arc<Job>>,
+    pub projects: Projects,
     pub findings: Vec<Diagnostic>,
     pub page_folders: Vec<PathBuf>,
     pub copied_folders: Vec<PathBuf>,
@@ -38,17 +39,19 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub fn take(config: &Config) -> Result<Self> {
+    pub fn take(config: &Config, step_outputs: &FileSet) -> Result<Self> {
         let mut inventory = Self::default();
         let (files, html) = (Files::new(&config.project_root), &config.settings.html);
         let mut listing = walk(&config.docs, &config.project_root, &config.excluded, false);
-        let jobs = Job::candidates(config, &files, listing.files.iter().map(|file| file.path.as_path()))?;
+        let projects =
+            Projects::new(config, &files, step_outputs, listing.files.iter().map(|file| file.path.as_path()))?;
         // Doxysphinx leaves its pages among Doxygen's own HTML.
-        let old_output = jobs.iter().filter_map(|job| job.html_folder.as_ref()).map(|folder| config.docs.join(folder));
+        let old_output =
+            projects.jobs().filter_map(|job| job.html_folder.as_ref()).map(|folder| config.docs.join(folder));
         for folder in old_output.filter(|folder| folder.join("doxygen.css").is_file()) {
             listing.files.retain(|file| !file.path.starts_with(&folder));
         }
-        inventory.jobs = jobs.into_iter().map(Arc::new).collect();
+        inventory.projects = projects;
         inventory.add_pages(config, &listing);
         inventory.add_faults(config, listing.faults);
         inventory.page_folders = listing.folders;
@@ -65,8 +68,8 @@ impl Inventory {
         Ok(inventory)
     }
 
-    /// Saving a page that it knows changes no list.
-    pub fn survives(&self, changes: &Changes) -> bool {
+    /// It is if only known pages were saved, since that changes no list of files.
+    pub fn is_valid_after(&self, changes: &Changes) -> bool {
         changes.paths().all(|path| self.page_paths.contains(path) && path.is_file())
     }
 

@@ -3,6 +3,7 @@
 //! [`Pipeline::update`] forgets what depended on the changed paths and reads it again. A clean
 //! build is the first update of a new pipeline, so there is no second path to go stale.
 
+mod api_plan;
 mod changes;
 mod inventory;
 mod programs;
@@ -16,17 +17,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result};
+use api_plan::{ApiPlan, Prose};
 pub use changes::Changes;
 use inventory::{Inventory, PageFile};
 use programs::Programs;
 use rayon::prelude::*;
-use reference::{CachedReference, Prose, Wish};
+use reference::CachedReferences;
 use rustc_hash::FxHashMap;
 
+use crate::api::extract::{Answer, Answers, ApiAccess, Request};
 use crate::config::{Config, Edition, Format, Question};
 use crate::document::Page;
 use crate::parse::toc::{self, ExternalToc};
-use crate::parse::{ApiAccess, Context, parse_page};
+use crate::parse::{Context, parse_page};
 use crate::progress;
 use crate::site::{Contents, Pending, Site};
 use crate::source::{Files, PageName, path};
@@ -40,7 +43,9 @@ pub struct Pipeline {
     inventory: Option<Arc<Inventory>>,
     pages: FxHashMap<PageName, CachedPage>,
     programs: Programs,
-    reference: CachedReference,
+    references: CachedReferences,
+    /// What the cached pages were told about the Doxygen projects that they asked for.
+    answers: Answers,
 }
 
 /// What every page depends on.
@@ -55,6 +60,7 @@ struct CachedPage {
     page: Arc<Page>,
     dependencies: Vec<PathBuf>,
     questions: BTreeSet<Question>,
+    requests: BTreeSet<Request>,
     /// Worked out only in a project that has a Doxyfile.
     mentions: OnceLock<Vec<PageName>>,
 }
@@ -62,8 +68,18 @@ struct CachedPage {
 impl Pipeline {
     /// `docs` must be canonical. It runs no program until it is allowed to.
     pub fn new(docs: PathBuf) -> Self {
-        let (pages, programs, reference) = Default::default();
-        Self { docs, variant: None, format: Format::Html, setup: None, inventory: None, pages, programs, reference }
+        let (pages, programs, references, answers) = Default::default();
+        Self {
+            docs,
+            variant: None,
+            format: Format::Html,
+            setup: None,
+            inventory: None,
+            pages,
+            programs,
+            references,
+            answers,
+        }
     }
 
     /// Lets updates run the project's steps and, unless it `skips_api`, Doxygen.
@@ -78,7 +94,7 @@ impl Pipeline {
 
     /// As of the last update.
     pub fn needs_doxygen(&self) -> bool {
-        self.programs.job.is_some()
+        self.programs.jobs().any(|job| job.runs_doxygen())
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -125,7 +141,7 @@ impl Pipeline {
         let edition = Edition::new(&config.settings, self.variant.as_deref(), self.format)?;
         let inventory = match &self.inventory {
             Some(inventory) => inventory.clone(),
-            None => self.inventory.insert(Arc::new(Inventory::take(&config)?)).clone(),
+            None => self.inventory.insert(Arc::new(Inventory::take(&config, &self.programs.plan.outputs)?)).clone(),
         };
         let (unmade, root) = (self.programs.unmade().clone(), config.root_page());
         let made = inventory.pages.iter().filter(|file| !unmade.contains(&file.path) || file.name == root);
@@ -137,31 +153,27 @@ impl Pipeline {
             return Ok(None);
         }
         // The pages say whether Doxygen is wanted, and those that embed its output are then read again.
-        let Wish { job, layout, finding } = self.wish(&inventory, &wanted, toc.as_deref(), &config, &edition);
-        let had_job = self.programs.job.is_some();
-        self.programs.advance_doxygen(job)?;
-        let has_job = self.programs.job.is_some();
-        if self.reference.update(self.programs.api(), layout.as_ref(), &config) || had_job != has_job {
-            self.pages.retain(|_, cached| !cached.page.document.embeds_api);
-            if !read(self) {
-                return Ok(None);
-            }
+        let plan = self.plan_api(&inventory, &wanted, toc.as_deref(), &config, &edition);
+        self.programs.advance_doxygen(plan.jobs.iter().map(|planned| planned.job.clone()))?;
+        self.references.update(&plan, &self.programs, &config);
+        if self.set_answers(plan.answers(&self.programs)) && !read(self) {
+            return Ok(None);
         }
-        let has_api = self.programs.api().is_some();
+        let is_api_pending = self.programs.jobs().any(|job| self.programs.api(job).is_none());
         let mut contents = Contents {
             pages: wanted.iter().map(|file| self.pages[&file.name].page.clone()).collect(),
             excluded_pages: excluded.iter().map(|file| file.name.clone()).collect(),
             static_files: inventory.static_files.clone(),
             theme_files: inventory.theme_files.clone(),
-            findings: inventory.findings.iter().chain(self.programs.findings()).cloned().chain(finding).collect(),
-            pending: Pending { files: unmade, has_api: has_job && !has_api, note: self.programs.note() },
-            has_api,
-            api_folder: layout.map(|layout| layout.folder),
+            findings: inventory.findings.iter().chain(self.programs.findings()).cloned().chain(plan.findings).collect(),
+            pending: Pending { files: unmade, has_api: is_api_pending, note: self.programs.note() },
+            has_api: !plan.jobs.is_empty() && !is_api_pending,
+            api_folders: plan.jobs.into_iter().filter_map(|planned| Some(planned.layout?.folder)).collect(),
             config,
             edition,
             toc,
         };
-        self.reference.add_to(&mut contents);
+        self.references.add_to(&mut contents);
         Site::new(contents).map(Some)
     }
 
@@ -175,14 +187,13 @@ impl Pipeline {
     ) -> bool {
         let is_cached = |file: &PageFile| self.pages.get(&file.name).is_some_and(|cached| cached.serves(file, edition));
         let unread: Vec<&PageFile> = wanted.iter().copied().filter(|file| !is_cached(file)).collect();
-        let api = match self.programs.api() {
-            Some(api) => ApiAccess::Ready(api, self.reference.folder()),
-            None if self.programs.job.is_some() => ApiAccess::Pending,
-            None => ApiAccess::Absent,
-        };
         let unmade = self.programs.unmade();
         let read_one = |file: &&PageFile| {
-            CachedPage::read(file, Context { config, edition, files: &Files::new(&config.project_root), unmade, api })
+            let (files, api) = (Files::new(&config.project_root), ApiAccess::new(&self.answers));
+            let context = Context { config, edition, files: &files, unmade, api: &api };
+            let (page, questions) = parse_page(file.name.clone(), &file.path, file.syntax, context);
+            let (dependencies, requests) = (files.dependencies(), api.into_requests());
+            CachedPage { page: Arc::new(page), dependencies, questions, requests, mentions: OnceLock::new() }
         };
         let bar = progress::bar("Reading", unread.len());
         let read: Vec<CachedPage> =
@@ -192,32 +203,41 @@ impl Pipeline {
         is_complete
     }
 
-    fn wish(
+    fn plan_api(
         &self,
         inventory: &Inventory,
         wanted: &[&PageFile],
         toc: Option<&ExternalToc>,
         config: &Config,
         edition: &Edition,
-    ) -> Wish {
-        if inventory.jobs.is_empty() {
-            return Wish::default();
-        }
+    ) -> ApiPlan {
         let pages: Vec<&CachedPage> = wanted.iter().map(|file| &self.pages[&file.name]).collect();
         let entries = toc.iter().flat_map(|toc| &toc.toctrees).flat_map(|(_, toctree)| &toctree.entries);
         let in_toc: Vec<PageName> = entries.map(|entry| config.page_name(&entry.target)).collect();
-        let in_pages = pages.iter().flat_map(|it| it.mentions.get_or_init(|| reference::mentions(&it.page, config)));
+        let in_pages = pages.iter().flat_map(|it| it.mentions.get_or_init(|| api_plan::mentions(&it.page, config)));
+        let has_jobs = inventory.projects.jobs().next().is_some();
         let prose = Prose {
-            mentions: in_toc.iter().chain(in_pages).map(|name| &**name).collect(),
+            mentions: if has_jobs { in_toc.iter().chain(in_pages).map(|name| &**name).collect() } else { Vec::new() },
             has_page: &|name| inventory.pages.binary_search_by(|file| (*file.name).cmp(name)).is_ok(),
-            embeds_api: pages.iter().any(|cached| cached.page.document.embeds_api),
+            requests: pages.iter().flat_map(|cached| &cached.requests).collect(),
         };
-        Wish::of(&inventory.jobs, &prose, config, edition)
+        ApiPlan::new(&inventory.projects, &prose, config, edition)
+    }
+
+    /// Forgets the pages that were given another answer, and says whether there were any.
+    fn set_answers(&mut self, answers: Answers) -> bool {
+        let old = std::mem::replace(&mut self.answers, answers);
+        let is_same = |request: &Request| {
+            old.get(request).unwrap_or(&Answer::Pending) == self.answers.get(request).unwrap_or(&Answer::Pending)
+        };
+        let count = self.pages.len();
+        self.pages.retain(|_, cached| cached.requests.iter().all(is_same));
+        self.pages.len() < count
     }
 
     fn forget(&mut self, changes: &Changes) {
         self.pages.retain(|_, cached| !changes.touch_any(&cached.dependencies));
-        self.inventory.take_if(|inventory| !inventory.survives(changes));
+        self.inventory.take_if(|inventory| !inventory.is_valid_after(changes));
         if let Some(setup) = &mut self.setup {
             setup.is_stale |= changes.touch_any(&setup.config.dependencies);
         }
@@ -256,11 +276,6 @@ impl Pipeline {
 }
 
 impl CachedPage {
-    fn read(file: &PageFile, context: Context) -> Self {
-        let (page, questions) = parse_page(file.name.clone(), &file.path, file.syntax, context);
-        Self { page: Arc::new(page), dependencies: context.files.dependencies(), questions, mentions: OnceLock::new() }
-    }
-
     fn serves(&self, file: &PageFile, edition: &Edition) -> bool {
         self.page.source.path.as_os_str() == file.path.as_os_str()
             && self.questions.iter().all(|question| edition.answers_alike(question))

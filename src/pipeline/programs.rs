@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::Changes;
 use super::worker::{Wake, Worker};
-use crate::api::{Api, Extraction, Job};
+use crate::api::Api;
+use crate::api::extract::{Extraction, Job};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::steps::{FileSet, Plan, Report, Results};
@@ -20,13 +21,17 @@ pub struct Programs {
     /// Set once they are to run in the background.
     pub wake: Option<Wake>,
     pub plan: Arc<Plan>,
-    /// What the pages and the settings ask of Doxygen.
-    pub job: Option<Arc<Job>>,
     steps: Worker<Results>,
     results: Results,
-    doxygen: Worker<Extraction>,
-    extraction: Extraction,
+    /// What the pages and the settings ask of Doxygen.
+    doxygen: Vec<DoxygenWork>,
     folders: OnceLock<Vec<PathBuf>>,
+}
+
+struct DoxygenWork {
+    job: Arc<Job>,
+    worker: Worker<Extraction>,
+    extraction: Extraction,
 }
 
 impl Programs {
@@ -50,9 +55,11 @@ impl Programs {
             self.steps.outdate();
             self.folders.take();
         }
-        if self.job.as_ref().is_some_and(|job| changes.paths().any(|path| job.inputs.is_touched_by(path))) {
-            self.doxygen.outdate();
-            self.folders.take();
+        for work in &mut self.doxygen {
+            if changes.paths().any(|path| work.job.inputs.is_touched_by(path)) {
+                work.worker.outdate();
+                self.folders.take();
+            }
         }
     }
 
@@ -63,46 +70,66 @@ impl Programs {
         self.results = match self.steps.advance(report, self.wake.as_ref(), move |control| plan.run(control)) {
             Ok(None) => return Ok(None),
             Ok(Some(results)) => results,
-            Err(error) => Results { findings: self.survive(error, &first.span)?, unmade: self.plan.outputs.clone() },
+            Err(error) => Results {
+                findings: findings_for_error(error, &first.span, self.wake.is_some())?,
+                unmade: self.plan.outputs.clone(),
+            },
         };
-        self.doxygen.outdate();
+        self.doxygen.iter_mut().for_each(|work| work.worker.outdate());
         self.folders.take();
         let mut written = Changes::default();
         written.extend(self.plan.outputs.bases().map(Path::to_owned));
         Ok(Some(written))
     }
 
-    pub fn advance_doxygen(&mut self, job: Option<Arc<Job>>) -> Result<()> {
-        if !job
-            .as_ref()
-            .zip(self.job.as_ref())
-            .map_or(job.is_none() && self.job.is_none(), |(new, old)| new.is_like(old))
-        {
-            self.doxygen.abandon();
-            self.folders.take();
+    pub fn advance_doxygen(&mut self, jobs: impl Iterator<Item = Arc<Job>>) -> Result<()> {
+        self.set_jobs(jobs);
+        let Some(report) = self.report else { return Ok(()) };
+        if self.skips_api || self.steps.is_running() {
+            return Ok(());
         }
-        self.job = job.clone();
-        let may_run = !self.skips_api && !self.steps.is_running();
-        let (Some(report), Some(job), true) = (self.report, job, may_run) else { return Ok(()) };
-        let span = job.span.clone();
-        match self.doxygen.advance(report, self.wake.as_ref(), move |control| job.run(control)) {
-            Ok(None) => {}
-            Ok(Some(extraction)) => self.extraction = extraction,
-            Err(error) => self.extraction = Extraction { api: None, findings: self.survive(error, &span)? },
+        for work in &mut self.doxygen {
+            let job = work.job.clone();
+            match work.worker.advance(report, self.wake.as_ref(), move |control| job.run(control)) {
+                Ok(None) => {}
+                Ok(Some(extraction)) => work.extraction = extraction,
+                Err(error) => {
+                    let findings = findings_for_error(error, &work.job.span, self.wake.is_some())?;
+                    work.extraction = Extraction { findings, ..Extraction::default() };
+                }
+            }
         }
         Ok(())
     }
 
-    /// In the background, a program that cannot be run must not keep the prose from being shown.
-    fn survive(&self, error: anyhow::Error, span: &Span) -> Result<Vec<Diagnostic>> {
-        if self.wake.is_none() {
-            return Err(error);
+    /// A project whose settings have changed keeps its old output until the new one is there.
+    fn set_jobs(&mut self, jobs: impl Iterator<Item = Arc<Job>>) {
+        let mut earlier = std::mem::take(&mut self.doxygen);
+        for job in jobs {
+            let Some(index) = earlier.iter().position(|work| work.job.xml_folder == job.xml_folder) else {
+                self.doxygen.push(DoxygenWork { job, worker: Worker::default(), extraction: Extraction::default() });
+                self.folders.take();
+                continue;
+            };
+            let mut work = earlier.remove(index);
+            if !work.job.is_like(&job) {
+                work.worker.abandon();
+                self.folders.take();
+            }
+            self.doxygen.push(DoxygenWork { job, ..work });
         }
-        Ok(vec![Diagnostic::new(Code::StepFailed, span.clone(), "a program could not be run", format!("{error:#}"))])
+        for mut unwanted in earlier {
+            unwanted.worker.abandon();
+            self.folders.take();
+        }
     }
 
-    pub fn api(&self) -> Option<&Arc<Api>> {
-        self.job.as_ref().and(self.extraction.api.as_ref())
+    pub fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.doxygen.iter().map(|work| &*work.job)
+    }
+
+    pub fn api(&self, job: &Job) -> Option<&Arc<Api>> {
+        self.doxygen.iter().find(|work| work.job.xml_folder == job.xml_folder)?.extraction.api.as_ref()
     }
 
     /// What steps would write but have not. Whatever an earlier run left there does not count.
@@ -111,20 +138,20 @@ impl Programs {
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.results.findings.iter().chain(self.job.iter().flat_map(|_| &self.extraction.findings))
+        self.results.findings.iter().chain(self.doxygen.iter().flat_map(|work| &work.extraction.findings))
     }
 
     /// Says what was left out on purpose.
     pub fn note(&self) -> Option<String> {
         let steps = self.plan.steps.iter().map(|step| step.title());
-        let skipped: Vec<String> = steps.chain(self.job.iter().map(|_| "Doxygen".to_owned())).collect();
+        let skipped: Vec<String> = steps.chain(self.doxygen.first().map(|_| "Doxygen".to_owned())).collect();
         match self.report {
             None if skipped.is_empty() => None,
             None => {
                 Some(format!("skipped what comes from {}; `docsbuild check --full` runs that too", skipped.join(", ")))
             }
             Some(_) => {
-                (self.skips_api && self.job.is_some()).then(|| "the API reference is left out (--no-api)".into())
+                (self.skips_api && !self.doxygen.is_empty()).then(|| "the API reference is left out (--no-api)".into())
             }
         }
     }
@@ -132,10 +159,19 @@ impl Programs {
     /// The files whose change may call for another run.
     pub fn file_sets(&self) -> impl Iterator<Item = &FileSet> {
         let steps = self.plan.steps.iter().flat_map(|step| [&step.inputs, &step.outputs]);
-        steps.chain(self.job.iter().filter(|_| !self.skips_api).map(|job| &job.inputs))
+        let doxygen = if self.skips_api { &[] } else { &self.doxygen[..] };
+        steps.chain(doxygen.iter().map(|work| &work.job.inputs))
     }
 
     pub fn folders(&self) -> &[PathBuf] {
         self.folders.get_or_init(|| self.file_sets().flat_map(FileSet::folders).collect())
     }
+}
+
+/// In the background, a program that cannot be run must not keep the prose from being shown.
+fn findings_for_error(error: anyhow::Error, span: &Span, is_in_background: bool) -> Result<Vec<Diagnostic>> {
+    if !is_in_background {
+        return Err(error);
+    }
+    Ok(vec![Diagnostic::new(Code::StepFailed, span.clone(), "a program could not be run", format!("{error:#}"))])
 }

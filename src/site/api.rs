@@ -9,7 +9,14 @@ use crate::document::{Entry, Toctree, ToctreeOptions};
 
 /// Puts the lists that nothing names beside those that are named. Says whether there were any.
 pub fn adopt_unlisted(site: &mut Site) -> bool {
-    let Some(folder) = site.api_folder.as_deref().filter(|_| site.has_api) else { return false };
+    let mut has_adopted = false;
+    for folder in site.api_folders.clone() {
+        has_adopted |= adopt_unlisted_in(site, &folder);
+    }
+    has_adopted
+}
+
+fn adopt_unlisted_in(site: &mut Site, folder: &str) -> bool {
     let page = |name: &str| site.page_named(&format!("{folder}/{name}"));
     let node = |name: &str| site.navigation.node_of(page(name)?);
     let parent = |name: &str| match site.navigation[site.navigation[node(name)?].parent?].listed {

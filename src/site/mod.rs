@@ -63,8 +63,8 @@ pub struct Contents {
     pub pending: Pending,
     /// Whether Doxygen's symbols are known.
     pub has_api: bool,
-    /// Of the API reference's pages, be they there or pending.
-    pub api_folder: Option<String>,
+    /// Of each Doxygen project's reference pages, be they there or pending.
+    pub api_folders: Vec<String>,
 }
 
 pub struct Site {
@@ -88,7 +88,7 @@ pub struct Site {
     withheld: FxHashSet<PageId>,
     pending: Pending,
     has_api: bool,
-    api_folder: Option<String>,
+    api_folders: Vec<String>,
     targets: Targets,
     numbers: Numbers,
     findings: Vec<Diagnostic>,
@@ -135,7 +135,7 @@ impl Site {
             index_kind,
             pending: contents.pending,
             has_api: contents.has_api,
-            api_folder: contents.api_folder,
+            api_folders: contents.api_folders,
             listings: Vec::new(),
             navigation: Navigation::default(),
             targets: Targets::default(),

@@ -21,7 +21,7 @@ impl Site {
             |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
         let is_output =
             |suffix| self.pending.files.contains(&path::normalize(&self.config.docs.join([path, suffix].concat())));
-        (self.pending.has_api && self.api_folder.as_deref().is_some_and(in_api))
+        (self.pending.has_api && self.api_folders.iter().any(|folder| in_api(folder)))
             || (!self.pending.files.is_empty() && ["", ".md", ".rst", "/index.md"].into_iter().any(is_output))
     }
 

@@ -5,6 +5,7 @@ mod author;
 mod browser;
 mod check;
 mod chromium;
+mod doxygen;
 mod encodings;
 mod external;
 mod markdown;

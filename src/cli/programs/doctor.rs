@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::api;
+use crate::api::extract;
 use crate::cli::{Docs, Programs, Verdict, report};
 use crate::pipeline::Changes;
 
@@ -38,8 +38,12 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         found: found.map(|program| described(&program)),
         cure,
     };
-    let doxygen =
-        known("doxygen", api::find_doxygen(), "the API reference", format!("{}; {SCRIPT}", api::HOW_TO_INSTALL));
+    let doxygen = known(
+        "doxygen",
+        extract::find_doxygen(),
+        "the API reference",
+        format!("{}; {SCRIPT}", extract::HOW_TO_INSTALL),
+    );
     let mut tools = vec![Tool { is_needed: pipeline.needs_doxygen(), ..doxygen }];
     tools.extend(pipeline.steps().iter().map(|step| Tool {
         name: step.settings.run.first().cloned().unwrap_or_default(),

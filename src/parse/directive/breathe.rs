@@ -2,15 +2,15 @@
 
 use super::{Directive, Parser};
 use crate::api::Embedding;
+use crate::api::extract::{Answer, ApiProject};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline};
-use crate::parse::ApiAccess;
 
 pub fn embed(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    parser.document.embeds_api = true;
     let (name, defaults) = (directive.argument.trim(), &parser.config.settings.api.embed_options);
-    let embedded = match parser.api {
-        ApiAccess::Ready(api, folder) => {
+    let given = |key: &str| directive.options.iter().find(|(given, _)| *given == key).map(|(_, value)| &**value);
+    let embedded = match parser.api.project(&directive.name, given("project"), given("path")) {
+        Answer::Ready(ApiProject { api, folder, .. }) => {
             let option = |key: &str| match directive.options.iter().find(|(given, _)| *given == key) {
                 Some((_, value)) => Some(&**value),
                 None => defaults.iter().any(|default| default == key).then_some(""),
@@ -22,18 +22,16 @@ pub fn embed(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
                 name,
                 option: &option,
                 span: span.clone(),
-                folder,
+                folder: folder.as_deref(),
                 claim,
             })
             .map_err(|(message, help)| parser.report(Code::UnresolvedReference, span, message, help))
         }
-        ApiAccess::Pending => {
+        Answer::Pending => {
             parser.document.is_incomplete = true;
             Err(())
         }
-        ApiAccess::Absent => {
-            let message = format!("`{}` needs Doxygen's output, and no Doxyfile was found", directive.name);
-            let help = "name the headers as `input`, or the Doxyfile as `doxyfile`, under `[api]` in docsbuild.toml";
+        Answer::Unavailable { message, help } => {
             parser.report(Code::UnresolvedReference, directive.span.clone(), message, help);
             Err(())
         }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 
-use super::doxyfile::{with_environment, with_slashes};
-use super::xml::Visibility;
-use super::{Api, Job};
+use super::Job;
+use super::doxyfile::{Doxyfile, with_environment, with_slashes};
+use crate::api::Api;
+use crate::api::xml::Visibility;
 use crate::diagnostic::{Code, Diagnostic, human};
 use crate::source::{Files, Source, Span, path};
 use crate::steps::{Control, FileSet, Outcome, Task};
@@ -45,6 +46,28 @@ pub fn find_doxygen() -> Option<PathBuf> {
 impl Job {
     /// Runs Doxygen unless its last output still holds. Returns `None` if it was superseded.
     pub fn run(&self, control: &Control) -> Result<Option<Extraction>> {
+        match (&self.doxyfile, self.xml_folder.parent()) {
+            (Some(doxyfile), Some(state)) => {
+                Run { doxyfile, span: self.span.clone(), inputs: &self.inputs, state }.run(control)
+            }
+            _ => Ok(Some(match Api::load(&self.xml_folder, Visibility::default(), Vec::new()) {
+                Ok(api) => Extraction { api: Some(Arc::new(api)), findings: Vec::new() },
+                Err(finding) => Extraction { api: None, findings: vec![finding] },
+            })),
+        }
+    }
+}
+
+struct Run<'a> {
+    doxyfile: &'a Doxyfile,
+    span: Span,
+    inputs: &'a FileSet,
+    /// Holds the XML and the record of the last run.
+    state: &'a Path,
+}
+
+impl Run<'_> {
+    fn run(&self, control: &Control) -> Result<Option<Extraction>> {
         let program = find_doxygen().ok_or_else(|| {
             let help = format!("{HOW_TO_INSTALL}; or pass --no-api to build the prose alone");
             human::fatal(&self.span, "the API reference needs Doxygen, and `doxygen` is not in PATH", &help)
@@ -58,7 +81,7 @@ impl Job {
             title: "Doxygen",
             state: self.state.join("doxygen"),
             recipe: format!("{program:?} {release:?} {:?} {}", self.doxyfile.folder, with_environment(&settings)),
-            inputs: &self.inputs,
+            inputs: self.inputs,
             outputs: &outputs,
             timeout: None,
             control,
@@ -66,7 +89,7 @@ impl Job {
         let claim = task.claim()?;
         let run = || {
             let scratch =
-                self.prepare(&settings).with_context(|| format!("cannot write to {}", path::shown(&self.state)))?;
+                self.prepare(&settings).with_context(|| format!("cannot write to {}", path::shown(self.state)))?;
             let mut command = Command::new(&program);
             command.arg(scratch.path().join("Doxyfile")).current_dir(&self.doxyfile.folder);
             claim.run(&mut command, || keep(scratch.path(), &xml))
@@ -79,10 +102,7 @@ impl Job {
             }
             Outcome::Done(_) => {
                 findings.extend(self.warnings(&xml.join(WARNINGS_FILE)));
-                let visibility = Visibility {
-                    private: self.doxyfile.is_on("EXTRACT_PRIVATE"),
-                    undocumented: self.doxyfile.is_on("EXTRACT_ALL") || !self.doxyfile.is_on("HIDE_UNDOC_MEMBERS"),
-                };
+                let visibility = self.doxyfile.visibility();
                 Api::load(&xml, visibility, self.inputs.files())
             }
         };
@@ -91,12 +111,12 @@ impl Job {
     }
 
     fn prepare(&self, settings: &str) -> std::io::Result<tempfile::TempDir> {
-        for entry in fs::read_dir(&self.state)?.flatten() {
+        for entry in fs::read_dir(self.state)?.flatten() {
             if entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX) {
                 let _ = fs::remove_dir_all(entry.path());
             }
         }
-        let scratch = tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir_in(&self.state)?;
+        let scratch = tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir_in(self.state)?;
         let folder = with_slashes(scratch.path());
         let places = format!("OUTPUT_DIRECTORY = \"{folder}\"\nWARN_LOGFILE = \"{folder}/{WARNINGS_FILE}\"\n");
         fs::write(scratch.path().join("Doxyfile"), [settings, &places].concat())?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::api::xml::Visibility;
 use crate::config::Config;
 use crate::source::{Files, Source, Span, path};
 
@@ -32,9 +33,10 @@ impl Doxyfile {
         Self { folder: folder.to_owned(), text: String::new(), included: Vec::new(), tags: BTreeMap::new() }
     }
 
-    pub fn read(source: &Arc<Source>, config: &Config, files: &Files) -> Self {
+    pub fn read(source: &Arc<Source>, variables: &BTreeMap<String, String>, config: &Config, files: &Files) -> Self {
         let mut doxyfile = Self::new(source.path.parent().unwrap_or(&config.docs));
-        let lines: Vec<_> = lines(source).map(|(line, span)| (doxyfile.filled(line, config), span)).collect();
+        let lines: Vec<_> =
+            lines(source).map(|(line, span)| (doxyfile.filled(line, variables, config), span)).collect();
         doxyfile.text = lines.iter().flat_map(|(line, _)| [line, "\n"]).chain(["\n"]).collect();
         doxyfile.take_in(lines, files, 0);
         doxyfile
@@ -63,6 +65,21 @@ impl Doxyfile {
 
     pub fn path(&self, word: &Word) -> PathBuf {
         path::normalize(&self.folder.join(&word.text))
+    }
+
+    /// Where Doxygen would write the format whose folder `tag` names.
+    pub fn output_folder(&self, tag: &str, default: &str) -> PathBuf {
+        let output = self.folder.join(self.value("OUTPUT_DIRECTORY").unwrap_or_default());
+        path::normalize(&output.join(self.value(tag).as_deref().unwrap_or(default)))
+    }
+
+    pub fn visibility(&self) -> Visibility {
+        let extracts_all = self.is_on("EXTRACT_ALL");
+        Visibility {
+            private: self.is_on("EXTRACT_PRIVATE"),
+            undocumented_members: extracts_all || !self.is_on("HIDE_UNDOC_MEMBERS"),
+            undocumented_classes: extracts_all || !self.is_on("HIDE_UNDOC_CLASSES"),
+        }
     }
 
     /// `*.dox` is also the name of files that hold only comments.
@@ -107,15 +124,16 @@ impl Doxyfile {
     }
 
     /// A name that has no value stays as it is: an empty one would turn `@X@/` into the whole disk.
-    fn filled(&self, line: &str, config: &Config) -> String {
+    fn filled(&self, line: &str, variables: &BTreeMap<String, String>, config: &Config) -> String {
         let Some((tag, value)) = line.contains('@').then(|| line.split_at(line.find('=').map_or(0, |at| at + 1)))
         else {
             return line.to_owned();
         };
         let fill = |word: &str| {
             let (word, backslash) = word.strip_suffix('\\').map_or((word, ""), |word| (word, " \\"));
-            let text = substitute(word, "@", "@", |name| self.variable(name, config));
-            let is_list = config.settings.api.variables.keys().any(|name| word == format!("@{name}@"));
+            let text =
+                substitute(word, "@", "@", |name| variables.get(name).cloned().or_else(|| self.variable(name, config)));
+            let is_list = variables.keys().any(|name| word == format!("@{name}@"));
             // The folder of a checkout may have a space in its name.
             let quote = if text.contains(' ') && !word.contains('"') && !is_list { "\"" } else { "" };
             format!("{quote}{text}{quote}{backslash}")
@@ -128,7 +146,7 @@ impl Doxyfile {
 
     fn variable(&self, name: &str, config: &Config) -> Option<String> {
         let settings = &config.settings;
-        settings.api.variables.get(name).cloned().or_else(|| match name {
+        match name {
             "CMAKE_CURRENT_SOURCE_DIR" | "CMAKE_CURRENT_LIST_DIR" | "srcdir" => Some(with_slashes(&self.folder)),
             _ if name.ends_with("SOURCE_DIR") || name.ends_with("top_srcdir") => {
                 Some(with_slashes(&config.project_root))
@@ -136,7 +154,7 @@ impl Doxyfile {
             "PROJECT_NAME" | "CMAKE_PROJECT_NAME" | "PACKAGE_NAME" => Some(settings.title.clone().unwrap_or_default()),
             _ if name == "VERSION" || name.ends_with("_VERSION") => Some(settings.version.clone().unwrap_or_default()),
             _ => None,
-        })
+        }
     }
 }
 

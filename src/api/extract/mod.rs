@@ -1,0 +1,18 @@
+//! Gets Doxygen's XML for each of the docs' Doxygen projects.
+//!
+//! A directive asks its page's [`ApiAccess`] for a project. [`Projects`] turns that [`Request`] into a
+//! [`Job`], the job runs Doxygen, and the page is then read again with the [`Answer`].
+
+mod access;
+mod doxyfile;
+mod inputs;
+mod job;
+mod projects;
+mod run;
+mod search;
+
+pub use access::{Answer, Answers, ApiAccess, ApiProject, Request};
+pub use job::Job;
+pub use projects::{Projects, Resolution};
+pub use run::{Extraction, HOW_TO_INSTALL, find_doxygen};
+pub use search::find_doxyfiles;
