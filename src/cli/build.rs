@@ -93,12 +93,12 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             Format::Pdf => write_pdf(&site, &destination, start)?,
             Format::Man => write_man(&site, &destination, start)?,
         };
-        let found = [&site.survey().findings[..], &diagnostic::settle(own_findings, &config.settings.check)].concat();
+        let found = [&site.all_findings()[..], &diagnostic::settle(own_findings, &config.settings.check)].concat();
         summaries.push(format!("{summary}: {}", report::tally(&found)));
         findings.add(variant, &found);
         start = Instant::now();
     }
-    let verdict = arguments.reporting.remark(&findings.into_sorted());
+    let verdict = arguments.reporting.remark(&findings.into_sorted())?;
     summaries.iter().for_each(|summary| report::status(summary));
     // Freeing a large site takes longer than the system's reclaiming it.
     std::mem::forget(pipeline);
@@ -123,9 +123,9 @@ pub fn refresh_html(docs: &Docs, variant: Option<&str>, reporting: &Reporting) -
     let website = Website::new(pipeline.update(&Changes::default())?.into())?;
     let destination = Output::default().destination(&website.site.config.docs, variant, Format::Html, false)?;
     let summary = write_html(&website, &destination, start)?;
-    let findings = &website.site.survey().findings;
+    let findings = &website.site.all_findings().into_owned();
     report::notes(website.site.notes().chain(website.notes()));
-    let verdict = reporting.remark(findings);
+    let verdict = reporting.remark(findings)?;
     report::status(&format!("{summary}: {}", report::tally(findings)));
     Ok((website, verdict))
 }

@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             report::notes(site.notes());
             pages = site.page_ids().len();
         }
-        findings.add(variant, &site.survey().findings);
+        findings.add(variant, &site.all_findings());
         if arguments.external {
             links.add(&site);
         }
@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         findings = diagnostic::settle([findings, checked.findings].concat(), &config.settings.check);
         scope += &format!(" and {}", counted(checked.asked, "URL"));
     }
-    let verdict = arguments.reporting.print(&findings);
+    let verdict = arguments.reporting.print(&findings)?;
     if let Some(remedy) = diagnostic::remedy(&findings).filter(|_| !arguments.fix) {
         report::status(remedy);
     }

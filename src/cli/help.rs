@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use anyhow::Context;
 use clap::Command;
 use clap_complete::Shell;
 
@@ -42,11 +43,11 @@ fn table(rows: &[&(&str, &str)]) -> String {
     format!("\x1b[1;4mExamples:\x1b[0m\n{}", lines.collect::<String>())
 }
 
-pub fn print_completions(shell: Shell, mut program: Command) {
+pub fn print_completions(shell: Shell, mut program: Command) -> anyhow::Result<()> {
     // Written to memory first, since the generator panics at a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut program, "docsbuild", &mut script);
-    let _ = std::io::stdout().write_all(&script);
+    super::report::unless_pipe_closed(std::io::stdout().write_all(&script)).context("cannot write the script")
 }
 
 #[cfg(test)]

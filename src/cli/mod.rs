@@ -135,7 +135,7 @@ fn dispatch(command: Command) -> Result<Verdict> {
         Command::Release(command) => release::run(command),
         Command::Programs(command) => programs::run(command),
         Command::Completions { shell } => {
-            help::print_completions(shell, Cli::command());
+            help::print_completions(shell, Cli::command())?;
             Ok(Verdict::Clean)
         }
     }

@@ -1,4 +1,5 @@
-//! Prints findings, notes and summaries. A closed pipe ends the printing and nothing else.
+//! Prints findings, notes and summaries. A closed pipe ends the printing and nothing else; findings
+//! that cannot be written for another reason are a failure.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -6,6 +7,7 @@ use std::fs::OpenOptions;
 use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -64,18 +66,18 @@ enum Format {
 
 impl Reporting {
     /// For `check`, whose findings are its output.
-    pub fn print(&self, findings: &[Diagnostic]) -> Verdict {
-        let _ = self.write(anstream::stdout().lock(), findings);
-        self.conclude(findings)
+    pub fn print(&self, findings: &[Diagnostic]) -> Result<Verdict> {
+        unless_pipe_closed(self.write(anstream::stdout().lock(), findings)).context("cannot write the report")?;
+        Ok(self.conclude(findings))
     }
 
     /// For other commands, whose findings are remarks unless a program is to read them.
-    pub fn remark(&self, findings: &[Diagnostic]) -> Verdict {
+    pub fn remark(&self, findings: &[Diagnostic]) -> Result<Verdict> {
         if self.format() != Format::Human {
             return self.print(findings);
         }
-        let _ = self.write(anstream::stderr().lock(), findings);
-        self.conclude(findings)
+        unless_pipe_closed(self.write(anstream::stderr().lock(), findings)).context("cannot write the report")?;
+        Ok(self.conclude(findings))
     }
 
     fn format(&self) -> Format {
@@ -85,7 +87,7 @@ impl Reporting {
     fn write(&self, out: impl Write, findings: &[Diagnostic]) -> io::Result<()> {
         let (mut out, mut each) = (BufWriter::new(out), findings.iter());
         match self.format() {
-            Format::Human => each.try_for_each(|finding| writeln!(out, "{}\n", loggable(&human::render(finding))))?,
+            Format::Human => human::render_all(findings).try_for_each(|text| writeln!(out, "{}\n", loggable(&text)))?,
             Format::Github => each.try_for_each(|finding| writeln!(out, "{}", github::annotation(finding)))?,
             Format::Json => write_json(&mut out, &json::records(findings))?,
             Format::Sarif => write_json(&mut out, &sarif::log(findings))?,
@@ -103,6 +105,14 @@ impl Reporting {
         findings.iter().for_each(|finding| *counts.entry(finding.code.name()).or_insert(0) += 1);
         counts.iter().for_each(|(code, count)| detail(&format!("{count:>5} {code}")));
         if findings.iter().any(|finding| self.strict || finding.is_error()) { Verdict::Faulty } else { Verdict::Clean }
+    }
+}
+
+/// A reader such as `head` closes the pipe once it has what it wants.
+pub fn unless_pipe_closed(written: io::Result<()>) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
     }
 }
 

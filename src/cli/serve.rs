@@ -56,10 +56,9 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
                 }
             }
             (Stage::Checked(website, start), Some(server)) => {
-                let (pages, findings) =
-                    (counted(website.site.page_ids().len(), "page"), &website.site.survey().findings);
+                let (pages, findings) = (counted(website.site.page_ids().len(), "page"), &website.site.all_findings());
                 server.report(findings);
-                Reporting::default().remark(findings);
+                Reporting::default().remark(findings)?;
                 report::status(&format!(
                     "Checked {pages} in {:.2} s: {}",
                     start.elapsed().as_secs_f64(),

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::report::{self, Reporting};
 use super::{Docs, Programs, Verdict, build};
 use crate::config::Format;
+use crate::panics;
 use crate::pipeline::{Changes, Pipeline};
 use crate::preview::Watcher;
 use crate::render::html::Website;
@@ -37,8 +38,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     follow(arguments.docs.pipeline(Programs::Run)?, watcher, |stage| match stage {
         Stage::Checked(website, start) => {
             let summary = build::write_html(website, &destination, start)?;
-            let findings = &website.site.survey().findings;
-            Reporting::default().remark(findings);
+            let findings = &website.site.all_findings();
+            Reporting::default().remark(findings)?;
             report::status(&format!("{summary}: {}", report::tally(findings)));
             Ok(())
         }
@@ -67,7 +68,9 @@ pub fn follow(
     report::status("Watching for changes; press Ctrl+C to stop");
     loop {
         let changes = watcher.next_changes()?;
-        if let Err(error) = update(&mut pipeline, &mut watcher, &changes, &mut told, &mut on) {
+        let updated = panics::catch(|| update(&mut pipeline, &mut watcher, &changes, &mut told, &mut on))
+            .unwrap_or_else(|panic| bail!("{panic}\nhelp: this is a fault in docsbuild; please report it"));
+        if let Err(error) = updated {
             watcher.follow_everything();
             report::failure(&error);
             on(Stage::Failed(&error))?;

@@ -40,6 +40,7 @@ pub struct Edition {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Question {
     Tag(String, bool),
+    Excludes(String, bool),
     Substitution(String, Option<String>),
 }
 
@@ -76,6 +77,10 @@ impl Edition {
         path::is_covered(file, &self.excluded)
     }
 
+    pub fn has_exclusions(&self) -> bool {
+        !self.excluded.is_empty()
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.contains(tag)
     }
@@ -87,6 +92,7 @@ impl Edition {
     pub fn answers_alike(&self, question: &Question) -> bool {
         match question {
             Question::Tag(tag, answer) => self.has_tag(tag) == *answer,
+            Question::Excludes(file, answer) => self.excludes(file) == *answer,
             Question::Substitution(name, answer) => self.substitution(name) == answer.as_ref(),
         }
     }

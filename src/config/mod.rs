@@ -195,7 +195,8 @@ impl Config {
 
     fn suffixes(&self) -> impl Iterator<Item = (&str, Syntax)> {
         let own = self.settings.syntax.suffixes.iter().map(|(suffix, syntax)| (suffix.as_str(), *syntax));
-        own.chain([(".md", Syntax::Markdown), (".rst", Syntax::Rst)])
+        let markdown = self.settings.syntax.markdown_pages.then_some((".md", Syntax::Markdown));
+        own.chain(markdown).chain([(".rst", Syntax::Rst)])
     }
 }
 

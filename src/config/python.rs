@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::Result;
+use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_python_ast::{Expr, InterpolatedStringElement, Number, Operator, Stmt};
 use serde_json::{Map, Value};
 
@@ -14,6 +15,8 @@ use crate::source::{Source, Span};
 const MAX_SOURCE_BYTES: usize = 128 << 10;
 /// Bounds a file that doubles a value on every line.
 const MAX_COPIED_BYTES: usize = 1 << 20;
+/// Python has the same limit.
+const MAX_NESTED_BRACKETS: usize = 200;
 const MAX_SUM_BYTES: usize = 8 << 10;
 
 #[derive(Default)]
@@ -37,6 +40,7 @@ impl Module {
             let message = format!("conf.py is not valid Python: {}", error.error);
             human::fatal(&source.span(error.location.into()), &message, "correct it, or replace it with docsbuild.toml")
         })?;
+        ensure_shallow(parsed.tokens(), source)?;
         let mut module = Self::default();
         module.run(&parsed.syntax().body, source, false);
         Ok(module)
@@ -151,6 +155,23 @@ impl Module {
         self.met_computed_item |= value.is_none();
         value
     }
+}
+
+fn ensure_shallow(tokens: &Tokens, source: &Arc<Source>) -> Result<()> {
+    let mut depth: usize = 0;
+    for token in tokens.iter() {
+        let (kind, range) = token.as_tuple();
+        match kind {
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => depth += 1,
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > MAX_NESTED_BRACKETS {
+            let message = format!("conf.py nests brackets more than {MAX_NESTED_BRACKETS} deep");
+            return Err(human::fatal(&source.span(range.into()), &message, "flatten it; Python refuses it too"));
+        }
+    }
+    Ok(())
 }
 
 fn add(left: Value, right: Value) -> Option<Value> {

@@ -25,6 +25,8 @@ pub struct Settings {
     pub project_root: Option<String>,
     pub exclude: Vec<String>,
     pub toc: Option<String>,
+    /// Whether the pages that `_toc.yml` does not list are left out.
+    pub exclude_unlisted: bool,
     pub repository: Option<String>,
     pub branch: Option<String>,
     /// Autodoc or another project may supply labels that docsbuild cannot see.
@@ -62,6 +64,8 @@ pub struct SyntaxSettings {
     /// Off, `%` starts no comment.
     pub myst: bool,
     pub extensions: Vec<Extension>,
+    /// Whether `.md` files are pages.
+    pub markdown_pages: bool,
     /// Beside `.md` and `.rst`.
     pub suffixes: BTreeMap<String, Syntax>,
     pub default_role: Option<String>,
@@ -88,6 +92,7 @@ impl Default for SyntaxSettings {
         Self {
             myst: true,
             extensions: vec![Extension::ColonFence, Extension::Deflist],
+            markdown_pages: true,
             suffixes: BTreeMap::new(),
             default_role: None,
             default_domain: "py".to_owned(),

@@ -64,6 +64,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("exclude_patterns", "exclude", list),
     ("external_toc_path", "toc", words),
     ("external_toc_template_path", "toc", words),
+    ("external_toc_exclude_missing", "exclude-unlisted", flag),
     ("source_suffix", "syntax.suffixes", suffixes),
     ("default_role", "syntax.default-role", words),
     ("primary_domain", "syntax.default-domain", words),
@@ -142,6 +143,9 @@ pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
         .collect();
     inherited.extensions = module.values.get("extensions").into_iter().flat_map(strings).collect();
     apply_extensions(&module, &inherited.extensions, &mut inherited.settings);
+    if reads_no_markdown(&module, &inherited.extensions) && !docs.join("index.md").exists() {
+        inherited.settings["syntax"]["markdown-pages"] = false.into();
+    }
     apply_repository(&module, &mut inherited.settings);
     overlay(&mut inherited.settings, json!({"api": breathe::projects(&module, &base)}));
     inherited.has_unknown_api_projects = breathe::has_unknown_projects(&module);
@@ -174,6 +178,15 @@ fn apply_extensions(module: &Module, extensions: &[String], settings: &mut Value
         let has_prefix = module.values.get("autosectionlabel_prefix_document") == Some(&Value::Bool(true));
         settings["syntax"]["section-labels"] = if has_prefix { "page-and-title" } else { "title" }.into();
     }
+}
+
+/// Whether `source_suffix` surely leaves `.md` out, and no extension adds it.
+fn reads_no_markdown(module: &Module, extensions: &[String]) -> bool {
+    let Some(suffixes) = module.values.get("source_suffix") else { return false };
+    let lists_markdown = suffixes.get(".md").is_some() || strings(suffixes).any(|suffix| suffix == ".md");
+    let is_parser = |name: &String| ["myst", "mark", "m2r", "md", "rocm_docs"].iter().any(|part| name.contains(part));
+    let is_computed = ["source_suffix", "extensions"].iter().any(|name| module.computed.contains_key(*name));
+    !lists_markdown && !is_computed && !extensions.iter().chain(&module.imports).any(is_parser)
 }
 
 /// Each theme has its own names for these.

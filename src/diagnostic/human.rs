@@ -1,20 +1,42 @@
 //! Prints findings the way rustc prints its errors.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::Diagnostic;
+use super::{Code, Diagnostic};
 use crate::source::{Fault, Source, Span, path};
 
 /// How much of a very long line is shown on either side of the start of a finding.
 const CONTEXT_BYTES: usize = 120;
 
 /// With colour codes; print through `anstream`, which removes them where they do not belong.
-pub fn render(finding: &Diagnostic) -> String {
+///
+/// An unknown directive or role is shown where it is first used, with the number of its uses.
+pub fn render_all(findings: &[Diagnostic]) -> impl Iterator<Item = String> {
+    let is_folded = |finding: &Diagnostic| matches!(finding.code, Code::UnknownDirective | Code::UnknownRole);
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    for finding in findings.iter().filter(|finding| is_folded(finding)) {
+        *uses.entry(&finding.message).or_default() += 1;
+    }
+    findings.iter().filter_map(move |finding| {
+        let count = if is_folded(finding) { uses.remove(finding.message.as_str())? } else { 1 };
+        Some(render(finding, count))
+    })
+}
+
+fn render(finding: &Diagnostic, uses: usize) -> String {
+    // Only what a program printed has lines of its own. Elsewhere a line end comes from a name.
+    let (mut message, help) = match finding.code {
+        Code::StepFailed | Code::Doxygen => (finding.message.clone(), finding.help.clone()),
+        _ => (path::printable(&finding.message), path::printable(&finding.help)),
+    };
+    if uses > 1 {
+        message += &format!(" (used {uses} times)");
+    }
     let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(&finding.message).id(finding.code.name());
-    report(&Renderer::styled(), title, &finding.span, &finding.help)
+    report(&Renderer::styled(), level.primary_title(&message).id(finding.code.name()), &finding.span, &help)
 }
 
 /// An error at a place in a file that keeps docsbuild from doing its job, such as a bad setting.
@@ -35,7 +57,7 @@ fn report(renderer: &Renderer, title: annotate_snippets::Title, span: &Span, hel
     let (number, line) = span.source.line_at(at);
     let end = text.floor_char_boundary(line.end.min(at + CONTEXT_BYTES));
     let start = text.floor_char_boundary(line.start.max(at.saturating_sub(CONTEXT_BYTES * 8)));
-    let file = span.file();
+    let file = path::shown(&span.source.path);
     let mut group = annotate_snippets::Group::with_title(title);
     // The renderer counts columns in what it is shown, so a cut line states its own position.
     let snippet = Snippet::source(&text[start..end]).line_start(number);

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub use code::{Code, Level};
 
-use crate::source::{Fault, MAX_FILE_BYTES, Span, path};
+use crate::source::{Fault, MAX_FILE_BYTES, Source, Span, path};
 
 /// One thing that is wrong with the docs: what, where, and how to cure it.
 #[derive(Clone, Debug)]
@@ -61,6 +61,36 @@ impl Diagnostic {
         }
     }
 
+    /// docsbuild panicked during an `activity`, such as `reading`, on the page at `span`.
+    pub fn for_panic(activity: &str, panic: &str, span: Span) -> Self {
+        Self::new(
+            Code::InternalError,
+            span,
+            format!("docsbuild failed while {activity} this page: {panic}"),
+            "this is a fault in docsbuild; please report it with the page, and exclude the page until it is mended",
+        )
+    }
+
+    /// What stands at `span` brings `file` into a variant that excludes it.
+    pub fn for_excluded_content(file: &str, span: Span) -> Self {
+        Self::new(
+            Code::ExcludedContent,
+            span,
+            format!("`{file}` is published, although the variant excludes it"),
+            "use it only within an `only` block for the other variants, or stop excluding it",
+        )
+    }
+
+    /// The file `source` cannot be at `output` in the site, because `page` is.
+    pub fn for_shadowed_file(output: &str, page: &str, source: &Path) -> Self {
+        Self::new(
+            Code::ShadowedFile,
+            Source::new(source, "").first_line(),
+            format!("the site's `{output}` is made from {page}, and is not this file"),
+            "rename, remove or exclude one of the two",
+        )
+    }
+
     pub fn is_error(&self) -> bool {
         self.level == Level::Error
     }
@@ -98,33 +128,13 @@ pub fn settle(mut findings: Vec<Diagnostic>, levels: &BTreeMap<Code, Level>) -> 
     findings.dedup_by(|a, b| {
         (&a.span.source.path, &a.span.range, &a.message) == (&b.span.source.path, &b.span.range, &b.message)
     });
-    count_unknown_names(findings)
+    findings
 }
 
 /// The one command that cures some of `findings`, if there is one.
 pub fn remedy(findings: &[Diagnostic]) -> Option<&'static str> {
     let is_unindexed = |finding: &Diagnostic| finding.code == Code::UnindexedPage;
     findings.iter().any(is_unindexed).then_some("To list the unindexed pages, run `docsbuild check --fix`")
-}
-
-/// One missing extension is one finding, however often it is used.
-fn count_unknown_names(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut kept: Vec<Diagnostic> = Vec::new();
-    let mut uses: BTreeMap<String, (usize, usize)> = BTreeMap::new();
-    for finding in findings {
-        if matches!(finding.code, Code::UnknownDirective | Code::UnknownRole) {
-            let (_, count) = uses.entry(finding.message.clone()).or_insert((kept.len(), 0));
-            *count += 1;
-            if *count > 1 {
-                continue;
-            }
-        }
-        kept.push(finding);
-    }
-    for (first, count) in uses.into_values().filter(|(_, count)| *count > 1) {
-        kept[first].message += &format!(" (used {count} times)");
-    }
-    kept
 }
 
 /// The candidate that `name` is most likely a misspelling of.

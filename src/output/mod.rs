@@ -82,9 +82,14 @@ pub fn sync_website(destination: &Destination, website: &Website) -> Result<Tall
     if manifest.seal.is_some_and(is_intact) && !folder.join(STAGING_NAME).exists() {
         return Ok(Tally::default());
     }
-    write(destination, website.paths(), Some(inputs), |path| {
-        website.get(path)?.with_context(|| format!("nothing renders {path}"))
-    })
+    let paths = website.paths();
+    let render = |path: &str| website.get(path)?.with_context(|| format!("nothing renders {path}"));
+    let tally = write(destination, paths.clone(), Some(inputs), render)?;
+    if !website.site.failures().is_empty() {
+        // Unsealed, so that the next build meets the same failures.
+        write(destination, paths, None, render)?;
+    }
+    Ok(tally)
 }
 
 pub fn sync(

@@ -271,7 +271,20 @@ impl<'a> Parser<'a> {
             }
             result => result,
         };
+        if let Ok((source, real)) = &result {
+            self.report_if_excluded(&source.path, span);
+            self.report_if_excluded(real, span);
+        }
         result.map_err(|fault| self.findings.push(Diagnostic::for_fault(fault, name, span.clone()))).ok()
+    }
+
+    fn report_if_excluded(&mut self, file: &Path, span: &Span) {
+        let file = path::between(&self.config.docs, file);
+        let is_excluded = self.edition.excludes(&file);
+        if is_excluded {
+            self.findings.push(Diagnostic::for_excluded_content(&file, span.clone()));
+        }
+        self.questions.insert(Question::Excludes(file, is_excluded));
     }
 
     fn reference(&self, kind: ReferenceKind, name: impl Into<String>, span: Span) -> Reference {

@@ -57,13 +57,18 @@ impl Inventory {
         inventory.page_folders = listing.folders;
 
         let mut static_files = Assets::new();
+        // As in Sphinx, `exclude` applies within each copied folder. The patterns that only keep
+        // such a folder from being searched for pages do not.
+        let is_copied = |pattern: &String| html.static_paths.contains(pattern) || html.extra.contains(pattern);
+        let excluded = path::globs(config.settings.exclude.iter().filter(|pattern| !is_copied(pattern)))?;
         for (names, prefix) in [(&html.static_paths, "_static/"), (&html.extra, "")] {
             for name in names {
-                static_files.extend(inventory.copied(config, &files, &config.docs.join(name), prefix));
+                static_files.extend(inventory.copied(config, &files, &config.docs.join(name), prefix, &excluded));
             }
         }
         inventory.static_files = Arc::new(static_files);
-        inventory.theme_files = Arc::new(inventory.copied(config, &files, &config.theme_folder(), ""));
+        inventory.theme_files =
+            Arc::new(inventory.copied(config, &files, &config.theme_folder(), "", &GlobSet::empty()));
         inventory.dependencies = files.dependencies();
         Ok(inventory)
     }
@@ -97,6 +102,14 @@ impl Inventory {
             }
             again.name == first.name
         });
+        for file in &listing.files {
+            let Some(name) = file.relative.strip_suffix(".html") else { continue };
+            if let Ok(at) = self.pages.binary_search_by(|page| (*page.name).cmp(name))
+                && self.pages[at].path != file.path
+            {
+                self.findings.push(Diagnostic::for_shadowed_file(&file.relative, &self.pages[at].relative, &file.path));
+            }
+        }
         self.page_paths = self.pages.iter().map(|page| page.path.clone()).collect();
     }
 
@@ -108,10 +121,10 @@ impl Inventory {
     }
 
     /// The file at `source`, or all the files under it. Sphinx lets it be missing, and so do we.
-    fn copied(&mut self, config: &Config, files: &Files, source: &Path, prefix: &str) -> Assets {
+    fn copied(&mut self, config: &Config, files: &Files, source: &Path, prefix: &str, excluded: &GlobSet) -> Assets {
         let source = path::normalize(source);
         let named = if source.is_dir() && files.find(&source).is_ok() {
-            let listing = walk(&source, &config.project_root, &GlobSet::empty(), true);
+            let listing = walk(&source, &config.project_root, excluded, true);
             self.add_faults(config, listing.faults);
             self.copied_folders.extend(listing.folders);
             listing.files.into_iter().map(|file| (file.relative, file.path)).collect()

@@ -27,12 +27,14 @@ use rustc_hash::FxHashMap;
 
 use crate::api::extract::{Answer, Answers, ApiAccess, Request};
 use crate::config::{Config, Edition, Format, Question};
-use crate::document::Page;
+use crate::diagnostic::Diagnostic;
+use crate::document::{Document, Page};
+use crate::panics;
 use crate::parse::toc::{self, ExternalToc};
 use crate::parse::{Context, parse_page};
 use crate::progress;
 use crate::site::{Contents, Pending, Site};
-use crate::source::{Files, PageName, path};
+use crate::source::{Files, PageName, Source, path};
 use crate::steps::{FileSet, Plan, Report, Step};
 
 pub struct Pipeline {
@@ -145,8 +147,9 @@ impl Pipeline {
         };
         let (unmade, root) = (self.programs.unmade().clone(), config.root_page());
         let made = inventory.pages.iter().filter(|file| !unmade.contains(&file.path) || file.name == root);
-        let (excluded, wanted): (Vec<&PageFile>, Vec<&PageFile>) =
-            made.partition(|file| edition.excludes(&file.relative));
+        let (excluded, wanted): (Vec<&PageFile>, Vec<&PageFile>) = made.partition(|file| {
+            edition.excludes(&file.relative) || toc.as_ref().is_some_and(|toc| toc.excludes(&file.name))
+        });
 
         let read = |pipeline: &mut Self| pipeline.read(&wanted, &config, &edition, is_superseded);
         if !read(self) {
@@ -191,7 +194,7 @@ impl Pipeline {
         let read_one = |file: &&PageFile| {
             let (files, api) = (Files::new(&config.project_root), ApiAccess::new(&self.answers));
             let context = Context { config, edition, files: &files, unmade, api: &api };
-            let (page, questions) = parse_page(file.name.clone(), &file.path, file.syntax, context);
+            let (page, questions) = parse_or_report_panic(file, context);
             let (dependencies, requests) = (files.dependencies(), api.into_requests());
             CachedPage { page: Arc::new(page), dependencies, questions, requests, mentions: OnceLock::new() }
         };
@@ -280,4 +283,13 @@ impl CachedPage {
         self.page.source.path.as_os_str() == file.path.as_os_str()
             && self.questions.iter().all(|question| edition.answers_alike(question))
     }
+}
+
+fn parse_or_report_panic(file: &PageFile, context: Context) -> (Page, BTreeSet<Question>) {
+    let parse = || parse_page(file.name.clone(), &file.path, file.syntax, context);
+    panics::catch_on_page("reading", &file.name, parse).unwrap_or_else(|panic| {
+        let source = context.files.read(&file.path).unwrap_or_else(|_| Source::new(&file.path, ""));
+        let finding = Diagnostic::for_panic("reading", &panic, source.first_line());
+        (Page::new(file.name.clone(), source, Document::default(), vec![finding], ""), BTreeSet::new())
+    })
 }

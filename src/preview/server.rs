@@ -57,6 +57,14 @@ struct News {
     error: Option<String>,
 }
 
+impl News {
+    fn set_findings(&mut self, findings: &[Diagnostic]) {
+        let sent = &findings[..findings.len().min(MAX_FINDINGS_SENT)];
+        self.findings = Arc::new(serde_json::json!(json::records(sent)));
+        self.finding_count = findings.len();
+    }
+}
+
 impl Server {
     /// Takes the first free port from 8000 unless one is given.
     pub fn start(host: IpAddr, port: Option<u16>, website: Arc<Website>) -> Result<Self> {
@@ -72,14 +80,14 @@ impl Server {
         let shown_host = if host.is_unspecified() { IpAddr::from([127, 0, 0, 1]) } else { host };
         let url = format!("http://{}/", SocketAddr::new(shown_host, listener.local_addr()?.port()));
 
-        let (latest, receiver) = watch::channel(Latest { website, news: News::default() });
+        let latest = watch::Sender::new(Latest { website, news: News::default() });
         let router = Router::new()
             .route("/_docsbuild/live", get(connect))
             .route("/_docsbuild/live.js", get(async || file("live.js", LIVE_SCRIPT.into())))
             .route("/_docsbuild/live.css", get(async || file("live.css", LIVE_STYLE.into())))
             .fallback(get(respond))
             .layer(middleware::from_fn_with_state(host.is_loopback(), guard))
-            .with_state(receiver);
+            .with_state(latest.clone());
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .max_blocking_threads(8)
@@ -101,9 +109,7 @@ impl Server {
     }
 
     pub fn report(&self, findings: &[Diagnostic]) {
-        let sent = serde_json::json!(json::records(&findings[..findings.len().min(MAX_FINDINGS_SENT)]));
-        self.latest
-            .send_modify(|latest| (latest.news.findings, latest.news.finding_count) = (Arc::new(sent), findings.len()));
+        self.latest.send_modify(|latest| latest.news.set_findings(findings));
     }
 
     /// The last good site stays.
@@ -130,8 +136,8 @@ fn is_local_name(host: &str) -> bool {
     name.eq_ignore_ascii_case("localhost") || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
-async fn connect(State(latest): State<watch::Receiver<Latest>>, upgrade: WebSocketUpgrade) -> Response {
-    upgrade.on_upgrade(|socket| send_news(socket, latest))
+async fn connect(State(latest): State<watch::Sender<Latest>>, upgrade: WebSocketUpgrade) -> Response {
+    upgrade.on_upgrade(move |socket| send_news(socket, latest.subscribe()))
 }
 
 /// A WebSocket, since browsers allow only six event streams to a host and people open more tabs.
@@ -149,9 +155,14 @@ async fn send_news(mut socket: WebSocket, mut latest: watch::Receiver<Latest>) {
     }
 }
 
-async fn respond(State(latest): State<watch::Receiver<Latest>>, uri: Uri) -> Response {
+async fn respond(State(latest): State<watch::Sender<Latest>>, uri: Uri) -> Response {
     let website = latest.borrow().website.clone();
-    let rendered = tokio::task::spawn_blocking(move || render(&website, uri.path())).await;
+    let rendered = tokio::task::spawn_blocking(move || {
+        let response = render(&website, uri.path());
+        report_failures(&latest, &website);
+        response
+    })
+    .await;
     rendered.map_err(anyhow::Error::from).flatten().unwrap_or_else(|error| {
         let page = format!(
             "<!doctype html><title>Error</title><body><pre>{}</pre>{LIVE_TAGS}</body>",
@@ -159,6 +170,21 @@ async fn respond(State(latest): State<watch::Receiver<Latest>>, uri: Uri) -> Res
         );
         (StatusCode::INTERNAL_SERVER_ERROR, Html(page)).into_response()
     })
+}
+
+/// Pages are rendered on request, so a panic in one is found after the site's findings were sent.
+fn report_failures(latest: &watch::Sender<Latest>, website: &Arc<Website>) {
+    if website.site.failures().is_empty() {
+        return;
+    }
+    let findings = website.site.all_findings();
+    latest.send_if_modified(|latest| {
+        let is_shown = Arc::ptr_eq(&latest.website, website);
+        if is_shown {
+            latest.news.set_findings(&findings);
+        }
+        is_shown
+    });
 }
 
 fn render(website: &Website, url: &str) -> Result<Response> {

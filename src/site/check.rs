@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::explain::Explainer;
 use super::resolve::Miss;
-use super::{Assets, Destination, PageId, Site};
+use super::{Assets, Destination, PageId, Site, collisions, variant_leaks};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::document::{Reference, is_url, references};
 use crate::source::{Fault, Source, path};
@@ -29,7 +29,8 @@ struct Links<'s> {
 impl Survey {
     pub(super) fn of(site: &Site) -> Self {
         let pages: Vec<PageId> = site.page_ids().collect();
-        let links: Vec<Links> = pages.par_iter().map(|page| follow_links(site, *page)).collect();
+        let follow = |page: &PageId| site.try_on_page("checking", *page, || follow_links(site, *page));
+        let links: Vec<Links> = pages.par_iter().map(|page| follow(page).unwrap_or_default()).collect();
         let (mut findings, mut assets) = (site.findings.clone(), (*site.static_files).clone());
         assets.retain(|path, _| !site.edition.excludes(path));
         let mut explainer = Explainer::new(site);
@@ -52,8 +53,9 @@ impl Survey {
                     Diagnostic::new(Code::DuplicateEntry, entries[index].span.clone(), message, "remove this entry")
                 }));
             }
-            let mut misses =
-                links.misses.into_iter().filter_map(|(reference, miss)| explainer.miss(page, reference, miss));
+            let mut misses = links.misses.into_iter().filter_map(|(reference, miss)| {
+                site.try_on_page("checking", page, || explainer.miss(page, reference, miss)).flatten()
+            });
             findings.extend(misses.by_ref().take(MAX_LINK_FINDINGS));
             findings.extend(misses.next().map(|next| {
                 let message = format!("more than {MAX_LINK_FINDINGS} links of this page lead nowhere");
@@ -62,6 +64,8 @@ impl Survey {
         }
         findings.extend(site.broken_redirects());
         findings.extend(missing_branding(site));
+        findings.extend(collisions::resolve(site, &mut assets));
+        findings.extend(variant_leaks::find(site, &assets));
         findings.extend(case_collisions(site, &assets));
         Self { findings: diagnostic::settle(findings, &site.config.settings.check), assets }
     }

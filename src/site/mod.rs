@@ -5,8 +5,10 @@
 
 mod api;
 mod check;
+mod collisions;
 mod contents;
 mod explain;
+mod failures;
 pub mod homes;
 mod listing;
 mod navigation;
@@ -17,6 +19,7 @@ mod redirects;
 mod resolve;
 mod symbols;
 mod targets;
+mod variant_leaks;
 
 use std::collections::BTreeMap;
 use std::ops::Index;
@@ -92,6 +95,8 @@ pub struct Site {
     targets: Targets,
     numbers: Numbers,
     findings: Vec<Diagnostic>,
+    failures: failures::Failures,
+    redirects: OnceLock<redirects::Redirects>,
     survey: OnceLock<Survey>,
     revision: OnceLock<Option<String>>,
 }
@@ -141,6 +146,8 @@ impl Site {
             targets: Targets::default(),
             numbers: Numbers::default(),
             findings: Vec::new(),
+            failures: Default::default(),
+            redirects: OnceLock::new(),
             survey: OnceLock::new(),
         };
         site.listings = listing::resolve_all(&site, toc.as_deref());

@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use rustc_hash::FxHashSet;
+
 use super::listing::Item;
 use super::{Listed, Listing, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic};
@@ -51,6 +53,8 @@ impl Navigation {
         };
         let mut navigation = Self { nodes: Vec::new(), node_of: vec![None; site.pages.len()] };
         let mut is_open = vec![false; site.pages.len()];
+        // A glob can close a cycle through every page that it matches, and is reported once.
+        let mut cyclic_entries = FxHashSet::default();
         navigation.add(Listed::Page(site.root), site[site.root].title(), None, None);
         is_open[site.root.0] = true;
         let mut stack = vec![visit(site.root, Self::ROOT)];
@@ -62,7 +66,9 @@ impl Navigation {
             };
             let listed = match item.listed {
                 Listed::Page(page) if is_open[page.0] => {
-                    findings.push(cycle(site, &stack, page, listing, item));
+                    if cyclic_entries.insert((std::ptr::from_ref(listing), item.entry)) {
+                        findings.push(cycle(site, &stack, page, listing, item));
+                    }
                     continue;
                 }
                 Listed::Page(page) if navigation.node_of(page).is_some() => Listed::Mention(page),
@@ -144,10 +150,11 @@ fn cycle(site: &Site, stack: &[Visit], page: PageId, listing: &Listing, item: &I
         stack.iter().map(|visit| visit.page).skip_while(|open| *open != page).take(LONGEST_SHOWN).chain([page]);
     let chain: Vec<&str> = members.map(|member| &*site[member].name).collect();
     let message = format!("the toctrees form a cycle: {}", chain.join(" → "));
-    Diagnostic::new(
-        Code::ToctreeCycle,
-        listing.entry(item).span.clone(),
-        message,
-        "remove this entry; for a link to the listing page itself, write `self`",
-    )
+    let entry = listing.entry(item);
+    let help = if entry.is_glob {
+        "narrow this pattern, so that it matches no page above this one"
+    } else {
+        "remove this entry; for a link to the listing page itself, write `self`"
+    };
+    Diagnostic::new(Code::ToctreeCycle, entry.span.clone(), message, help)
 }

@@ -1,62 +1,127 @@
 //! The old names of pages that have moved.
 
-use super::{Destination, Site};
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Destination, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::is_url;
 use crate::source::PageName;
 
-/// Redirects may lead to redirects, as they do after a page has moved twice.
-const MAX_STEPS: usize = 16;
+/// Where each old name leads in the end. Redirects lead to redirects after a page has moved twice.
+pub type Redirects = BTreeMap<PageName, End>;
+
+#[derive(Clone)]
+pub enum End {
+    Page {
+        page: PageId,
+        anchor: String,
+    },
+    Url(String),
+    /// A page that only other editions have, or that a program has yet to make.
+    Absent,
+    Nothing,
+    Cycle,
+}
+
+/// The part of `docsbuild.toml` that says where each redirect is written.
+#[derive(Default, Deserialize)]
+struct Places {
+    #[serde(default)]
+    redirects: BTreeMap<String, Spanned<String>>,
+}
 
 impl Site {
     /// Those that lead somewhere. A page of the old name takes its place back.
     pub fn redirects(&self) -> impl Iterator<Item = (PageName, Destination)> {
-        self.config.settings.redirects.keys().filter_map(|old| self.redirect(old))
+        self.followed_redirects().keys().filter_map(|old| self.redirect(old))
     }
 
     pub fn redirect(&self, old: &str) -> Option<(PageName, Destination)> {
-        let name = self.redirected_name(old);
-        let is_free = self.page_named(&name).is_none() && !name.starts_with("../") && !name.is_empty();
-        let mut new = self.next_name(&name).filter(|_| is_free)?;
-        for _ in 0..MAX_STEPS {
-            if is_url(new) {
-                return new.starts_with("http").then(|| (name, Destination::Url(new.to_owned())));
-            }
-            let (target, anchor) = new.split_once('#').unwrap_or((new, ""));
-            let target = self.redirected_name(target);
-            if let Some(page) = self.page_named(&target) {
-                return Some((name, Destination::Page { page, anchor: anchor.to_owned(), title: String::new() }));
-            }
-            new = self.next_name(&target)?;
-        }
-        None
+        let (name, end) = self.followed_redirects().get_key_value(old)?;
+        let destination = match end.clone() {
+            End::Page { page, anchor } => Destination::Page { page, anchor, title: String::new() },
+            End::Url(url) => Destination::Url(url),
+            End::Absent | End::Nothing | End::Cycle => return None,
+        };
+        Some((name.clone(), destination))
     }
 
-    pub(super) fn broken_redirects(&self) -> impl Iterator<Item = Diagnostic> {
-        let is_broken = |(old, new): &(&String, &String)| {
-            let target = self.redirected_name(new.split('#').next().unwrap_or(new));
-            let is_for_other_editions = self.is_excluded_page(&target) || self.is_pending(&target);
-            self.redirect(old).is_none()
-                && self.page_named(&self.redirected_name(old)).is_none()
-                && !is_for_other_editions
-        };
-        self.config.settings.redirects.iter().filter(is_broken).map(|(old, new)| {
-            let span = self.config.span_of(&format!("\"{new}\""));
-            let help = "name two pages from the docs folder, or a page and an http(s) URL";
+    pub(super) fn broken_redirects(&self) -> Vec<Diagnostic> {
+        let mut broken = Vec::new();
+        for (old, new) in &self.config.settings.redirects {
+            let name = self.redirected_name(old);
+            match self.followed_redirects().get(&name) {
+                Some(End::Page { .. } | End::Url(_) | End::Absent) => {}
+                Some(End::Cycle) => broken.push((old, new, "leads round in a circle")),
+                None if self.page_named(&name).is_some() => {}
+                Some(End::Nothing) | None => broken.push((old, new, "leads to no page")),
+            }
+        }
+        if broken.is_empty() {
+            return Vec::new();
+        }
+        let file = self.config.file.as_ref().unwrap_or(&self[self.root].source);
+        let places: Places = toml::from_str(&file.text).unwrap_or_default();
+        let findings = broken.into_iter().map(|(old, new, fault)| {
             Diagnostic::new(
                 Code::MissingPage,
-                span,
-                format!("the redirect from `{old}` to `{new}` leads to no page"),
-                help,
+                file.span(places.redirects.get(old).map_or(0..0, Spanned::span)),
+                format!("the redirect from `{old}` to `{new}` {fault}"),
+                "name two pages from the docs folder, or a page and an http(s) URL",
             )
-        })
+        });
+        findings.collect()
     }
 
-    fn next_name(&self, name: &str) -> Option<&str> {
-        let redirects = &self.config.settings.redirects;
-        let spelled_otherwise =
-            || redirects.iter().find(|(old, _)| *self.redirected_name(old) == *name).map(|(_, new)| new);
-        redirects.get(name).or_else(spelled_otherwise).map(String::as_str)
+    fn followed_redirects(&self) -> &Redirects {
+        self.redirects.get_or_init(|| self.follow_redirects())
+    }
+
+    /// Takes each step once, however many chains share it.
+    fn follow_redirects(&self) -> Redirects {
+        let mut steps: BTreeMap<PageName, &str> = BTreeMap::new();
+        for (old, new) in &self.config.settings.redirects {
+            let name = self.redirected_name(old);
+            if self.page_named(&name).is_none() && !name.starts_with("../") && !name.is_empty() {
+                steps.entry(name).or_insert(new);
+            }
+        }
+        let mut ends = Redirects::new();
+        for start in steps.keys() {
+            let mut chain = Vec::new();
+            let mut name = start;
+            let end = loop {
+                if let Some(end) = ends.get(name) {
+                    break end.clone();
+                }
+                // It stays so only if the chain comes back here.
+                ends.insert(name.clone(), End::Cycle);
+                chain.push(name);
+                let new = steps[name];
+                if is_url(new) {
+                    break if new.starts_with("http") { End::Url(new.to_owned()) } else { End::Nothing };
+                }
+                let (target, anchor) = new.split_once('#').unwrap_or((new, ""));
+                let target = self.redirected_name(target);
+                match steps.get_key_value(&target) {
+                    Some((next, _)) => name = next,
+                    None => break self.end_at(&target, anchor),
+                }
+            };
+            ends.extend(chain.into_iter().map(|name| (name.clone(), end.clone())));
+        }
+        ends
+    }
+
+    fn end_at(&self, name: &str, anchor: &str) -> End {
+        match self.page_named(name) {
+            Some(page) => End::Page { page, anchor: anchor.to_owned() },
+            None if self.is_excluded_page(name) || self.is_pending(name) => End::Absent,
+            None => End::Nothing,
+        }
     }
 
     fn redirected_name(&self, written: &str) -> PageName {

@@ -79,7 +79,7 @@ impl Span {
 
     /// The file as the user would name it from the working directory.
     pub fn file(&self) -> String {
-        path::shown(&self.source.path)
+        path::from_working_directory(&self.source.path)
     }
 }
 
@@ -90,7 +90,7 @@ impl Hash for Span {
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}", self.file(), self.line())
+        write!(f, "{}:{}", path::shown(&self.source.path), self.line())
     }
 }
 

@@ -123,8 +123,25 @@ pub fn between(base: &Path, path: &Path) -> String {
     way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// `path` as the user would name it from the working directory.
+/// `path` as the user would name it from the working directory, fit for a message.
 pub fn shown(path: &Path) -> String {
+    printable(&from_working_directory(path))
+}
+
+/// Writes control characters as escapes, so that a name can neither start a line nor steer the terminal.
+pub fn printable(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\t' {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+pub fn from_working_directory(path: &Path) -> String {
     static WORKING_DIRECTORY: LazyLock<PathBuf> = LazyLock::new(|| dunce::canonicalize(".").unwrap_or_default());
     Some(between(&WORKING_DIRECTORY, path)).filter(|way| !way.is_empty()).unwrap_or_else(|| ".".into())
 }

@@ -98,11 +98,20 @@ fn unclosed_fences_are_warnings_that_strict_fails() {
 }
 
 #[test]
-fn an_unknown_directive_is_reported_once_and_stays_visible() {
+fn an_unknown_directive_is_reported_at_each_use_and_stays_visible() {
     let project =
         with_kettle("# Kettle\n\n```{brew} green\n:heat: 80\nSteep *well*.\n```\n\n```{brew}\n```\n\n{sip}`slowly`\n");
-    assert_eq!(project.findings(), ["unknown-directive docs/kettle.md:3:5", "unknown-role docs/kettle.md:11:1"]);
-    assert_eq!(project.records()[0]["message"], "unknown directive `brew` (used 2 times)");
+    assert_eq!(
+        project.findings(),
+        [
+            "unknown-directive docs/kettle.md:3:5",
+            "unknown-directive docs/kettle.md:8:5",
+            "unknown-role docs/kettle.md:11:1"
+        ]
+    );
+    let folded = project.run(&["check"]).stdout;
+    assert_holds(&folded, &["unknown directive `brew` (used 2 times)"]);
+    assert_eq!(folded.matches("warning[").count(), 2);
     assert_holds(&project.article("kettle.html"), &["brew green", ":heat: 80", "Steep <em>well</em>.", "slowly"]);
 }
 

@@ -123,3 +123,23 @@ fn only_a_full_check_runs_a_step() {
     project.run(&["check"]).expect(0, &[]);
     project.run(&["check", "--full"]).expect(2, &["docsbuild-has-no-such-program"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_cannot_be_written_is_a_failure() {
+    let project = Project::new(&[("docs/index.md", "# Home\n\n{sip}`slowly`\n")]);
+    for arguments in [&["check"][..], &["check", "--format", "sarif"], &["--format", "json"], &["completions", "bash"]]
+    {
+        let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
+        Outcome::of(project.command(arguments).stdout(full)).expect(2, &["cannot write the"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn control_characters_in_a_file_name_are_shown_as_escapes() {
+    let project = Project::new(&[("docs/index.md", "# Home\n"), ("docs/two\nlines\x1b.md", "# Lid\n")]);
+    let printed = project.run(&["check"]).stdout;
+    assert_eq!(printed.matches("two\\nlines\\u{1b}").count(), 3, "{printed}");
+    assert_eq!(project.records()[0]["file"], "docs/two\nlines\x1b.md");
+}

@@ -119,7 +119,11 @@ impl Project {
 
     /// Starts `watch` or `serve`, and waits until it is watching.
     pub fn start(&self, arguments: &[&str]) -> Running {
-        let mut child = self.command(arguments).stderr(Stdio::piped()).spawn().unwrap();
+        Self::start_command(&mut self.command(arguments))
+    }
+
+    pub fn start_command(command: &mut Command) -> Running {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let (log, lines) = (Arc::new(Mutex::new(String::new())), BufReader::new(child.stderr.take().unwrap()).lines());
         let running = Running { child, log: log.clone() };
         std::thread::spawn(move || {

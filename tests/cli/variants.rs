@@ -49,3 +49,40 @@ fn wrong_names_and_conditions_are_explained() {
     project.write("docs/ratified.md", "# Approved\n\n```{only} khr and\nKept.\n```\n");
     assert_eq!(project.findings(), ["invalid-syntax docs/ratified.md:3:5"]);
 }
+
+#[test]
+fn an_excluded_file_that_is_published_is_reported() {
+    let project = project();
+    project.write("docs/extensions/tune.txt", "a,b\n");
+    project.write("docs/extensions/style/tune.css", "");
+    let uses = "# Approved\n\n```{literalinclude} extensions/tune.txt\n```\n\n```{include} extensions/tune.txt\n```\n\n\
+                ```{csv-table}\n:file: extensions/tune.txt\n```\n\n[a](extensions/tune.txt)\n";
+    project.write("docs/ratified.md", uses);
+    project.write(
+        "docs/docsbuild.toml",
+        project.read("docs/docsbuild.toml") + "[html]\nstatic = [\"extensions/style\"]\n",
+    );
+    let places = [
+        "extensions/style/tune.css:1:1",
+        "ratified.md:3:21",
+        "ratified.md:6:14",
+        "ratified.md:10:8",
+        "ratified.md:13:1",
+    ];
+    assert_eq!(project.findings(), places.map(|place| format!("excluded-content docs/{place}")));
+    assert_eq!(
+        project.records()[1]["message"],
+        "`extensions/tune.txt` is published, although the variant excludes it (in variant `core`)"
+    );
+    project.run(&["build", "--strict", "--variant", "khr"]).expect(0, &[]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symlink_does_not_hide_an_excluded_file() {
+    let project = project();
+    std::fs::remove_file(project.path("docs/ratified.md")).unwrap();
+    project.write("docs/extensions/whistle.md", "# Whistle\n");
+    std::os::unix::fs::symlink("extensions/whistle.md", project.path("docs/ratified.md")).unwrap();
+    assert_eq!(project.findings(), ["excluded-content docs/ratified.md:1:1"]);
+}

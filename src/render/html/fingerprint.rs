@@ -16,7 +16,8 @@ use crate::source::path;
 impl Website {
     pub fn fingerprint(&self) -> u64 {
         let site = &*self.site;
-        let pages = || Vec::from_iter(site.page_ids()).par_iter().map(|page| of_page(site, *page)).collect::<Vec<_>>();
+        let try_page = |page: &PageId| site.try_on_page("checking", *page, || of_page(site, *page));
+        let pages = || Vec::from_iter(site.page_ids()).par_iter().map(try_page).collect::<Vec<_>>();
         let (revision, pages) = rayon::join(|| site.revision(), pages);
         let files = site.survey().assets.iter().chain(site.theme_files.iter()).chain(self.theme.own_files());
         let files: Vec<u64> =

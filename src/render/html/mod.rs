@@ -23,7 +23,8 @@ use rayon::prelude::*;
 use theme::Theme;
 
 use super::{Content, inventory, search};
-use crate::site::{Generated, Site};
+use crate::site::{Generated, PageId, Site};
+use crate::source::path;
 
 /// Holds the theme's files and the search index, clear of any name of the user's.
 const OWN_FOLDER: &str = "_docsbuild";
@@ -71,7 +72,7 @@ impl Website {
         let site = &self.site;
         let name = path.strip_suffix(".html");
         if let Some(page) = name.and_then(|name| site.page_named(name)) {
-            return Ok(Some(self.theme.page(site, page)?.into()));
+            return Ok(Some(self.page(page)?.into()));
         }
         if let Some(file) = self.theme.files.get(path) {
             return Ok(Some(file.content()));
@@ -104,10 +105,19 @@ impl Website {
         })
     }
 
+    /// A page on which rendering panics keeps its address, and says what happened.
+    fn page(&self, page: PageId) -> Result<String> {
+        let site = &self.site;
+        if let Some(rendered) = site.try_on_page("rendering", page, || self.theme.page(site, page)) {
+            return rendered;
+        }
+        let (name, title) = (&site[page].name, site[page].title());
+        let content = format!("<h1>{}</h1>\n<p>docsbuild failed to render this page.</p>\n", escape(title));
+        self.theme.generated(site, name, title, content, &path::relative(name.folder(), ""))
+    }
+
     pub fn try_every_page(&self) -> Result<()> {
-        Vec::from_iter(self.site.page_ids())
-            .par_iter()
-            .try_for_each(|page| self.theme.page(&self.site, *page).map(drop))
+        Vec::from_iter(self.site.page_ids()).par_iter().try_for_each(|page| self.page(*page).map(drop))
     }
 
     /// It may be shown at any depth, so it needs to be told the URL of the site's `root`.

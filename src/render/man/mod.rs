@@ -98,8 +98,10 @@ impl<'s> Manual<'s> {
 
         let mut writer = Writer::new(site, page);
         writer.shows_toctrees = appended.is_empty();
-        writer.page(page, &blocks, true);
-        appended.iter().for_each(|other| writer.page(*other, &site[*other].document.blocks, false));
+        site.try_on_page("rendering", page, || writer.page(page, &blocks, true));
+        for &other in appended {
+            site.try_on_page("rendering", other, || writer.page(other, &site[other].document.blocks, false));
+        }
         self.files.insert(path, self.text(&name, section, summary, &writer.roff.finish()));
     }
 

@@ -94,7 +94,8 @@ impl Book {
             room: tables::PAGE_COLUMNS,
         };
         let mut source = format!("#import \"template.typ\": *\n#show: book.with({})\n", writer.title_page(date));
-        let pages: Vec<_> = site.navigation.reading_order().map(|page| (page, writer.page(page))).collect();
+        let mut body = |page| site.try_on_page("rendering", page, || writer.page(page)).unwrap_or_default();
+        let pages: Vec<_> = site.navigation.reading_order().map(|page| (page, body(page))).collect();
         let mut follows_short = false;
         for (page, body) in pages {
             let node = site.navigation.node_of(page).map(|node| &site.navigation[node]);

@@ -132,7 +132,8 @@ impl Part {
             let mut size = usize::MAX;
             for &id in *run {
                 let page = &site[id];
-                for (number, passage) in passages::of(page, 0..usize::MAX).iter().enumerate() {
+                let passages = site.try_on_page("indexing", id, || passages::of(page, 0..usize::MAX));
+                for (number, passage) in passages.unwrap_or_default().iter().enumerate() {
                     if size > TEXT_SHARD_BYTES {
                         part.texts.push((shard_name('p', &format!("{} {number}", page.name)), Vec::new()));
                         size = 0;

@@ -1,18 +1,23 @@
 //! Reads `_toc.yml`, which gives the pages their toctrees from outside.
 
+mod keys;
+
 use std::sync::Arc;
 
 use anyhow::Result;
+use globset::GlobSet;
+use keys::Keys;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
-use serde_saphyr::Spanned;
+use serde_saphyr::{DuplicateKeyPolicy, Spanned};
 
 use super::front_matter::{yaml_error, yaml_span};
 use crate::config::{Config, Settings};
 use crate::diagnostic::{Code, Diagnostic, human};
 use crate::document::{Entry, Toctree, ToctreeOptions};
-use crate::source::{Excerpt, Source, Span};
+use crate::source::{Excerpt, PageName, Source, Span, path};
 
 pub struct ExternalToc {
     pub root: String,
@@ -20,11 +25,38 @@ pub struct ExternalToc {
     /// Each with the name of the page that it belongs to, as written. Entries start with `/`.
     pub toctrees: Vec<(String, Arc<Toctree>)>,
     pub findings: Vec<Diagnostic>,
+    /// Set only if the settings exclude all other pages.
+    listed: Option<ListedPages>,
+}
+
+struct ListedPages {
+    names: FxHashSet<PageName>,
+    patterns: GlobSet,
+}
+
+impl ExternalToc {
+    pub fn excludes(&self, page: &str) -> bool {
+        self.listed.as_ref().is_some_and(|listed| !listed.names.contains(page) && !listed.patterns.is_match(page))
+    }
+
+    fn listed_pages(&self, config: &Config) -> ListedPages {
+        let mut names = FxHashSet::from_iter([config.page_name(&self.root)]);
+        let mut patterns = Vec::new();
+        for entry in self.toctrees.iter().flat_map(|(_, toctree)| &toctree.entries) {
+            let name = config.page_name(&entry.target);
+            // A malformed pattern gets its finding where the entries are resolved.
+            if entry.is_glob && path::globs([&*name]).is_ok() {
+                patterns.push(name.to_string());
+            } else {
+                names.insert(name);
+            }
+        }
+        ListedPages { names, patterns: path::globs(patterns).unwrap_or_default() }
+    }
 }
 
 /// The root, a subtree or an entry: their keys overlap too much to be told apart in advance.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Node {
     root: Option<Spanned<String>>,
     file: Option<Spanned<String>>,
@@ -43,26 +75,15 @@ struct Node {
     numbered: Option<Value>,
     reversed: Option<bool>,
     titlesonly: Option<bool>,
-    #[serde(rename = "format")]
-    _format: Option<IgnoredAny>,
-    #[serde(rename = "meta")]
-    _meta: Option<IgnoredAny>,
-    #[serde(rename = "style")]
-    _style: Option<IgnoredAny>,
-    #[serde(rename = "restart_numbering")]
-    _restart_numbering: Option<IgnoredAny>,
+    format: Option<String>,
 }
 
 pub fn parse(source: &Arc<Source>, config: &Config) -> Result<ExternalToc> {
     let text = Excerpt::whole(source);
-    let top: Node = serde_saphyr::from_str(&hide_variables(&text)).map_err(|error| {
-        let (span, reason) = yaml_error(&text, &error);
-        human::fatal(
-            &span,
-            &format!("cannot read the table of contents: {reason}"),
-            "indent with spaces, and write each entry as `- file: name`",
-        )
-    })?;
+    // PyYAML, which sphinx-external-toc reads it with, takes the last of two equal keys.
+    let top: Node = read_yaml(&text, DuplicateKeyPolicy::LastWins)?;
+    let mut findings = Vec::new();
+    read_yaml::<Keys>(&text, DuplicateKeyPolicy::PassThrough)?.check(true, &text, &mut findings)?;
     let Some(root) = &top.root else {
         return Err(human::fatal(
             &source.first_line(),
@@ -74,11 +95,34 @@ pub fn parse(source: &Arc<Source>, config: &Config) -> Result<ExternalToc> {
         root: root.value.clone(),
         root_span: yaml_span(&text, root.referenced),
         toctrees: Vec::new(),
-        findings: Vec::new(),
+        findings,
+        listed: None,
     };
-    let mut reader = Reader { text: &text, settings: &config.settings, defaults: top.defaults.as_deref(), toc };
+    let mut reader = Reader {
+        text: &text,
+        settings: &config.settings,
+        defaults: top.defaults.as_deref(),
+        is_jupyter_book: matches!(top.format.as_deref(), Some("jb-book" | "jb-article")),
+        toc,
+    };
     reader.page(&root.value, &top, reader.toc.root_span.clone());
-    Ok(reader.toc)
+    let mut toc = reader.toc;
+    if config.settings.exclude_unlisted {
+        toc.listed = Some(toc.listed_pages(config));
+    }
+    Ok(toc)
+}
+
+fn read_yaml<T: DeserializeOwned>(text: &Excerpt, duplicates: DuplicateKeyPolicy) -> Result<T> {
+    let options = serde_saphyr::options! { duplicate_keys: duplicates };
+    serde_saphyr::from_str_with_options(&hide_variables(text), options).map_err(|error| {
+        let (span, reason) = yaml_error(text, &error);
+        human::fatal(
+            &span,
+            &format!("cannot read the table of contents: {reason}"),
+            "indent with spaces, and write each entry as `- file: name`",
+        )
+    })
 }
 
 /// Stands in for each brace of a variable, which YAML would take for a mapping.
@@ -106,6 +150,7 @@ struct Reader<'a> {
     text: &'a Excerpt,
     settings: &'a Settings,
     defaults: Option<&'a Node>,
+    is_jupyter_book: bool,
     toc: ExternalToc,
 }
 
@@ -123,8 +168,9 @@ impl Reader<'_> {
     fn subtree(&mut self, owner: &str, options: Option<&Node>, entries: &[Spanned<Node>], span: Span) {
         let layers: Vec<&Node> = options.into_iter().chain(self.defaults).collect();
         let flag = |read: fn(&Node) -> Option<bool>| layers.iter().find_map(|node| read(node));
+        let caption = layers.iter().find_map(|node| node.caption.as_ref());
         let options = ToctreeOptions {
-            caption: layers.iter().find_map(|node| node.caption.clone()),
+            caption: caption.and_then(|caption| self.fill(caption, &span, "caption")),
             max_depth: layers.iter().find_map(|node| node.maxdepth).filter(|&depth| depth > 0).map(isize::unsigned_abs),
             numbered_depth: match layers.iter().find_map(|node| node.numbered.as_ref()) {
                 Some(Value::Bool(true)) => usize::MAX,
@@ -132,7 +178,7 @@ impl Reader<'_> {
             },
             is_hidden: flag(|node| node.hidden).unwrap_or(true),
             is_reversed: flag(|node| node.reversed).unwrap_or(false),
-            titles_only: flag(|node| node.titlesonly).unwrap_or(false),
+            titles_only: flag(|node| node.titlesonly).unwrap_or(self.is_jupyter_book),
             includes_hidden: false,
         };
         let entries = entries.iter().filter_map(|entry| self.entry(entry)).collect();
@@ -152,7 +198,7 @@ impl Reader<'_> {
             return None;
         };
         let span = yaml_span(self.text, written.referenced);
-        let target = self.fill(&written.value, &span)?;
+        let target = self.fill(&written.value, &span, "entry")?;
         if node.file.is_some() {
             self.page(&target, node, span.clone());
         }
@@ -161,12 +207,12 @@ impl Reader<'_> {
         } else {
             format!("/{}", target.trim_start_matches('/'))
         };
-        let title = node.title.as_ref().and_then(|title| self.fill(title, &span));
+        let title = node.title.as_ref().and_then(|title| self.fill(title, &span, "title"));
         Some(Entry { title, target, is_glob: node.glob.is_some(), span })
     }
 
-    /// `None`, and a warning, if a variable has no value: the entry would be a dead link.
-    fn fill(&mut self, text: &str, span: &Span) -> Option<String> {
+    /// `None`, and a warning, if a variable has no value: an entry would be a dead link.
+    fn fill(&mut self, text: &str, span: &Span, what: &str) -> Option<String> {
         let Some((before, (name, after))) = text
             .split_once(BRACE)
             .and_then(|(before, open)| Some((before, open.split_once(BRACE)?)))
@@ -175,9 +221,11 @@ impl Reader<'_> {
             return Some(text.to_owned());
         };
         let (value, cure) = match name.strip_prefix("project:") {
-            Some(project) => (self.settings.projects.get(project), format!("`{project}` under `[projects]`")),
-            None if name == "url" => (self.settings.repository.as_ref(), "`repository`".to_owned()),
-            None if name == "branch" => (self.settings.branch.as_ref(), "`branch`".to_owned()),
+            Some(project) => {
+                (self.settings.projects.get(project).map(String::as_str), format!("`{project}` under `[projects]`"))
+            }
+            None if name == "url" => (self.settings.repository.as_deref(), "`repository`".to_owned()),
+            None if name == "branch" => (self.settings.branch.as_deref().or(Some("main")), "`branch`".to_owned()),
             None => (
                 None,
                 "`repository`, `branch` or `[projects]`, and use `${url}`, `${branch}` or `${project:name}`,"
@@ -185,7 +233,7 @@ impl Reader<'_> {
             ),
         };
         let Some(value) = value else {
-            let message = format!("`${{{name}}}` has no value, so this entry is left out");
+            let message = format!("`${{{name}}}` has no value, so this {what} is left out");
             self.toc.findings.push(Diagnostic::new(
                 Code::UnresolvedReference,
                 span.clone(),
@@ -194,6 +242,6 @@ impl Reader<'_> {
             ));
             return None;
         };
-        Some(format!("{}{value}{}", before.strip_suffix('$').unwrap_or(before), self.fill(after, span)?))
+        Some(format!("{}{value}{}", before.strip_suffix('$').unwrap_or(before), self.fill(after, span, what)?))
     }
 }
