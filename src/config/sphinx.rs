@@ -77,6 +77,10 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("highlight_language", "syntax.highlight-language", words),
     ("rst_prolog", "syntax.rst-prolog", words),
     ("rst_epilog", "syntax.rst-epilog", words),
+    ("mathjax_config", "syntax.math-preamble", |value, _| math_macros(value.pointer("/TeX/Macros")?)),
+    ("mathjax2_config", "syntax.math-preamble", |value, _| math_macros(value.pointer("/TeX/Macros")?)),
+    ("mathjax3_config", "syntax.math-preamble", |value, _| math_macros(value.pointer("/tex/macros")?)),
+    ("mathjax4_config", "syntax.math-preamble", |value, _| math_macros(value.pointer("/tex/macros")?)),
     ("todo_include_todos", "syntax.show-todos", flag),
     ("numfig", "syntax.number-figures", flag),
     ("myst_enable_extensions", "syntax.extensions", extensions),
@@ -236,6 +240,18 @@ fn macros_with_arguments(value: &Value, _: &str) -> Option<Value> {
 fn languages(value: &Value, pattern_start: &str) -> Option<Value> {
     let known = value.as_object()?.iter().filter(|(_, language)| *language == "c" || *language == "cpp");
     Some(known.map(|(pattern, language)| (format!("{pattern_start}{pattern}"), language.clone())).collect())
+}
+
+/// MathJax takes a macro's body, or a list of the body, the number of parameters and the first one's default.
+fn math_macros(macros: &Value) -> Option<Value> {
+    let mut preamble = String::new();
+    for (name, definition) in macros.as_object()? {
+        let parts: Vec<String> = strings(definition).collect();
+        let Some((body, parameters)) = parts.split_first() else { continue };
+        let parameters: String = parameters.iter().map(|part| format!("[{part}]")).collect();
+        preamble += &format!("\\newcommand{{\\{name}}}{parameters}{{{body}}}\n");
+    }
+    Some(preamble.into())
 }
 
 fn flag(value: &Value, _: &str) -> Option<Value> {

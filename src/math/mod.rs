@@ -1,34 +1,89 @@
 //! TeX as MathML, which the HTML shows and the PDF is set from.
+//!
+//! Docs are written for MathJax, which knows more of TeX than the math-core crate does. So a formula
+//! is read into a [`tree`], its [`macros`] are expanded, and the [`writer`] spells the result in the
+//! commands that math-core converts.
 
+mod definitions;
+mod environments;
+mod macros;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tree;
+mod writer;
+
+use std::panic;
 use std::sync::LazyLock;
 
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
-/// The converter recurses as deep as a formula nests; no real one is this long.
-const MAX_TEX_BYTES: usize = 4_000;
+use macros::Macros;
+
+/// Of a formula with its macros expanded. math-core recurses once for each command of `\hat\hat\hat…`.
+const MAX_TEX_BYTES: usize = 8_000;
 
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
+    // Without this flag `\widetilde` is unknown, because some browsers do not stretch it.
     let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     LatexToMathML::new(config).expect("only macros can be refused, and none is given")
 });
 
-/// Converts the formulas of one page, in reading order.
+/// The error is a clause that says why a formula cannot be typeset.
+type Result<T> = std::result::Result<T, String>;
+
+/// Converts the formulas of one page in reading order. As with MathJax, a macro that one of them
+/// defines holds for the rest.
 #[derive(Default)]
-pub struct Typesetter;
+pub struct Typesetter {
+    macros: Macros,
+}
 
 impl Typesetter {
-    pub fn new(_preamble: &str) -> Self {
-        Self
+    /// Keeps what `preamble` defines before its first fault, which [`check_preamble`] reports.
+    pub fn new(preamble: &str) -> Self {
+        let mut typesetter = Self::default();
+        let _ = typesetter.read_preamble(preamble);
+        typesetter
     }
 
-    /// The error says why the formula cannot be typeset.
-    pub fn convert(&mut self, tex: &str, is_displayed: bool) -> Result<String, String> {
+    pub fn convert(&mut self, tex: &str, is_displayed: bool) -> Result<String> {
+        let nodes = self.macros.expand(tree::parse(tex)?)?;
+        let tex = writer::write(nodes, is_displayed)?;
         if tex.len() > MAX_TEX_BYTES {
-            return Err("it is too long".to_owned());
+            return Err(too_long());
         }
-        let has_bare_lines = is_displayed && tex.contains("\\\\") && !tex.contains("\\begin");
-        let tex = if has_bare_lines { format!("\\begin{{aligned}}{tex}\\end{{aligned}}") } else { tex.to_owned() };
         let display = if is_displayed { MathDisplay::Block } else { MathDisplay::Inline };
-        Ok(CONVERTER.convert_with_local_state(&tex, display).map_err(|error| error.error_message())?.mathml)
+        // math-core has assertions that odd input can reach.
+        match panic::catch_unwind(|| CONVERTER.convert_with_local_state(&tex, display)) {
+            Ok(Ok(converted)) => Ok(converted.mathml),
+            Ok(Err(error)) => Err(as_clause(&error.error_message())),
+            Err(_) => Err("the converter fails on it".to_owned()),
+        }
     }
+
+    fn read_preamble(&mut self, preamble: &str) -> Result<()> {
+        let rest = self.macros.expand(tree::parse(preamble)?)?;
+        match rest.iter().find(|node| !node.is_space()) {
+            Some(node) => Err(format!("`{node}` is no part of a definition")),
+            None => Ok(()),
+        }
+    }
+}
+
+pub fn check_preamble(preamble: &str) -> Result<()> {
+    Typesetter::default().read_preamble(preamble)
+}
+
+fn too_long() -> String {
+    format!("it is longer than {MAX_TEX_BYTES} bytes, or a macro expands to itself")
+}
+
+/// One of math-core's sentences, in the form that findings have.
+fn as_clause(sentence: &str) -> String {
+    let mut clause = sentence.strip_suffix('.').unwrap_or(sentence).replace('"', "`");
+    if let Some(first) = clause.get_mut(..1) {
+        first.make_ascii_lowercase();
+    }
+    clause
 }

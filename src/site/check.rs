@@ -10,6 +10,7 @@ use super::resolve::Miss;
 use super::{Assets, Destination, PageId, Site, collisions, variant_leaks};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::document::{Reference, is_url, references};
+use crate::math;
 use crate::source::{Fault, Source, path};
 
 const MAX_LINK_FINDINGS: usize = 5_000;
@@ -63,6 +64,7 @@ impl Survey {
             }));
         }
         findings.extend(site.broken_redirects());
+        findings.extend(faulty_math_preamble(site));
         findings.extend(missing_branding(site));
         findings.extend(collisions::resolve(site, &mut assets));
         findings.extend(variant_leaks::find(site, &assets));
@@ -82,6 +84,13 @@ fn follow_links(site: &Site, page: PageId) -> Links<'_> {
         }
     }
     links
+}
+
+fn faulty_math_preamble(site: &Site) -> Option<Diagnostic> {
+    let cause = math::check_preamble(&site.config.settings.syntax.math_preamble).err()?;
+    let message = format!("cannot read the macros for formulas: {cause}");
+    let help = "write only definitions, such as `\\newcommand{\\R}{\\mathbb{R}}`";
+    Some(Diagnostic::new(Code::InvalidFormula, site.config.span_of("math-preamble"), message, help))
 }
 
 /// Only what `docsbuild.toml` names: conf.py often names files that its theme would supply.

@@ -145,6 +145,15 @@
 
 #let glyph(character) = [#symbol(character)]
 #let tab-stop = $&$.body
+// `sides` are those that have a line.
+#let rules(sides) = sides.map(side => (side, 0.5pt)).to-dict()
+#let ruled-array(sides, cells) = math.class("normal", box(baseline: 50% - 0.25em, stroke: rules(sides), grid(
+  columns: calc.max(..cells.map(cell => cell.first())) + 1,
+  ..cells.map(((x, y, side, sides, body)) => grid.cell(
+    x: x, y: y, align: side + horizon, stroke: rules(sides), inset: if body == none { 0pt } else { 0.45em },
+    if body != none { text(top-edge: "bounds", bottom-edge: "bounds", math.equation(math.display(body))) },
+  )),
+)))
 // One that is wider than the line is scaled down.
 #let centered-equation(body) = layout(area => {
   let equation = math.equation(block: true, body)

@@ -40,22 +40,43 @@ fn element(node: Node) -> String {
     let children: Vec<Node> = node.children().filter(Node::is_element).collect();
     let parts: Vec<String> =
         if node.has_tag_name("mtable") { Vec::new() } else { children.iter().copied().map(element).collect() };
+    let call = bare_element(node, &children, &parts);
+    match style(node, "color").and_then(|color| color.strip_prefix('#')) {
+        Some(digits) => format!("text(fill: rgb({}), {call})", string(digits)),
+        None => call,
+    }
+}
+
+/// `parts` are the calls for `children`.
+fn bare_element(node: Node, children: &[Node], parts: &[String]) -> String {
     let row = format!("{{[];{}}}", parts.join(";"));
     let text = node.text().unwrap_or_default();
     let is_single = text.chars().count() == 1;
-    match (node.tag_name().name(), &parts[..]) {
+    match (node.tag_name().name(), parts) {
         // Invisible operators, such as function application.
         ("mo", _) if text.chars().all(|c| ('\u{2061}'..='\u{2064}').contains(&c)) => "[]".into(),
         ("mi", _) if is_single && node.attribute("mathvariant") == Some("normal") => {
             format!("math.upright({})", glyph(text))
         }
+        ("mo", _)
+            if is_single
+                && is_bracket(text)
+                && let Some(size) = node.attribute("minsize").and_then(ems) =>
+        {
+            format!("math.stretch({}, size: {size:.3}em)", glyph(text))
+        }
         ("mi" | "mo", _) if is_single => glyph(text),
         ("mi" | "mo", _) if text.chars().all(char::is_alphabetic) => format!("math.op({})", string(text)),
-        ("mi" | "mo" | "mn" | "mtext" | "ms", _) => format!("text({})", string(text)),
-        ("mspace", _) => {
-            let width = node.attribute("width").and_then(|width| width.strip_suffix("em")?.parse::<f32>().ok());
-            format!("h({:.3}em)", width.filter(|width| width.abs() < 100.0).unwrap_or(0.2))
+        ("mi" | "mo" | "mn" | "ms", _) => format!("text({})", string(text)),
+        ("mtext", _) => styled_text(node),
+        ("mspace", _) => space(node.attribute("width").or(style(node, "margin-left"))),
+        ("mpadded", _) => {
+            format!("{{{};{row};{}}}", space(style(node, "padding-left")), space(style(node, "padding-right")))
         }
+        ("mmultiscripts", [base, below, above, _, left_below, left_above]) => {
+            format!("math.attach({base}, br: {below}, tr: {above}, bl: {left_below}, tl: {left_above})")
+        }
+        ("mmultiscripts", [base, _, below, above]) => format!("math.attach({base}, bl: {below}, tl: {above})"),
         ("mfrac", [above, below])
             if node.attribute("linethickness").is_some_and(|it| it.trim_end_matches(char::is_alphabetic) == "0") =>
         {
@@ -89,13 +110,50 @@ fn element(node: Node) -> String {
     }
 }
 
+/// One property of the node's `style` attribute.
+fn style<'a>(node: Node<'a, '_>, property: &str) -> Option<&'a str> {
+    let mut declarations = node.attribute("style")?.split(';').filter_map(|declaration| declaration.split_once(':'));
+    declarations.find(|(name, _)| name.trim() == property).map(|(_, value)| value.trim())
+}
+
+/// math-core gives its lengths in `em` or `rem`.
+fn ems(length: &str) -> Option<f32> {
+    length.trim_end_matches(char::is_alphabetic).parse().ok().filter(|ems: &f32| ems.abs() < 100.0)
+}
+
+fn space(width: Option<&str>) -> String {
+    match width.and_then(ems) {
+        Some(ems) if ems != 0.0 => format!("h({ems:.3}em)"),
+        _ => "[]".into(),
+    }
+}
+
+/// `\textbf` and its kin give HTML elements within the `mtext`.
+fn styled_text(node: Node) -> String {
+    let words: String = node.descendants().filter(Node::is_text).filter_map(|text| text.text()).collect();
+    let mut call = format!("text({})", string(&words));
+    for element in node.descendants() {
+        let function = match element.tag_name().name() {
+            "b" => "math.bold",
+            "i" | "em" => "math.italic",
+            "code" => "math.mono",
+            _ => continue,
+        };
+        call = format!("{function}({call})");
+    }
+    call
+}
+
 /// As a symbol a character gets its mathematical shape and spacing, which as a string it would not.
 fn glyph(text: &str) -> String {
     if text.contains(char::is_control) { "[]".into() } else { format!("glyph({})", string(text)) }
 }
 
+fn is_bracket(text: &str) -> bool {
+    text.chars().all(|c| "()[]{}|‖⟨⟩⌊⌋⌈⌉\u{2063}".contains(c))
+}
+
 fn is_fence(node: Node) -> bool {
-    let is_bracket = |text: &str| text.chars().all(|c| "()[]{}|‖⟨⟩⌊⌋⌈⌉\u{2063}".contains(c));
     node.has_tag_name("mo")
         && node.attribute("stretchy") != Some("false")
         && is_bracket(node.text().unwrap_or_default())
@@ -133,6 +191,10 @@ fn decorated(node: Node, base: &str, mark: Node) -> Option<String> {
 fn table(node: Node) -> String {
     let has_style =
         |side: &str| node.descendants().any(|cell| cell.attribute("style").is_some_and(|it| it.contains(side)));
+    // Only in aligned lines do the columns meet without padding.
+    if has_style("border-") || (has_style("text-align: right") && !has_style("padding-right: 0")) {
+        return array(node);
+    }
     let is_alignment = node.attribute("displaystyle") == Some("true");
     let rows = node.children().filter(Node::is_element).map(|row| {
         let cells: Vec<String> = row.children().filter(Node::is_element).map(element).collect();
@@ -147,5 +209,26 @@ fn table(node: Node) -> String {
         return format!("{{[];{}}}", rows.join(";linebreak();"));
     }
     let side = if has_style("text-align: left") { "left" } else { "center" };
-    format!("math.mat(delim: none, align: {side}, column-gap: 1em, {})", rows.join(","))
+    let is_small = node.attribute("scriptlevel") == Some("1");
+    let gap = if is_small { "0.4em" } else { "1em" };
+    let matrix = format!("math.mat(delim: none, align: {side}, column-gap: {gap}, {})", rows.join(","));
+    if is_small { format!("math.script({matrix})") } else { matrix }
+}
+
+/// Columns that each have their own alignment and lines, or the frame of `\boxed`.
+fn array(table: Node) -> String {
+    let rules = |node: Node| {
+        let sides =
+            ["left", "top", "right"].into_iter().filter(|side| style(node, &format!("border-{side}")).is_some());
+        format!("({})", sides.map(|side| format!("\"{side}\",")).collect::<String>())
+    };
+    let mut cells = String::new();
+    for (y, row) in table.children().filter(Node::is_element).enumerate() {
+        for (x, cell) in row.children().filter(Node::is_element).enumerate() {
+            let side = style(cell, "text-align").filter(|side| matches!(*side, "left" | "right")).unwrap_or("center");
+            let body = if cell.has_children() { element(cell) } else { "none".to_owned() };
+            cells += &format!("({x}, {y}, {side}, {}, {body}),", rules(cell));
+        }
+    }
+    format!("ruled-array({}, ({cells}))", rules(table))
 }

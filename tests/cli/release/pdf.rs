@@ -84,6 +84,19 @@ fn raw_html_and_math_are_typeset() {
 
 #[test]
 #[ignore = "needs Typst and Poppler"]
+fn formulas_keep_all_their_parts() {
+    let project = book(
+        r"$\texttt{7} \hbox{ for } \boxed{81} \prescript{2}{3}{4} \textcolor{red}{5}$
+
+$$\begin{eqnarray} 6 &=& {9 \over 0} \tag{last} \end{eqnarray}$$",
+    );
+    project.run(&["--to", "pdf", "--strict"]).expect(0, &[]);
+    assert_holds(&text_of(&project), &["𝟽", "for", "81", "(last)"]);
+    assert_holds(&output_of(&project, "pdftohtml", &["-xml", "-stdout", "-i", PDF]), &["#ff0000"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
 fn what_cannot_be_shown_is_a_warning_at_its_place() {
     let project = book("![torn](torn.png)\n\n![cut](cut.svg)\n\n![badge](https://example.org/b.svg)\n\n$\\nosuch$");
     project.write("docs/torn.png", "no picture");
@@ -91,10 +104,13 @@ fn what_cannot_be_shown_is_a_warning_at_its_place() {
     let outcome = project.run(&["--to", "pdf"]);
     outcome.expect(
         0,
-        &["unsupported-content", "zebra.md:3:1", "zebra.md:5:1", "zebra.md:7:1", "zebra.md:9:2", "4 warnings"],
+        &["unsupported-content", "zebra.md:3:1", "zebra.md:5:1", "zebra.md:7:1", "zebra.md:9:1", "4 warnings"],
     );
     assert_holds(&text_of(&project), &["[torn]", "[cut]", "[badge]", "\\nosuch"]);
-    project.write("docs/docsbuild.toml", "[check]\nunsupported-content = 'allow'\n[pdf]\npaper = 'letter'\n");
+    project.write(
+        "docs/docsbuild.toml",
+        "[check]\nunsupported-content = 'allow'\ninvalid-formula = 'allow'\n[pdf]\npaper = 'letter'\n",
+    );
     project.run(&["--to", "pdf", "--strict"]).expect(0, &["no findings"]);
     assert_holds(&output_of(&project, "pdfinfo", &[PDF]), &["(letter)"]);
 }

@@ -1,12 +1,16 @@
 //! Code listings, written in the page or taken from a file.
 
+mod literal_include;
+
 use std::ops::RangeInclusive;
+
+pub use literal_include::literal_include;
 
 use super::{Directive, Parser, figure};
 use crate::diagnostic::Code;
 use crate::document::{self, Block, FigureKind};
 use crate::parse::text::indent;
-use crate::source::{Excerpt, path};
+use crate::source::Excerpt;
 
 pub fn block(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let language = directive.argument.split_whitespace().next();
@@ -53,78 +57,6 @@ pub fn parsed_literal(parser: &mut Parser, directive: &Directive) -> Vec<Block> 
 pub fn set_language(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     parser.state.highlight_language = directive.argument.to_string();
     Vec::new()
-}
-
-pub fn literal_include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let (name, options) = (&directive.argument, &directive.options);
-    let Some((source, _)) = parser.read_file(name, &name.full_span()) else { return Vec::new() };
-    if options.has("diff") {
-        directive.complain(parser, "cannot show a `diff`, and shows the file", "include a patch file instead");
-    }
-    let mut lines: Vec<(usize, &str)> = (1..).zip(source.text.lines()).collect();
-    for key in ["pyobject", "start-after", "start-at", "end-before", "end-at"] {
-        let Some(mark) = options.get(key) else { continue };
-        if cut(&mut lines, key, mark).is_none() {
-            let message = format!("`{}` does not hold `{}`", &**name, &**mark);
-            parser.report(
-                Code::InvalidSyntax,
-                mark.full_span(),
-                message,
-                format!("correct `{key}`, or add that text to the file"),
-            );
-        }
-    }
-    if options.has("lines") {
-        let picked = line_ranges(parser, directive, "lines")
-            .into_iter()
-            .flat_map(|range| lines.iter().take(*range.end()).skip(range.start() - 1));
-        lines = picked.copied().take(lines.len()).collect();
-        if lines.is_empty() {
-            directive.complain(parser, "has `lines` that lie past the end of the file", "correct `lines`");
-        }
-    }
-    if !parser.charge(lines.iter().map(|(_, line)| line.len() + 1).sum(), &name.full_span()) {
-        return Vec::new();
-    }
-    let first = lines.first().filter(|_| options.has("lineno-match")).map_or(1, |(number, _)| *number);
-    let lines =
-        options.text("prepend").into_iter().chain(lines.iter().map(|(_, line)| *line)).chain(options.text("append"));
-    let extension = path::file_name(name).rsplit('.').next();
-    listing(parser, directive, lines.collect(), options.text("language").or(extension), first)
-}
-
-/// Keeps the lines on one side of `mark`.
-fn cut(lines: &mut Vec<(usize, &str)>, key: &str, mark: &str) -> Option<()> {
-    if key == "pyobject" {
-        return mark.split('.').try_for_each(|name| cut_python_object(lines, name));
-    }
-    let skipped = usize::from(key == "end-before");
-    let at = lines.iter().skip(skipped).position(|(_, line)| line.contains(mark))? + skipped;
-    match key {
-        "start-after" => drop(lines.drain(..=at)),
-        "start-at" => drop(lines.drain(..at)),
-        "end-before" => lines.truncate(at),
-        _ => lines.truncate(at + 1),
-    }
-    Some(())
-}
-
-fn cut_python_object(lines: &mut Vec<(usize, &str)>, name: &str) -> Option<()> {
-    let defines = |line: &str| {
-        let mut words = line.split([' ', '(', ':', '[']).filter(|word| !word.is_empty() && *word != "async");
-        matches!(words.next(), Some("def" | "class")) && words.next() == Some(name)
-    };
-    let at = (0..lines.len()).filter(|at| defines(lines[*at].1)).min_by_key(|at| indent(lines[*at].1))?;
-    let (depth, mut is_in_string) = (indent(lines[at].1), false);
-    let mut belongs = |line: &str| {
-        let was_in_string = is_in_string;
-        is_in_string ^= (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
-        was_in_string || line.trim().is_empty() || indent(line) > depth || line.trim_start().starts_with(')')
-    };
-    lines.truncate(at + 1 + lines[at + 1..].iter().take_while(|(_, line)| belongs(line)).count());
-    let decorators = lines[..at].iter().rev().take_while(|(_, line)| line.trim_start().starts_with('@')).count();
-    lines.drain(..at - decorators);
-    Some(())
 }
 
 pub(super) fn listing(
