@@ -2,8 +2,7 @@
 
 use super::Writer;
 use super::xml::{Content, Element};
-use crate::document::{Image, Inline, ReferenceKind, Style, is_url};
-use crate::source::path;
+use crate::document::{Html, HtmlPart, Inline, ReferenceKind, Style};
 
 impl Writer<'_> {
     /// Without the spaces at its ends.
@@ -21,7 +20,7 @@ impl Writer<'_> {
             Content::Element(element) => element,
         };
         let style = match &*element.name {
-            "bold" => Style::Strong,
+            "bold" | "b" => Style::Strong,
             "emphasis" | "cite" | "underline" | "ins" => Style::Emphasis,
             "s" | "strike" | "del" => Style::Strikethrough,
             "subscript" => Style::Subscript,
@@ -35,11 +34,11 @@ impl Writer<'_> {
         match &*element.name {
             "computeroutput" | "javadoccode" => vec![self.code(element)],
             "ref" if self.api.place(element.id()).is_some_and(|place| is_name(&element.text(), &place.name)) => {
-                self.link(element.id(), vec![Inline::Code(element.text())])
+                self.link_of(element, vec![Inline::Code(element.text())])
             }
             "ref" => {
                 let content = self.inlines(element);
-                self.link(element.id(), content)
+                self.link_of(element, content)
             }
             "ulink" => {
                 let content = self.inlines(element);
@@ -51,9 +50,18 @@ impl Writer<'_> {
             "linebreak" => vec![Inline::Break],
             "sp" => vec![Inline::text(" ")],
             "emoji" => vec![Inline::Text(decoded(element.attribute("unicode")))],
-            "htmlonly" | "manonly" | "rtfonly" | "latexonly" | "docbookonly" | "indexentry" => Vec::new(),
+            "htmlonly" => vec![Inline::Html(Box::new(html(element)))],
+            "manonly" | "rtfonly" | "latexonly" | "docbookonly" | "indexentry" => Vec::new(),
             name if element.content.is_empty() => character(name).map(Inline::Text).into_iter().collect(),
             _ => self.inlines(element),
+        }
+    }
+
+    /// Leads where a `ref` does.
+    fn link_of(&self, link: &Element, content: Vec<Inline>) -> Vec<Inline> {
+        match link.external_url() {
+            Some(url) => vec![Inline::link(self.reference(ReferenceKind::Address, url.to_owned()), content)],
+            None => self.link(link.id(), content),
         }
     }
 
@@ -62,30 +70,16 @@ impl Writer<'_> {
         match &element.content[..] {
             [Content::Text(code)] => Inline::Code(code.clone()),
             [Content::Element(link)] if link.name == "ref" => {
-                self.link(link.id(), vec![Inline::Code(link.text())]).remove(0)
+                self.link_of(link, vec![Inline::Code(link.text())]).remove(0)
             }
             parts => {
                 let plain = |part: &Content| match part {
-                    Content::Element(link) if link.name == "ref" => {
-                        self.link(link.id(), vec![Inline::Text(link.text())])
-                    }
+                    Content::Element(link) if link.name == "ref" => self.link_of(link, vec![Inline::Text(link.text())]),
                     _ => self.inline(part),
                 };
                 Inline::Styled(Style::Monospace, parts.iter().flat_map(plain).collect())
             }
         }
-    }
-
-    /// Doxygen repeats an image for each of its formats, and copies those that it finds beside the XML.
-    pub(super) fn image(&mut self, image: &Element) -> Option<Inline> {
-        let name = Some(image.attribute("name")).filter(|_| image.attribute("type") == "html")?;
-        let alt = Some(image.attribute("alt").to_owned()).filter(|alt| !alt.is_empty()).unwrap_or_else(|| image.text());
-        let address = match self.api.has_image(name) {
-            true => path::to_url(&format!("/{}", super::pages::image_path(self.folder, name))).into_owned(),
-            false if is_url(name) => name.to_owned(),
-            false => return Some(Inline::Text(alt)),
-        };
-        Some(Inline::Image(Box::new(Image::new(self.reference(ReferenceKind::File, address), alt))))
     }
 }
 
@@ -108,6 +102,14 @@ pub fn trimmed(mut content: Vec<Inline>) -> Vec<Inline> {
         text.truncate(text.trim_ascii_end().len());
     }
     content
+}
+
+/// `\htmlonly` and `\htmlinclude`, as they were written.
+pub fn html(element: &Element) -> Html {
+    let markup = element.text();
+    let is_code = markup.contains("<script") || markup.contains("<style");
+    let text = if is_code { String::new() } else { decoded(&markup) };
+    Html { parts: vec![HtmlPart::Markup(markup)], anchors: Vec::new(), text }
 }
 
 /// A formula without the marks around it.

@@ -12,6 +12,7 @@ mod lists;
 mod member;
 mod model;
 mod pages;
+mod picture;
 mod signature;
 mod text;
 mod xml;

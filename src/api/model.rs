@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::xml::{Element, Visibility};
+use super::xml::{Element, ReadOptions};
 use crate::diagnostic::Diagnostic;
 use crate::document::Anchor;
 
@@ -40,15 +40,15 @@ pub struct Place {
 }
 
 impl Api {
-    pub(super) fn load(folder: &Path, visibility: Visibility, sources: Vec<PathBuf>) -> Result<Self, Diagnostic> {
-        let index = Element::read(&folder.join("index.xml"), visibility)?;
+    pub(super) fn load(folder: &Path, options: &ReadOptions, sources: Vec<PathBuf>) -> Result<Self, Diagnostic> {
+        let index = Element::read(&folder.join("index.xml"), options)?;
         // An id becomes the name of a page.
         let is_name = |id: &&str| Path::new(id).components().all(|part| matches!(part, Component::Normal(_)));
         let mut ids: Vec<&str> = index.children("compound").map(Element::id).filter(is_name).collect();
         ids.sort_unstable();
         ids.dedup();
         let files: Vec<_> =
-            ids.par_iter().map(|id| Element::read(&folder.join(format!("{id}.xml")), visibility)).collect();
+            ids.par_iter().map(|id| Element::read(&folder.join(format!("{id}.xml")), options)).collect();
         let mut compounds = Vec::new();
         for (file, id) in files.into_iter().zip(ids) {
             compounds.extend(file?.into_elements().filter(|compound| compound.id() == id && is_shown(compound)));
@@ -153,7 +153,7 @@ fn is_shown(compound: &Element) -> bool {
     let has_content = || compound.elements().any(|it| it.name == "sectiondef" || it.name.starts_with("inner"));
     let is_prose = || [".md", ".dox", ".txt"].iter().any(|suffix| compound.field("compoundname").ends_with(suffix));
     match compound.kind() {
-        _ if compound.is_hidden() => false,
+        _ if compound.is_hidden() && is_class(compound) => false,
         "namespace" => compound.is_documented() || has_content(),
         "file" => has_content() || !is_prose(),
         "dir" => compound.is_documented(),

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::Writer;
-use super::inline::{tex, trimmed};
+use super::inline::{html, tex, trimmed};
 use super::xml::{Content, Element};
 use crate::document::{
     Alignment, Block, Cell, Definition, DefinitionKind, Equation, Figure, FigureKind, Formula, Inline, List, Numbering,
@@ -47,6 +47,10 @@ impl Writer<'_> {
     /// The brief and the details. Only with `has_sections` do the comment's headings open sections of the page.
     pub(super) fn description(&mut self, documented: &Element, fields: &mut Fields, has_sections: bool) -> Vec<Block> {
         let level = has_sections.then_some(2);
+        for (name, label) in [("satisfies", "Satisfies"), ("verifies", "Verifies")] {
+            let requirements = documented.child(name).children("requirement");
+            fields.add_list(label, requirements.map(|it| vec![Inline::Text(requirement_text(it))]));
+        }
         documented.descriptions().into_iter().flat_map(|it| self.flow(it, fields, level)).collect()
     }
 
@@ -96,7 +100,12 @@ impl Writer<'_> {
                 let language = element.attribute("filename").rsplit('.').next().filter(|it| !it.is_empty());
                 vec![Block::code(lines.join("\n").trim_end(), language.unwrap_or("cpp"))]
             }
-            "verbatim" | "preformatted" | "dot" | "msc" | "plantuml" | "mermaid" => {
+            "dot" | "msc" | "plantuml" | "mermaid" => vec![self.diagram(element)],
+            "dotfile" | "mscfile" | "plantumlfile" | "mermaidfile" | "diafile" => vec![self.diagram_file(element)],
+            "htmlonly" if element.has("block") || has_block_tag(&element.text()) => {
+                vec![Block::Html(Box::new(html(element)))]
+            }
+            "verbatim" | "preformatted" => {
                 vec![Block::code(element.text().trim_start_matches('\n').trim_end(), "text")]
             }
             "formula" if element.text().starts_with("\\[") || element.text().starts_with("\\begin") => {
@@ -105,7 +114,8 @@ impl Writer<'_> {
             }
             "image" if !element.has("inline") => match self.image(element) {
                 Some(image @ Inline::Image(_)) => {
-                    vec![self.figure(FigureKind::Image, element, Block::Paragraph(vec![image]))]
+                    let caption = self.line(element);
+                    vec![self.figure(FigureKind::Image, "", caption, Block::Paragraph(vec![image]))]
                 }
                 other => Vec::from_iter(other.map(|text| Block::Paragraph(vec![text]))),
             },
@@ -175,6 +185,9 @@ impl Writer<'_> {
         for item in list.children("parameteritem") {
             let names: Vec<_> = item.child("parameternamelist").children("parametername").collect();
             let mut term = names.iter().map(|name| vec![self.code(name)]).collect::<Vec<_>>().join(&Inline::text(", "));
+            for written_type in item.child("parameternamelist").children("parametertype") {
+                term.splice(..0, [self.code(written_type), Inline::text(" ")]);
+            }
             if let Some(direction) = names.iter().map(|name| name.attribute("direction")).find(|it| !it.is_empty()) {
                 let direction = Inline::Text(format!("[{}]", direction.replace("inout", "in, out")));
                 term.extend([Inline::text(" "), Inline::classed("direction", vec![direction])]);
@@ -186,7 +199,7 @@ impl Writer<'_> {
 
     fn list(&mut self, list: &Element) -> Block {
         let numbering = (list.name == "orderedlist").then(|| Numbering {
-            start: list.attribute("start").parse().unwrap_or(1),
+            start: list.attribute("start").parse().or(list.child("listitem").attribute("value").parse()).unwrap_or(1),
             style: list.attribute("type").chars().find(|style| "aAiI".contains(*style)).unwrap_or('1'),
         });
         let item = |item: &Element| {
@@ -224,17 +237,32 @@ impl Writer<'_> {
             alignments: element.child("row").children("entry").map(alignment).collect(),
             ..Table::default()
         }));
-        self.figure(FigureKind::Table, element.child("caption"), table)
+        let caption = self.line(element.child("caption"));
+        self.figure(FigureKind::Table, element.child("caption").id(), caption, table)
     }
 
-    /// Just `body`, if the caption is empty.
-    fn figure(&mut self, kind: FigureKind, caption: &Element, body: Block) -> Block {
-        let content = self.line(caption);
-        if content.is_empty() {
+    /// Just `body`, if the caption is empty. `id` is Doxygen's, if it has given one.
+    pub(super) fn figure(&mut self, kind: FigureKind, id: &str, caption: Vec<Inline>, body: Block) -> Block {
+        if caption.is_empty() {
             return body;
         }
-        let anchor = self.old_anchor(if caption.id().is_empty() { "figure-1" } else { caption.id() });
+        let anchor = self.old_anchor(if id.is_empty() { "figure-1" } else { id });
         let (classes, legend) = Default::default();
-        Block::Figure(Box::new(Figure { kind, anchor, classes, caption: content, body: vec![body], legend }))
+        Block::Figure(Box::new(Figure { kind, anchor, classes, caption, body: vec![body], legend }))
     }
+}
+
+/// Such HTML cannot stand inside a paragraph.
+fn has_block_tag(markup: &str) -> bool {
+    const BLOCK_TAGS: &str =
+        "blockquote center details div dl figure form h1 h2 h3 h4 h5 h6 hr ol p pre section table ul";
+    let tags = markup.split('<').skip(1).map(|tag| tag.trim_start_matches('/'));
+    let mut names = tags.filter_map(|tag| tag.split(|c: char| !c.is_ascii_alphanumeric()).next());
+    names.any(|name| BLOCK_TAGS.split(' ').any(|block| block.eq_ignore_ascii_case(name)))
+}
+
+/// Its id, and what the comment says after that.
+fn requirement_text(requirement: &Element) -> String {
+    let id = requirement.id().split_once("_1").map_or(requirement.id(), |(_, id)| id);
+    format!("{id} {}", requirement.text().trim()).trim_end().to_owned()
 }

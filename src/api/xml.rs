@@ -1,10 +1,17 @@
 //! Doxygen's XML as a tree that owns its text, without the parts that no page shows.
 
+mod external;
+mod see;
+mod visibility;
+
 use std::fs;
 use std::path::Path;
 
+pub use external::TagFile;
+pub use visibility::Visibility;
+
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Source;
+use crate::source::{Source, path};
 
 /// Markup that is nested deeper is kept as its text.
 const MAX_DEPTH: usize = 100;
@@ -33,22 +40,15 @@ pub enum Content {
     Element(Element),
 }
 
-/// What the project shows. Doxygen applies this to its HTML, but puts them all in the XML.
-#[derive(Clone, Copy)]
-pub struct Visibility {
-    pub private: bool,
-    pub undocumented_members: bool,
-    pub undocumented_classes: bool,
-}
-
-impl Default for Visibility {
-    fn default() -> Self {
-        Self { private: false, undocumented_members: true, undocumented_classes: true }
-    }
+/// What the Doxyfile says about how its XML is to be read.
+#[derive(Default)]
+pub struct ReadOptions {
+    pub visibility: Visibility,
+    pub tag_files: Vec<TagFile>,
 }
 
 impl Element {
-    pub fn read(file: &Path, visibility: Visibility) -> Result<Self, Diagnostic> {
+    pub fn read(file: &Path, options: &ReadOptions) -> Result<Self, Diagnostic> {
         let failure = |span, reason: String| {
             let help = "Doxygen wrote it; look for unbalanced markup in the comment that it comes from, or try another release";
             Diagnostic::new(Code::StepFailed, span, format!("cannot read Doxygen's XML: {reason}"), help)
@@ -60,55 +60,65 @@ impl Element {
             let start = text.split_inclusive('\n').take(error.pos().row.saturating_sub(1) as usize).map(str::len).sum();
             failure(Source::new(file, &*text).span(start..start + 1), error.to_string())
         })?;
-        Ok(Self::of(document.root_element(), visibility, 0))
+        Ok(Self::of(document.root_element(), file, options, 0))
     }
 
-    fn of(node: roxmltree::Node, visibility: Visibility, depth: usize) -> Self {
-        let name = node.tag_name().name();
+    fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    fn of(node: roxmltree::Node, file: &Path, options: &ReadOptions, depth: usize) -> Self {
+        let mut element = Self::named(node.tag_name().name());
+        let attributes = node.attributes().filter(|attribute| attribute.value() != "no");
+        element.attributes = attributes.map(|attribute| (attribute.name().into(), attribute.value().into())).collect();
         let holds_text =
-            !matches!(name, "doxygen" | "compounddef" | "sectiondef" | "memberdef" | "enumvalue" | "param");
-        let content = node.children().filter_map(|child| {
-            if !child.is_element() {
-                return (holds_text && child.is_text()).then(|| Content::Text(child.text().unwrap_or_default().into()));
+            !matches!(&*element.name, "doxygen" | "compounddef" | "sectiondef" | "memberdef" | "enumvalue" | "param");
+        for child in node.children() {
+            if child.is_text() && holds_text {
+                element.content.push(Content::Text(child.text().unwrap_or_default().into()));
+            } else if child.is_element() && depth == MAX_DEPTH {
+                let texts = child.descendants().filter(|it| it.is_text()).flat_map(|it| it.text());
+                element.content.push(Content::Text(texts.collect()));
+            } else if child.is_element() && !UNUSED.contains(&child.tag_name().name()) {
+                element.content.push(Content::Element(Self::of(child, file, options, depth + 1)));
             }
-            if depth == MAX_DEPTH {
-                return Some(Content::Text(
-                    child.descendants().filter(|it| it.is_text()).flat_map(|it| it.text()).collect(),
-                ));
-            }
-            let element = (!UNUSED.contains(&child.tag_name().name())).then(|| Self::of(child, visibility, depth + 1));
-            element.map(Content::Element)
-        });
-        let attributes =
-            node.attributes().filter(|it| it.value() != "no").map(|it| (it.name().into(), it.value().into()));
-        let mut element = Self {
-            name: name.to_owned(),
-            attributes: attributes.collect(),
-            content: content.collect(),
-            is_hidden: false,
-        };
-        element.is_hidden = !element.is_visible(visibility);
+        }
+        element.complete(file, options);
         element
     }
 
-    fn is_visible(&self, visibility: Visibility) -> bool {
-        let is_private = self.attribute("prot") == "private" && !visibility.private;
+    /// Adds what the XML leaves out, and mends what it has wrong.
+    fn complete(&mut self, file: &Path, options: &ReadOptions) {
         match &*self.name {
-            // A subclass may override a private virtual function, so its comment is for the reader.
-            "memberdef" if is_private => {
-                self.attribute("virt").trim_start_matches("pure-") == "virtual" && self.is_documented()
+            "para" if self.child("simplesect").is_present() => see::mend_paragraph(self),
+            "memberdef" | "enumvalue" => see::mend_brief(self),
+            "compounddef" => {
+                see::mend_brief(self);
+                options.visibility.mark(self);
             }
-            "memberdef" => (visibility.undocumented_members && self.kind() != "friend") || self.is_documented(),
-            "compounddef" | "innerclass" if is_private => false,
-            "compounddef" if matches!(self.kind(), "class" | "struct" | "union") => {
-                visibility.undocumented_classes || self.is_documented()
+            "ref" if !self.attribute("external").is_empty() => {
+                let url = external::url_of(self, &options.tag_files);
+                self.attributes.extend(url.map(|url| ("url".to_owned(), url)));
             }
-            _ => true,
+            "dotfile" | "mscfile" | "plantumlfile" | "mermaidfile" => {
+                // Doxygen copies the file to the top of the XML folder, also with `CREATE_SUBDIRS`.
+                let name = path::file_name(self.attribute("name"));
+                let top = file.ancestors().skip(1).find(|folder| folder.join("index.xml").is_file());
+                let source = top.and_then(|top| fs::read_to_string(top.join(name)).ok());
+                self.attributes.extend(source.map(|source| ("source".to_owned(), source)));
+            }
+            _ => {}
         }
     }
 
+    /// Where a `ref` leads, if that is another project's site, which `TAGFILES` names.
+    pub fn external_url(&self) -> Option<&str> {
+        let url = self.attribute("url");
+        if url.is_empty() { None } else { Some(url) }
+    }
+
     /// Whether the Doxyfile keeps this member or compound out of Doxygen's own HTML. The reference's pages
-    /// leave it out too, with all that it defines, but Breathe's directives may still ask for it.
+    /// leave it out too, and the members whose only page it would be, but Breathe's directives may still ask for it.
     pub fn is_hidden(&self) -> bool {
         self.is_hidden
     }
@@ -133,6 +143,10 @@ impl Element {
 
     pub fn elements(&self) -> impl Iterator<Item = &Self> {
         self.content.iter().filter_map(|content| if let Content::Element(it) = content { Some(it) } else { None })
+    }
+
+    fn elements_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        self.content.iter_mut().filter_map(|content| if let Content::Element(it) = content { Some(it) } else { None })
     }
 
     pub fn shown_elements(&self) -> impl Iterator<Item = &Self> {

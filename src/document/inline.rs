@@ -80,6 +80,13 @@ impl Image {
     }
 }
 
+/// A number and a unit, pixels unless given; nothing else can reach a `style` attribute.
+pub fn css_length(text: &str) -> Option<String> {
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '%');
+    let unit = Some(&text[number.len()..]).filter(|unit| !unit.is_empty()).unwrap_or("px");
+    number.trim().parse::<f32>().ok().map(|number| format!("{number}{unit}"))
+}
+
 /// Raw HTML, cut open at the URLs that must be checked and rewritten.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Html {

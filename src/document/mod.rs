@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use formula::Formula;
-pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, plain_text};
+pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, css_length, plain_text};
 pub use outline::{Outline, Part, Section};
 pub use reference::{Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name};
 pub use walk::{Node, references, walk};

@@ -52,8 +52,9 @@ impl ApiPlan {
                 plan.jobs.push(PlannedJob { job: place.job.clone(), layout: Some(layout) });
             }
         }
+        let listed: Vec<Arc<Job>> = plan.jobs.iter().map(|planned| planned.job.clone()).collect();
         for request in &prose.requests {
-            let resolution = projects.resolve(request, config);
+            let resolution = projects.resolve(request, &listed, config);
             if let Resolution::Found { job, .. } = &resolution
                 && plan.planned(job).is_none()
             {

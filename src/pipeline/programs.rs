@@ -34,6 +34,12 @@ struct DoxygenWork {
     extraction: Extraction,
 }
 
+impl DoxygenWork {
+    fn inputs(&self) -> [&FileSet; 2] {
+        [&self.job.inputs, &self.extraction.further_inputs]
+    }
+}
+
 impl Programs {
     pub fn set_plan(&mut self, plan: Plan) {
         if !plan.steps.iter().map(|step| &step.settings).eq(self.plan.steps.iter().map(|step| &step.settings)) {
@@ -56,7 +62,7 @@ impl Programs {
             self.folders.take();
         }
         for work in &mut self.doxygen {
-            if changes.paths().any(|path| work.job.inputs.is_touched_by(path)) {
+            if changes.paths().any(|path| work.inputs().iter().any(|files| files.is_touched_by(path))) {
                 work.worker.outdate();
                 self.folders.take();
             }
@@ -92,7 +98,10 @@ impl Programs {
             let job = work.job.clone();
             match work.worker.advance(report, self.wake.as_ref(), move |control| job.run(control)) {
                 Ok(None) => {}
-                Ok(Some(extraction)) => work.extraction = extraction,
+                Ok(Some(extraction)) => {
+                    work.extraction = extraction;
+                    self.folders.take();
+                }
                 Err(error) => {
                     let findings = findings_for_error(error, &work.job.span, self.wake.is_some())?;
                     work.extraction = Extraction { findings, ..Extraction::default() };
@@ -160,7 +169,7 @@ impl Programs {
     pub fn file_sets(&self) -> impl Iterator<Item = &FileSet> {
         let steps = self.plan.steps.iter().flat_map(|step| [&step.inputs, &step.outputs]);
         let doxygen = if self.skips_api { &[] } else { &self.doxygen[..] };
-        steps.chain(doxygen.iter().map(|work| &work.job.inputs))
+        steps.chain(doxygen.iter().flat_map(DoxygenWork::inputs))
     }
 
     pub fn folders(&self) -> &[PathBuf] {

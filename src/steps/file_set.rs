@@ -1,5 +1,6 @@
 //! The files that a program reads or writes, named by paths and patterns.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,8 @@ use crate::source::{is_skipped_name, path};
 #[derive(Clone, Default)]
 pub struct FileSet {
     rules: Vec<Rule>,
-    excluded: Vec<Rule>,
+    /// Single files, which need not exist.
+    named: BTreeSet<PathBuf>,
 }
 
 /// A file, or files under a folder.
@@ -23,6 +25,7 @@ struct Rule {
     /// Of the path from `base`; `None` for everything.
     pattern: Option<GlobSet>,
     depth: usize,
+    excluded: Vec<Rule>,
 }
 
 impl FileSet {
@@ -42,43 +45,54 @@ impl FileSet {
     }
 
     pub fn add(&mut self, base: &Path, pattern: Option<GlobSet>, depth: usize) {
-        self.rules.push(Rule { base: path::normalize(base), pattern, depth });
+        self.rules.push(Rule { base: path::normalize(base), pattern, depth, excluded: Vec::new() });
+    }
+
+    /// The paths must be normalized.
+    pub fn add_files(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.named.extend(files);
     }
 
     pub fn add_all(&mut self, other: &Self) {
         self.rules.extend(other.rules.iter().cloned());
+        self.named.extend(other.named.iter().cloned());
     }
 
+    /// Takes nothing from what is added later.
     pub fn without(mut self, other: &Self) -> Self {
-        self.excluded.extend(other.rules.iter().cloned());
+        for rule in &mut self.rules {
+            rule.excluded.extend(other.rules.iter().cloned());
+        }
         self
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rules.is_empty()
+        self.rules.is_empty() && self.named.is_empty()
     }
 
     /// The named files, and the folders at which the patterns start.
     pub fn bases(&self) -> impl Iterator<Item = &Path> {
-        self.rules.iter().map(|rule| rule.base.as_path())
+        self.rules.iter().map(|rule| rule.base.as_path()).chain(self.named.iter().map(PathBuf::as_path))
     }
 
     /// Whether a file at `path` would belong to the set. Asks nothing of the disk.
     pub fn contains(&self, path: &Path) -> bool {
-        self.rules.iter().any(|rule| rule.matches(path)) && !self.is_excluded(path)
+        self.named.contains(path) || self.rules.iter().any(|rule| rule.matches(path))
     }
 
     /// Whether a change at `path`, which may be a folder or be gone, could change the set.
     pub fn is_touched_by(&self, path: &Path) -> bool {
         let may_be_folder = || path.is_dir() || (path.extension().is_none() && !path.exists());
         self.contains(path)
-            || self.rules.iter().any(|rule| rule.base.starts_with(path) || (rule.reaches(path) && may_be_folder()))
+            || self.bases().any(|base| base.starts_with(path))
+            || self.rules.iter().any(|rule| rule.reaches(path) && may_be_folder())
     }
 
     /// Sorted.
     pub fn files(&self) -> Vec<PathBuf> {
-        let entries = self.rules.iter().flat_map(|rule| self.walk(rule).filter(|entry| rule.matches(entry.path())));
+        let entries = self.rules.iter().flat_map(|rule| rule.walk().filter(|entry| rule.matches(entry.path())));
         let mut files: Vec<_> = entries.filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect();
+        files.extend(self.named.iter().filter(|file| file.is_file()).cloned());
         files.sort_unstable();
         files.dedup();
         files
@@ -87,7 +101,7 @@ impl FileSet {
     /// Those in which a file of the set could come, change or go.
     pub fn folders(&self) -> Vec<PathBuf> {
         let above = self.bases().filter_map(|base| base.ancestors().skip(1).find(|above| above.is_dir()));
-        let below = self.rules.iter().flat_map(|rule| self.walk(rule).filter(|entry| entry.depth() < rule.depth));
+        let below = self.rules.iter().flat_map(|rule| rule.walk().filter(|entry| entry.depth() < rule.depth));
         let below = below.filter(|entry| entry.file_type().is_dir()).map(|entry| entry.into_path());
         above.map(Path::to_owned).chain(below).collect()
     }
@@ -104,15 +118,6 @@ impl FileSet {
         }
         hasher.digest128()
     }
-
-    fn is_excluded(&self, path: &Path) -> bool {
-        self.excluded.iter().any(|rule| rule.matches(path))
-    }
-
-    fn walk(&self, rule: &Rule) -> impl Iterator<Item = walkdir::DirEntry> {
-        let entries = WalkDir::new(&rule.base).max_depth(rule.depth).follow_links(true).into_iter();
-        entries.filter_entry(|entry| rule.reaches(entry.path()) && !self.is_excluded(entry.path())).flatten()
-    }
 }
 
 impl Rule {
@@ -125,6 +130,15 @@ impl Rule {
 
     fn matches(&self, path: &Path) -> bool {
         let is_match = |pattern: &GlobSet| path.strip_prefix(&self.base).is_ok_and(|rest| pattern.is_match(rest));
-        self.reaches(path) && self.pattern.as_ref().is_none_or(is_match)
+        self.reaches(path) && self.pattern.as_ref().is_none_or(is_match) && !self.excludes(path)
+    }
+
+    fn excludes(&self, path: &Path) -> bool {
+        self.excluded.iter().any(|rule| rule.matches(path))
+    }
+
+    fn walk(&self) -> impl Iterator<Item = walkdir::DirEntry> {
+        let entries = WalkDir::new(&self.base).max_depth(self.depth).follow_links(true).into_iter();
+        entries.filter_entry(|entry| self.reaches(entry.path()) && !self.excludes(entry.path())).flatten()
     }
 }

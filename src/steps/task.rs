@@ -93,6 +93,11 @@ impl<'a> Task<'a> {
         Ok(Claim { pokes, inputs: self.inputs.fingerprint(), task: self, _lock: lock })
     }
 
+    /// Holds all that the last run has printed.
+    pub fn log_file(&self) -> PathBuf {
+        self.file("log")
+    }
+
     fn lock(&self, file: &Path) -> io::Result<File> {
         file.parent().map(fs::create_dir_all).transpose()?;
         let lock = File::options().create(true).append(true).read(true).open(file)?;
@@ -121,7 +126,7 @@ impl Claim<'_> {
 
     /// `finish` is called if the program succeeds, and may still say how the run has failed.
     pub fn run(&self, command: &mut Command, finish: impl FnOnce() -> Result<(), String>) -> Result<Outcome> {
-        let (task, log, start) = (&self.task, self.task.file("log"), Instant::now());
+        let (task, log, start) = (&self.task, self.task.log_file(), Instant::now());
         let is_stopped = || task.control.is_stopped.load(Ordering::Relaxed);
         if is_stopped() {
             return Ok(Outcome::Superseded);

@@ -1,5 +1,7 @@
 //! Getting Doxygen's XML: which Doxyfile is run, how it is read, and when it is run again.
 
+mod doxyfile;
+mod freshness;
 mod projects;
 
 use crate::support::Project;
@@ -19,4 +21,13 @@ fn all_findings(project: &Project) -> Vec<String> {
         format!("{code} {file}:{} {message}; {help}", record["line"])
     };
     records.iter().map(line).collect()
+}
+
+/// Its page embeds the function of `include/k.h`.
+fn with_doxyfile(doxyfile: &str) -> Project {
+    Project::new(&[
+        ("docs/Doxyfile", doxyfile),
+        ("docs/index.rst", "Home\n====\n\n.. doxygenfunction:: start\n"),
+        ("include/k.h", &header("Boils.")),
+    ])
 }

@@ -6,17 +6,18 @@ use std::sync::Arc;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::doxyfile::{Doxyfile, with_slashes};
-use super::inputs::inputs;
+use super::inputs;
 use crate::config::{ApiProjectSettings, Config};
 use crate::source::{Files, Source, Span, path};
 use crate::steps::FileSet;
 
 /// For a project without a Doxyfile: show all that the headers declare, as their user would write it.
-const DEFAULTS: [&str; 12] = [
+const DEFAULTS: [&str; 13] = [
     "RECURSIVE = YES",
     "FILE_PATTERNS = *.h *.hh *.hpp *.hxx *.h++ *.cuh *.inl *.dox *.md",
     "EXTRACT_ALL = YES",
     "EXTRACT_STATIC = YES",
+    "EXTRACT_PRIV_VIRTUAL = YES",
     "JAVADOC_AUTOBRIEF = YES",
     "QT_AUTOBRIEF = YES",
     "TYPEDEF_HIDES_STRUCT = YES",
@@ -117,7 +118,7 @@ impl JobMaker<'_> {
         if !key.is_empty() {
             state.push(utf8_percent_encode(key, const { &NON_ALPHANUMERIC.remove(b'-').remove(b'_') }).to_string());
         }
-        let inputs = inputs(&doxyfile, config);
+        let inputs = inputs::named_by_settings(&doxyfile, config);
         Job { doxyfile: Some(doxyfile), span, html_folder, inputs, xml_folder: state.join("xml") }
     }
 }
@@ -151,7 +152,7 @@ impl Job {
     pub(super) fn is_called(&self, name: &str, docs: &Path) -> bool {
         let title = self.doxyfile.as_ref().and_then(|doxyfile| doxyfile.value("PROJECT_NAME"));
         let way = path::between(docs, &self.span.source.path);
-        let mut names = way.split(['/', '.']).chain(way.split(['/', '.', '-', '_'])).chain(title.as_deref());
+        let mut names = way.split(['/', '.']).chain(way.split(['/', '.', '-', '_'])).chain(title);
         names.any(|known| known.eq_ignore_ascii_case(name))
     }
 }

@@ -7,9 +7,11 @@ mod access;
 mod doxyfile;
 mod inputs;
 mod job;
+mod messages;
 mod projects;
 mod run;
 mod search;
+mod template;
 
 pub use access::{Answer, Answers, ApiAccess, ApiProject, Request};
 pub use job::Job;

@@ -73,7 +73,8 @@ impl Projects {
         project.job.as_ref().or(project.sources.as_ref())
     }
 
-    pub fn resolve(&self, request: &Request, config: &Config) -> Resolution {
+    /// `listed` are the jobs whose reference pages the docs refer to.
+    pub fn resolve(&self, request: &Request, listed: &[Arc<Job>], config: &Config) -> Resolution {
         let (given, prefers_sources) = match request {
             Request::Project(name) => (name.as_deref(), false),
             Request::Sources(name) => (name.as_deref(), true),
@@ -91,7 +92,7 @@ impl Projects {
         }
         let job = match project {
             Some(NamedProject { sources: Some(job), .. }) if prefers_sources => Some(job),
-            _ => self.job_of(name).or_else(|| self.likeliest(name, config)),
+            _ => self.job_of(name).or_else(|| self.likeliest(name, listed, config)),
         };
         match job {
             Some(job) => Resolution::Found { name: name.to_owned(), job: job.clone() },
@@ -126,7 +127,7 @@ impl Projects {
             }
             // Where there is only one project, the option cannot mean another.
             None if self.unnamed.len() <= 1 && self.named.len() <= 1 && self.jobs().next().is_some() => {
-                self.resolve(&Request::Project(None), config)
+                self.resolve(&Request::Project(None), &[], config)
             }
             None => Resolution::Failed {
                 message: format!("`{folder}` holds no XML of Doxygen's, and no Doxyfile writes any there"),
@@ -146,10 +147,11 @@ impl Projects {
     }
 
     /// For a name whose XML folder is computed, or is one that only the project's build system knows.
-    fn likeliest(&self, name: &str, config: &Config) -> Option<&Arc<Job>> {
+    fn likeliest(&self, name: &str, listed: &[Arc<Job>], config: &Config) -> Option<&Arc<Job>> {
         let is_taken = |job: &Arc<Job>| self.named.values().flat_map(|it| &it.job).any(|it| Arc::ptr_eq(it, job));
         let called_so = self.unnamed.iter().find(|job| !name.is_empty() && job.is_called(name, &config.docs));
-        let untaken = self.unnamed.iter().find(|job| !is_taken(job));
+        let is_listed = |job: &Arc<Job>| listed.iter().any(|it| Arc::ptr_eq(it, job));
+        let untaken = self.unnamed.iter().filter(|job| !is_taken(job)).min_by_key(|job| !is_listed(job));
         // A declared project is not the one that another declared project is.
         let any = if self.named.contains_key(name) { None } else { self.unnamed.first() };
         called_so.or(untaken).or(any)

@@ -1,4 +1,4 @@
-//! Runs Doxygen for XML alone, under `_build`, and turns its warnings into findings.
+//! Runs Doxygen for XML alone, under `_build`, and reads what it wrote.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,14 +6,16 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::Job;
-use super::doxyfile::{Doxyfile, with_environment, with_slashes};
+use super::doxyfile::{Doxyfile, with_slashes};
+use super::messages::{Messages, missing_inputs};
+use super::template::with_environment;
+use super::{Job, inputs};
 use crate::api::Api;
-use crate::api::xml::Visibility;
-use crate::diagnostic::{Code, Diagnostic, human};
-use crate::source::{Files, Source, Span, path};
+use crate::api::xml::{Element, ReadOptions, TagFile, Visibility};
+use crate::diagnostic::{Diagnostic, human};
+use crate::source::path;
 use crate::steps::{Control, FileSet, Outcome, Task};
 
 pub const HOW_TO_INSTALL: &str = "install it with `apt install doxygen`, `dnf install doxygen`, \
@@ -21,15 +23,27 @@ pub const HOW_TO_INSTALL: &str = "install it with `apt install doxygen`, `dnf in
 
 /// Other formats, pictures and cross-references of the sources take nearly all of Doxygen's time.
 const TURNED_OFF: &str = "GENERATE_HTML GENERATE_LATEX GENERATE_RTF GENERATE_MAN GENERATE_DOCBOOK GENERATE_PERLMOD \
-    GENERATE_AUTOGEN_DEF GENERATE_SQLITE3 GENERATE_HTMLHELP GENERATE_QHP GENERATE_DOCSET GENERATE_ECLIPSEHELP HAVE_DOT \
+    GENERATE_AUTOGEN_DEF GENERATE_SQLITE3 GENERATE_HTMLHELP GENERATE_QHP GENERATE_DOCSET GENERATE_ECLIPSEHELP \
     XML_PROGRAMLISTING SOURCE_BROWSER INLINE_SOURCES REFERENCED_BY_RELATION REFERENCES_RELATION CALL_GRAPH CALLER_GRAPH \
-    USE_HTAGS SEPARATE_MEMBER_PAGES INLINE_INHERITED_MEMB XML_NS_MEMB_FILE_SCOPE WARN_AS_ERROR";
+    USE_HTAGS SEPARATE_MEMBER_PAGES INLINE_INHERITED_MEMB XML_NS_MEMB_FILE_SCOPE WARN_AS_ERROR \
+    CLASS_GRAPH COLLABORATION_GRAPH GROUP_GRAPHS INCLUDE_GRAPH INCLUDED_BY_GRAPH GRAPHICAL_HIERARCHY DIRECTORY_GRAPH";
+/// Doxygen checks these, and may stop if a file is missing, though only other formats use them.
+const EMPTIED: &str = "HTML_HEADER HTML_FOOTER HTML_STYLESHEET HTML_EXTRA_STYLESHEET HTML_EXTRA_FILES MATHJAX_CODEFILE \
+    LATEX_HEADER LATEX_FOOTER LATEX_EXTRA_STYLESHEET LATEX_EXTRA_FILES RTF_STYLESHEET_FILE RTF_EXTENSIONS_FILE \
+    LAYOUT_FILE PROJECT_LOGO FILE_VERSION_FILTER DOT_PATH DOT_FONTNAME DIA_PATH MSCGEN_TOOL";
 /// With several threads, unnamed types are numbered differently in each run.
-const FIXED: &str = "GENERATE_XML = YES\nXML_OUTPUT = xml\nGENERATE_TAGFILE =\nQUIET = YES\nNUM_PROC_THREADS = 1\n\
+/// Without `HAVE_DOT`, a comment's `\dot` is dropped; for XML, Graphviz is never run.
+const FIXED: &str = "GENERATE_XML = YES\nXML_OUTPUT = xml\nQUIET = YES\nNUM_PROC_THREADS = 1\nHAVE_DOT = YES\n\
                      WARN_FORMAT = \"$file:$line: $text\"\n";
 const WARNINGS_FILE: &str = "warnings.txt";
+const OUTPUT_FILE: &str = "output.txt";
+const TAG_FILE: &str = "pages.tag";
+/// Doxygen drops `\startuml` unless this file exists, but for XML it never opens it.
+const PLANTUML_FILE: &str = "plantuml.jar";
 /// Doxygen writes into a folder of its own, since that of a killed build may still be at work.
 const SCRATCH_PREFIX: &str = "run-";
+/// In the scratch folder. With `CREATE_SUBDIRS`, Doxygen copies images to two levels above its XML.
+const RUN_FOLDER: &str = "output";
 
 /// What came of Doxygen.
 #[derive(Default)]
@@ -37,6 +51,8 @@ pub struct Extraction {
     /// `None` if it failed, which a finding then says.
     pub api: Option<Arc<Api>>,
     pub findings: Vec<Diagnostic>,
+    /// Beside the job's own inputs, the files that the sources include or show.
+    pub further_inputs: FileSet,
 }
 
 pub fn find_doxygen() -> Option<PathBuf> {
@@ -46,141 +62,156 @@ pub fn find_doxygen() -> Option<PathBuf> {
 impl Job {
     /// Runs Doxygen unless its last output still holds. Returns `None` if it was superseded.
     pub fn run(&self, control: &Control) -> Result<Option<Extraction>> {
-        match (&self.doxyfile, self.xml_folder.parent()) {
-            (Some(doxyfile), Some(state)) => {
-                Run { doxyfile, span: self.span.clone(), inputs: &self.inputs, state }.run(control)
+        let mut extraction = Extraction::default();
+        let loaded = match &self.doxyfile {
+            Some(doxyfile) => {
+                let sources = inputs::sources(doxyfile).files();
+                let mut named = inputs::named_by_sources(doxyfile, &sources);
+                named.retain(|file| sources.binary_search(file).is_err());
+                extraction.further_inputs.add_files(named);
+                extraction.findings = missing_inputs(doxyfile);
+                let Some(ran) = self.run_doxygen(doxyfile, &extraction.further_inputs, control)? else {
+                    return Ok(None);
+                };
+                ran.and_then(|findings| {
+                    extraction.findings.extend(findings);
+                    Api::load(&self.xml_folder, &self.read_options(doxyfile), sources)
+                })
             }
-            _ => Ok(Some(match Api::load(&self.xml_folder, Visibility::default(), Vec::new()) {
-                Ok(api) => Extraction { api: Some(Arc::new(api)), findings: Vec::new() },
-                Err(finding) => Extraction { api: None, findings: vec![finding] },
-            })),
+            None => Api::load(&self.xml_folder, &ReadOptions::default(), Vec::new()),
+        };
+        match loaded {
+            Ok(api) => extraction.api = Some(Arc::new(api)),
+            Err(failure) => extraction.findings.push(failure),
         }
+        Ok(Some(extraction))
     }
-}
 
-struct Run<'a> {
-    doxyfile: &'a Doxyfile,
-    span: Span,
-    inputs: &'a FileSet,
-    /// Holds the XML and the record of the last run.
-    state: &'a Path,
-}
-
-impl Run<'_> {
-    fn run(&self, control: &Control) -> Result<Option<Extraction>> {
+    /// Gives Doxygen's warnings, or why it has failed.
+    fn run_doxygen(
+        &self,
+        doxyfile: &Doxyfile,
+        further_inputs: &FileSet,
+        control: &Control,
+    ) -> Result<Option<Result<Vec<Diagnostic>, Diagnostic>>> {
         let program = find_doxygen().ok_or_else(|| {
             let help = format!("{HOW_TO_INSTALL}; or pass --no-api to build the prose alone");
             human::fatal(&self.span, "the API reference needs Doxygen, and `doxygen` is not in PATH", &help)
         })?;
-        let overrides: String = TURNED_OFF.split_whitespace().flat_map(|tag| [tag, " = NO\n"]).collect();
-        let settings = [&self.doxyfile.text, &overrides, FIXED].concat();
-        let release = fs::metadata(&program).map(|metadata| (metadata.len(), metadata.modified().ok())).ok();
-        let (xml, mut outputs) = (self.state.join("xml"), FileSet::default());
-        outputs.add(&xml, None, usize::MAX);
+        let (xml, settings) = (&self.xml_folder, settings_for(doxyfile));
+        let state = xml.parent().unwrap_or(xml);
+        let (mut inputs, mut outputs) = (self.inputs.clone(), FileSet::default());
+        inputs.add_all(further_inputs);
+        outputs.add(xml, None, usize::MAX);
         let task = Task {
             title: "Doxygen",
-            state: self.state.join("doxygen"),
-            recipe: format!("{program:?} {release:?} {:?} {}", self.doxyfile.folder, with_environment(&settings)),
-            inputs: self.inputs,
+            state: state.join("doxygen"),
+            recipe: recipe(&program, doxyfile, &settings),
+            inputs: &inputs,
             outputs: &outputs,
             timeout: None,
             control,
         };
+        let log = task.log_file();
+        let messages = |output: &Path, warnings: &Path| Messages {
+            doxyfile,
+            span: &self.span,
+            output: read_lossily(output),
+            warnings: read_lossily(warnings),
+        };
         let claim = task.claim()?;
-        let run = || {
+        if claim.last_run().is_none() {
             let scratch =
-                self.prepare(&settings).with_context(|| format!("cannot write to {}", path::shown(self.state)))?;
+                prepare(state, &settings).with_context(|| format!("cannot write to {}", path::shown(state)))?;
             let mut command = Command::new(&program);
-            command.arg(scratch.path().join("Doxyfile")).current_dir(&self.doxyfile.folder);
-            claim.run(&mut command, || keep(scratch.path(), &xml))
-        };
-        let mut findings: Vec<_> = self.missing_inputs().collect();
-        let api = match claim.last_run().map_or_else(run, Ok)? {
-            Outcome::Superseded => return Ok(None),
-            Outcome::Failed { how, output } => {
-                Err(Diagnostic::new(Code::StepFailed, self.span.clone(), format!("Doxygen {how}"), output))
-            }
-            Outcome::Done(_) => {
-                findings.extend(self.warnings(&xml.join(WARNINGS_FILE)));
-                let visibility = self.doxyfile.visibility();
-                Api::load(&xml, visibility, self.inputs.files())
-            }
-        };
-        let api = api.map_err(|failure| findings.push(failure)).ok().map(Arc::new);
-        Ok(Some(Extraction { api, findings }))
-    }
-
-    fn prepare(&self, settings: &str) -> std::io::Result<tempfile::TempDir> {
-        for entry in fs::read_dir(self.state)?.flatten() {
-            if entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX) {
-                let _ = fs::remove_dir_all(entry.path());
+            let run = scratch.path().join(RUN_FOLDER);
+            command.arg(run.join("Doxyfile")).current_dir(&doxyfile.folder);
+            match claim.run(&mut command, || keep(scratch.path(), &log, xml))? {
+                Outcome::Done(_) => {}
+                Outcome::Superseded => return Ok(None),
+                Outcome::Failed { how, output } => {
+                    return Ok(Some(Err(messages(&log, &run.join(WARNINGS_FILE)).failure(&how, output))));
+                }
             }
         }
-        let scratch = tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir_in(self.state)?;
-        let folder = with_slashes(scratch.path());
-        let places = format!("OUTPUT_DIRECTORY = \"{folder}\"\nWARN_LOGFILE = \"{folder}/{WARNINGS_FILE}\"\n");
-        fs::write(scratch.path().join("Doxyfile"), [settings, &places].concat())?;
-        Ok(scratch)
+        Ok(Some(Ok(messages(&xml.join(OUTPUT_FILE), &xml.join(WARNINGS_FILE)).findings())))
     }
 
-    fn missing_inputs(&self) -> impl Iterator<Item = Diagnostic> {
-        let doxyfile = &self.doxyfile;
-        doxyfile.words("INPUT").iter().filter(|word| !doxyfile.path(word).exists()).map(|word| {
-            let help = match word.text.split('@').collect::<Vec<_>>()[..] {
-                [_, name, _, ..] => format!("give `{name}` a value under `[api.variables]` in docsbuild.toml"),
-                _ => "the reference is built without it; if it is generated, add a `[[step]]` that writes it".into(),
-            };
-            let message = format!("Doxygen's input `{}` does not exist", path::shown(&doxyfile.path(word)));
-            Diagnostic::new(Code::Doxygen, word.span.clone(), message, help)
-        })
+    fn read_options(&self, doxyfile: &Doxyfile) -> ReadOptions {
+        let extracts_all = doxyfile.is_on("EXTRACT_ALL");
+        let visibility = Visibility {
+            private: doxyfile.is_on("EXTRACT_PRIVATE"),
+            private_virtual: doxyfile.is_on("EXTRACT_PRIV_VIRTUAL"),
+            statics: true,
+            undocumented_members: extracts_all || !doxyfile.is_on("HIDE_UNDOC_MEMBERS"),
+            undocumented_classes: extracts_all || !doxyfile.is_on("HIDE_UNDOC_CLASSES"),
+            pages: if extracts_all { None } else { pages_in(&self.xml_folder.join(TAG_FILE)) },
+        };
+        let with_site = inputs::tag_files(doxyfile).filter(|(_, url)| !url.is_empty());
+        let tag_files = with_site.map(|(path, url)| TagFile { path, url: url.to_owned() }).collect();
+        ReadOptions { visibility, tag_files }
     }
+}
 
-    /// A line that names no place is about the Doxyfile's tags, which differ between releases.
-    fn warnings(&self, log: &Path) -> Vec<Diagnostic> {
-        let log = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned();
-        let mut sources: FxHashMap<&str, Option<Arc<Source>>> = FxHashMap::default();
-        let (mut findings, mut is_open) = (Vec::<Diagnostic>::new(), false);
-        for line in log.lines().map(str::trim_end) {
-            if let Some((file, number, message)) = split_warning(line) {
-                let source = sources.entry(file).or_insert_with(|| read(&self.doxyfile.folder.join(file)));
-                let span = source.as_ref().map_or_else(|| self.span.clone(), |source| line_span(source, number));
-                let help = "correct the comment, or set `doxygen = \"allow\"` under `[check]`";
-                findings.push(Diagnostic::new(Code::Doxygen, span, message, help));
-                is_open = true;
-            } else if let Some(last) = findings.last_mut().filter(|_| is_open && line.starts_with([' ', '\t'])) {
-                last.message.extend([" ", line.trim_start()]);
-            } else {
-                is_open = false;
-            }
+fn settings_for(doxyfile: &Doxyfile) -> String {
+    let mut settings = doxyfile.text.clone();
+    settings.extend(TURNED_OFF.split_whitespace().flat_map(|tag| [tag, " = NO\n"]));
+    settings.extend(EMPTIED.split_whitespace().flat_map(|tag| [tag, " =\n"]));
+    settings + FIXED
+}
+
+/// All but the files that a run depends on. The values hold what included Doxyfiles take from the environment.
+fn recipe(program: &Path, doxyfile: &Doxyfile, settings: &str) -> String {
+    let release = fs::metadata(program).map(|metadata| (metadata.len(), metadata.modified().ok())).ok();
+    let values: Vec<&str> = doxyfile.tags().flat_map(|(_, words)| words).map(|word| word.text.as_str()).collect();
+    format!("{program:?} {release:?} {:?} {} {values:?}", doxyfile.folder, with_environment(settings))
+}
+
+fn prepare(state: &Path, settings: &str) -> std::io::Result<tempfile::TempDir> {
+    for entry in fs::read_dir(state)?.flatten() {
+        if entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX) {
+            let _ = fs::remove_dir_all(entry.path());
         }
-        findings
     }
+    let scratch = tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir_in(state)?;
+    let run = scratch.path().join(RUN_FOLDER);
+    fs::create_dir(&run)?;
+    let mut settings = settings.to_owned();
+    for (tag, name) in [
+        ("OUTPUT_DIRECTORY", ""),
+        ("WARN_LOGFILE", WARNINGS_FILE),
+        ("GENERATE_TAGFILE", TAG_FILE),
+        ("PLANTUML_JAR_PATH", PLANTUML_FILE),
+    ] {
+        settings += &format!("{tag} = \"{}/{name}\"\n", with_slashes(&run));
+    }
+    fs::write(run.join(PLANTUML_FILE), "")?;
+    fs::write(run.join("Doxyfile"), settings)?;
+    Ok(scratch)
 }
 
 /// Moves a finished run's output to where later builds look for it.
-fn keep(scratch: &Path, xml: &Path) -> Result<(), String> {
-    let _ = fs::rename(scratch.join(WARNINGS_FILE), scratch.join("xml").join(WARNINGS_FILE));
+fn keep(scratch: &Path, log: &Path, xml: &Path) -> Result<(), String> {
+    let run = scratch.join(RUN_FOLDER);
+    let written = run.join("xml");
+    for image in fs::read_dir(scratch).into_iter().flatten().flatten().filter(|entry| entry.path() != run) {
+        let _ = fs::rename(image.path(), written.join(image.file_name()));
+    }
+    for name in [WARNINGS_FILE, TAG_FILE] {
+        let _ = fs::rename(run.join(name), written.join(name));
+    }
+    let _ = fs::copy(log, written.join(OUTPUT_FILE));
     let _ = fs::remove_dir_all(xml).or_else(|_| fs::remove_file(xml));
-    fs::rename(scratch.join("xml"), xml).map_err(|error| format!("left no XML that could be kept: {error}"))
+    fs::rename(written, xml).map_err(|error| format!("left no XML that could be kept: {error}"))
 }
 
-/// The file, the line and the message.
-fn split_warning(line: &str) -> Option<(&str, usize, &str)> {
-    let (place, message) = line.split_once(": warning: ").or_else(|| line.split_once(": error: "))?;
-    let (file, number) = place.rsplit_once(':')?;
-    Some((file, number.parse().unwrap_or(1), message))
+/// The ids of the compounds in a tag file, which lists just those that Doxygen's HTML has a page for.
+fn pages_in(tag_file: &Path) -> Option<FxHashSet<String>> {
+    let tags = Element::read(tag_file, &ReadOptions::default()).ok()?;
+    let files = tags.children("compound").map(|compound| compound.field("filename"));
+    Some(files.map(|file| file.split('.').next().unwrap_or(file).to_owned()).collect())
 }
 
-/// Doxygen has read it, whether or not it lies in the project.
-fn read(file: &Path) -> Option<Arc<Source>> {
-    let real = dunce::canonicalize(file).ok()?;
-    // Enough to name the place in a file that is not UTF-8.
-    let lossy = || Some(Source::new(&real, String::from_utf8_lossy(&fs::read(&real).ok()?)));
-    Files::new(real.parent()?).read(&real).ok().or_else(lossy)
-}
-
-fn line_span(source: &Arc<Source>, number: usize) -> Span {
-    let start: usize = source.text.split_inclusive('\n').take(number.saturating_sub(1)).map(str::len).sum();
-    let line = source.text[start..].lines().next().unwrap_or_default();
-    source.span(start + line.len() - line.trim_start().len()..start + line.len())
+fn read_lossily(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
 }

@@ -18,7 +18,8 @@ pub fn find_doxyfiles<'a>(config: &Config, files: &Files, listed: impl Iterator<
     found.extend(folders.iter().flat_map(|folder| doxyfile_names_in(folder)));
     found.sort_by_cached_key(|file| {
         let way = path::between(&config.docs, file);
-        (way.matches("../").count(), way.matches('/').count(), !way.ends_with(".in"), way)
+        let has_usual_name = ["Doxyfile", ".dox"].iter().any(|end| way.trim_end_matches(".in").ends_with(end));
+        (!has_usual_name, way.matches("../").count(), way.matches('/').count(), !way.ends_with(".in"), way)
     });
     found.dedup();
     read_doxyfiles(&found, config, files)

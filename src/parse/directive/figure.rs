@@ -1,7 +1,7 @@
 //! Images, with and without captions.
 
 use super::{Directive, Parser};
-use crate::document::{Block, Figure, FigureKind, Image, Inline, ReferenceKind};
+use crate::document::{Block, Figure, FigureKind, Image, Inline, ReferenceKind, css_length};
 
 pub fn image(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     vec![Block::Paragraph(vec![picture(parser, directive, "")])]
@@ -87,11 +87,4 @@ pub(in crate::parse) fn picture(parser: &mut Parser, directive: &Directive, defa
 
 pub(super) fn alignment(directive: &Directive) -> String {
     directive.options.text("align").map(|side| format!("align-{side}")).unwrap_or_default()
-}
-
-/// A number and a unit, pixels unless given; nothing else can reach a `style` attribute.
-pub fn css_length(text: &str) -> Option<String> {
-    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '%');
-    let unit = Some(&text[number.len()..]).filter(|unit| !unit.is_empty()).unwrap_or("px");
-    number.trim().parse::<f32>().ok().map(|number| format!("{number}{unit}"))
 }

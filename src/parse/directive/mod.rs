@@ -13,7 +13,7 @@ mod structure;
 mod table;
 mod toctree;
 
-pub use figure::css_length;
+pub use crate::document::css_length;
 pub(super) use figure::picture;
 pub use options::Options;
 pub(super) use structure::equation;

@@ -74,10 +74,18 @@ fn a_project_that_cannot_be_found_is_reported_without_doxygen() {
 fn a_computed_project_gets_the_doxyfile_that_is_called_like_it() {
     let conf = "import os\nbreathe_projects = {name: os.environ[name] for name in ['gas', 'coil']}\n";
     let project = two_projects(("docs/conf.py", conf), ":project: gas");
-    project.write("docs/coil.doxyfile", "INPUT = ../include/coil\n");
+    project.write("docs/coil.dox", "INPUT = ../include/coil\n");
     project.write("docs/other/Doxyfile", "PROJECT_NAME = Gas\nINPUT = ../../include/gas\n");
     assert_shows_only(&project, "gas");
     project.write("docs/index.rst", page(":project: anything"));
+    assert_shows_only(&project, "coil");
+}
+
+#[test]
+#[ignore = "needs Doxygen"]
+fn without_a_project_a_directive_uses_the_doxyfile_whose_pages_are_listed() {
+    let project = two_projects(("docs/a/Doxyfile", "INPUT = ../../include/gas\n"), "\n.. toctree::\n\n   b/html/index");
+    project.write("docs/b/Doxyfile", "INPUT = ../../include/coil\n");
     assert_shows_only(&project, "coil");
 }
 
