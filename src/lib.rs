@@ -3,6 +3,8 @@
 //! The interface is the command line, which [`run`] carries out. The modules are its stages, in
 //! order: each may use those above it, and none a later one.
 
+mod interrupt;
+
 mod panics;
 
 mod progress;

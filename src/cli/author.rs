@@ -9,6 +9,7 @@ use super::{Verdict, report};
 use crate::config::{self, Config};
 use crate::edit::{self, Plan};
 use crate::pipeline::Pipeline;
+use crate::source::path::printable;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -47,33 +48,40 @@ pub fn run(command: Command) -> Result<Verdict> {
     let (plan, is_dry_run) = match command {
         Command::Init { folder } => {
             let folder = folder.or_else(|| config::find_docs(None).ok()).unwrap_or_else(|| "docs".into());
-            (edit::init(&dunce::canonicalize(&folder).or_else(|_| edit::locate(&folder))?)?, false)
+            let docs = dunce::canonicalize(&folder).or_else(|_| edit::locate(&folder))?;
+            report::notes(&edit::recover(&docs)?);
+            (edit::init(&docs)?, false)
         }
         Command::New { page, trial } => {
             let page = edit::locate(&page)?;
-            (edit::new_page(&loader(&page)?, &page, trial.dry_run)?, trial.dry_run)
+            (edit::new_page(&loader(&page, &trial)?, &page, trial.dry_run)?, trial.dry_run)
         }
         Command::Mv { old, new, trial } => {
             let old = edit::locate(&old)?;
             let is_other_folder = new.is_dir() && dunce::canonicalize(&new)? != old;
             let goes_inside = is_other_folder || (!old.is_dir() && new.to_string_lossy().ends_with(path::is_separator));
             let new = edit::locate(&if goes_inside { new.join(old.file_name().unwrap_or_default()) } else { new })?;
-            (edit::relocate(&loader(&old)?, &old, &new, trial.dry_run)?, trial.dry_run)
+            (edit::relocate(&loader(&old, &trial)?, &old, &new, trial.dry_run)?, trial.dry_run)
         }
     };
     tell(&plan, is_dry_run);
     Ok(Verdict::Clean)
 }
 
-fn loader(file: &Path) -> Result<impl Fn() -> Result<Pipeline> + use<>> {
+fn loader(file: &Path, trial: &Trial) -> Result<impl Fn() -> Result<Pipeline> + use<>> {
     let docs = edit::docs_around(file)?;
+    if !trial.dry_run {
+        report::notes(&edit::recover(&docs)?);
+    }
     report::setup(&Config::load(&docs)?);
     Ok(move || Ok(Pipeline::new(docs.clone())))
 }
 
 /// What a dry run prints is all that it is for, so `--quiet` leaves it.
 pub fn tell(plan: &Plan, is_dry_run: bool) {
-    plan.lines.iter().for_each(|line| if is_dry_run { report::always(line) } else { report::status(line) });
+    for line in plan.lines.iter().map(|line| printable(line)) {
+        if is_dry_run { report::always(&line) } else { report::status(&line) }
+    }
     report::notes(&plan.notes);
     if is_dry_run {
         report::status("This was a dry run: nothing was changed");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::report::{self, Reporting};
@@ -12,7 +12,7 @@ use super::{Docs, Programs, Verdict, editions};
 use crate::config::{Config, Edition, Format};
 use crate::diagnostic::{self, Diagnostic, counted};
 use crate::output::{self, Destination, Tally};
-use crate::pipeline::Changes;
+use crate::pipeline::{Changes, Pipeline};
 use crate::render::html::Website;
 use crate::render::man::Manual;
 use crate::render::{Content, print};
@@ -45,7 +45,7 @@ pub struct Output {
     /// Where to write [default: DIR/_build/html, or pdf or man beside it]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Overwrite files in the output folder that docsbuild did not write
+    /// Overwrite files in the output folder that docsbuild did not write, or that were changed since
     #[arg(long)]
     force: bool,
 }
@@ -116,9 +116,40 @@ impl Arguments {
     }
 }
 
+/// Brings the PDF or the man pages in their usual folder up to date, if they have ever been built.
+/// Returns that folder.
+pub fn refresh_printed(pipeline: &mut Pipeline, variant: Option<&str>, format: Format) -> Result<PathBuf> {
+    let start = Instant::now();
+    let destination = Output::default().destination(&pipeline.config()?.docs, variant, format, false)?;
+    if !destination.has_output()? {
+        return Ok(destination.folder);
+    }
+    pipeline.select(variant, format);
+    let site = pipeline.update(&Changes::default())?;
+    let (summary, findings) = if format == Format::Man {
+        write_man(&site, &destination, start)?
+    } else if destination.is_up_to_date(ship::typst::fingerprint(&site)?)? {
+        return Ok(destination.folder);
+    } else {
+        write_pdf(&site, &destination, start).with_context(|| {
+            format!("the PDF in {} is out of date; remove that folder to go without it", shown(&destination.folder))
+        })?
+    };
+    if let Some(failure) = site.failures().first() {
+        bail!("{}: {}\nhelp: {}", failure.span, failure.message, failure.help);
+    }
+    let findings = diagnostic::settle(findings, &site.config.settings.check);
+    report::status(&format!("{summary}: {}", report::tally(&findings)));
+    Ok(destination.folder)
+}
+
 /// Builds the site into its usual folder and reports on it, for a command that then takes it elsewhere.
-pub fn refresh_html(docs: &Docs, variant: Option<&str>, reporting: &Reporting) -> Result<(Website, Verdict)> {
-    let (start, mut pipeline) = (Instant::now(), docs.pipeline(Programs::Run)?);
+pub fn refresh_html(
+    pipeline: &mut Pipeline,
+    variant: Option<&str>,
+    reporting: &Reporting,
+) -> Result<(Website, Verdict)> {
+    let start = Instant::now();
     pipeline.select(variant, Format::Html);
     let website = Website::new(pipeline.update(&Changes::default())?.into())?;
     let destination = Output::default().destination(&website.site.config.docs, variant, Format::Html, false)?;
@@ -137,9 +168,11 @@ pub fn write_html(website: &Website, destination: &Destination, start: Instant) 
 }
 
 fn write_pdf(site: &Site, destination: &Destination, start: Instant) -> Result<(String, Vec<Diagnostic>)> {
+    let inputs = ship::typst::fingerprint(site)?;
     let (pdf, findings) = ship::typst::compile(site, print::date(site)?)?;
     let name = format!("{}.pdf", print::short_name(site));
-    let tally = ship::write(destination, &[(name.clone(), Content::Bytes(pdf))].into())?;
+    let only_path = [name.clone()].into();
+    let tally = output::sync(destination, &only_path, |_| Ok(Content::Bytes(pdf.clone())), || Some(inputs))?;
     Ok((summary(&name, destination, &tally, start), findings))
 }
 
@@ -153,6 +186,7 @@ fn write_man(site: &Site, destination: &Destination, start: Instant) -> Result<(
 }
 
 fn summary(product: &str, destination: &Destination, tally: &Tally, start: Instant) -> String {
+    report::kept_files(&tally.kept);
     let removed = if tally.removed > 0 { format!(", {} removed", tally.removed) } else { String::new() };
     format!(
         "Built {product} into {} in {:.2} s ({} written{removed})",

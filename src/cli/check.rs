@@ -9,6 +9,7 @@ use crate::config::Format;
 use crate::diagnostic::{self, counted};
 use crate::edit;
 use crate::external::Links;
+use crate::interrupt;
 use crate::pipeline::Changes;
 
 #[derive(Args)]
@@ -31,7 +32,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let load = || arguments.docs.pipeline(if arguments.full { Programs::Run } else { Programs::Skip });
     if arguments.fix {
-        edit::fix(&load, |plan| author::tell(plan, false))?;
+        report::notes(&edit::recover(&arguments.docs.find()?)?);
+        author::tell(&edit::fix(&load)?, false);
+        // Ctrl+C may have come too late to take the changes back.
+        interrupt::check()?;
     }
     let mut pipeline = load()?;
     let config = pipeline.config()?;

@@ -23,7 +23,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::STACK_BYTES;
+use crate::{STACK_BYTES, interrupt};
 use docs::{Docs, Programs};
 
 /// Builds, checks and previews Markdown and reStructuredText documentation.
@@ -88,7 +88,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Verdict::Faulty) => ExitCode::from(1),
         Err(error) => {
             report::failure(&error);
-            ExitCode::from(2)
+            ExitCode::from(if interrupt::is_requested() { interrupt::EXIT_STATUS } else { 2 })
         }
     }
 }

@@ -6,9 +6,10 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 
 use super::report::{self, Reporting};
-use super::{Docs, Verdict, build};
+use super::{Docs, Programs, Verdict, build};
 use crate::config::Format;
 use crate::diagnostic::counted;
+use crate::output::{Tally, transaction};
 use crate::render::print;
 use crate::ship::descriptor::Descriptor;
 use crate::ship::{self, archive, install};
@@ -32,6 +33,9 @@ pub struct Install {
     /// The folder under share/doc [default: the title, as in kettle-sdk]
     #[arg(long, value_parser = ship::checked_name)]
     name: Option<String>,
+    /// Overwrite installed files that have been changed since
+    #[arg(long)]
+    force: bool,
     /// Install this variant of docsbuild.toml
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
@@ -63,7 +67,8 @@ pub fn run(command: Command) -> Result<Verdict> {
 
 fn install(arguments: &Install) -> Result<Verdict> {
     let variant = arguments.variant.as_deref();
-    let (website, verdict) = build::refresh_html(&arguments.docs, variant, &arguments.reporting)?;
+    let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
+    let (website, verdict) = build::refresh_html(&mut pipeline, variant, &arguments.reporting)?;
     if verdict == Verdict::Faulty {
         report::status("Nothing was installed");
         return Ok(verdict);
@@ -71,10 +76,13 @@ fn install(arguments: &Install) -> Result<Verdict> {
 
     let name = arguments.name.clone().unwrap_or_else(|| print::short_name(&website.site));
     let docs = &website.site.config.docs;
-    let built = |format| build::Output::default().destination(docs, variant, format, false);
+    let pdf = build::refresh_printed(&mut pipeline, variant, Format::Pdf)?;
+    let man = build::refresh_printed(&mut pipeline, variant, Format::Man)?;
     let root = install::root(&arguments.prefix)?;
-    let files = install::files(&website, &name, &built(Format::Pdf)?.folder, &built(Format::Man)?.folder)?;
-    let removed = install::install(&files, &root, &name, docs)?;
+    let files = install::files(&website, &name, &pdf, &man)?;
+    report::notes(&transaction::recover(&root, &root)?);
+    let Tally { removed, kept, .. } = install::install(&files, &root, &name, docs, arguments.force)?;
+    report::kept_files(&kept);
     let man_pages = files.keys().filter(|path| path.starts_with("share/man/")).count();
     let pdfs = files.keys().filter(|path| folder(path) == format!("share/doc/{name}")).count();
     report::status(&format!(
@@ -92,7 +100,8 @@ fn package(arguments: &Package) -> Result<Verdict> {
     let root = dunce::canonicalize(&arguments.root)
         .with_context(|| format!("cannot open the root folder {}", arguments.root.display()))?;
     let artifact = archive::pack(&descriptor, &root, &arguments.name)?;
-    let out = std::path::absolute(&arguments.out)?;
+    let out = crate::edit::locate(&arguments.out)?;
+    report::notes(&transaction::recover(&out, &out)?);
     ship::deliver(&out, &artifact.files)?;
     artifact.warnings.iter().for_each(|warning| report::status(&format!("\x1b[1;33mwarning\x1b[0m: {warning}")));
     report::status(&format!("Packed {} into {}", counted(artifact.packed, "file"), shown(&out.join(artifact.name))));

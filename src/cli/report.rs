@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::fs::OpenOptions;
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
@@ -14,6 +15,7 @@ use serde::Serialize;
 use super::Verdict;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, counted, github, human, json, sarif};
+use crate::output::transaction;
 use crate::source::path::shown;
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
@@ -168,10 +170,19 @@ pub fn setup(config: &Config) {
     for file in config.dependencies.iter().filter(|file| file.is_file()) {
         detail(&format!("Settings: {}", shown(file)));
     }
+    if transaction::is_unfinished(&config.docs) {
+        notes([&"a command that changes the sources has not finished; if it was killed, `docsbuild check --fix` takes its changes back".to_owned()]);
+    }
 }
 
 pub fn notes<'a>(notes: impl IntoIterator<Item = &'a String>) {
     notes.into_iter().for_each(|note| status(&format!("\x1b[1mnote\x1b[0m: {note}")));
+}
+
+pub fn kept_files(files: &[PathBuf]) {
+    for file in files {
+        notes([&format!("{} is no longer built, but stays, since it may have been changed by hand", shown(file))]);
+    }
 }
 
 pub fn failure(error: &anyhow::Error) {

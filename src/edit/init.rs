@@ -75,7 +75,7 @@ pub fn init(docs: &Path) -> Result<Plan> {
             false => plan.notes.push("`docsbuild check --fix` lists the pages that are here already".to_owned()),
         }
     }
-    plan.apply(|| Config::load(docs).map(drop))?;
+    plan.apply(docs, || Config::load(docs).map(drop))?;
     Ok(plan)
 }
 

@@ -11,6 +11,7 @@ mod new;
 mod plan;
 mod redirects;
 mod relocate;
+mod slips;
 mod splice;
 mod written;
 
@@ -24,6 +25,7 @@ pub use plan::Plan;
 pub use relocate::relocate;
 
 use crate::config::{self, Config, SETTINGS_FILE};
+use crate::output::transaction;
 use crate::pipeline::Pipeline;
 use crate::source::is_skipped_name;
 use crate::source::path::{self, shown};
@@ -33,9 +35,15 @@ pub type Load<'a> = &'a dyn Fn() -> Result<Pipeline>;
 
 /// `path` as the site spells it: absolute, with the symlinks above it resolved. It need not exist.
 pub fn locate(path: &Path) -> Result<PathBuf> {
-    let path = path::normalize(&std::path::absolute(path)?);
-    let real = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
-    Ok(path.ancestors().skip(1).find_map(real).unwrap_or(path))
+    Ok(path::with_real_folders(&path::normalize(&std::path::absolute(path)?)))
+}
+
+/// Takes back the changes of a command that was killed halfway. Returns notes for the user.
+pub fn recover(docs: &Path) -> Result<Vec<String>> {
+    if !transaction::is_unfinished(docs) {
+        return Ok(Vec::new());
+    }
+    transaction::recover(docs, &Config::load(docs)?.project_root)
 }
 
 /// The docs folder that `file` lies in. An index alone does not tell, since any folder may have one.

@@ -40,7 +40,7 @@ pub fn new_page(load: Load, file: &Path, is_dry_run: bool) -> Result<Plan> {
         entry::add(&mut plan, &site, Homes::of(&site).nearest(&name), &[newcomer]);
     }
     if !is_dry_run {
-        plan.apply(|| {
+        plan.apply(&site.config.docs, || {
             let site = load()?.update(&Changes::default())?;
             let is_listed = site.page_named(&name).is_some_and(|page| !site.is_unindexed(page));
             ensure!(is_listed, "found no way to list `{name}`\nhelp: create the page and its entry by hand");

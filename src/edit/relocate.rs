@@ -51,12 +51,13 @@ pub fn relocate(load: Load, old: &Path, new: &Path, is_dry_run: bool) -> Result<
         plan.splice(splice, &what);
     }
     shift.relist(&mut plan, site);
+    plan.notes.extend(unread_files(&sites));
     let pages = site.page_ids().filter(|page| !site.is_fragment(*page)).map(|page| &site[page]);
     let renamed: Vec<_> =
         pages.filter(|page| shift.takes(page)).map(|page| (page.name.clone(), shift.name(page))).collect();
     redirects::record(&mut plan, &site.config, &renamed)?;
     if !is_dry_run {
-        plan.apply(|| ensure_no_worse(&sites, &editions(load)?.0))?;
+        plan.apply(&site.config.docs, || ensure_no_worse(&sites, &editions(load)?.0))?;
     }
     Ok(plan)
 }
@@ -77,6 +78,20 @@ fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<Mention>>)> {
         }
     }
     Ok((sites, mentions))
+}
+
+/// A note for each place that could not be read, and so may hold a path that is not rewritten.
+fn unread_files(sites: &[Site]) -> BTreeSet<String> {
+    let mut notes = BTreeSet::new();
+    for site in sites {
+        for finding in site.page_ids().flat_map(|page| &site[page].findings) {
+            if matches!(finding.code, Code::UnreadablePage | Code::LimitExceeded | Code::InternalError) {
+                let message = path::printable(&finding.message);
+                notes.insert(format!("{}: {message}; paths in what was not read stay as they are", finding.span));
+            }
+        }
+    }
+    notes
 }
 
 /// Findings name files and pages, so they are compared by their number under each code.

@@ -1,23 +1,26 @@
 //! Brings a folder up to date with what was rendered. Nothing else writes the site.
 //!
-//! [`sync`] rewrites only files that differ, replaces each in one step, and removes only what
+//! [`sync`] renders everything before it changes anything, rewrites only files that differ, and
+//! replaces each in one step. It replaces or removes only a file that still has the bytes which
 //! the folder's manifest says that docsbuild wrote.
 
 mod manifest;
+pub mod record;
+pub mod transaction;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use manifest::{Manifest, Seal};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use manifest::Manifest;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use record::{Digests, Record, Stale, digest, digest_of_file};
 
 use crate::progress;
 use crate::render::Content;
-use crate::render::html::Website;
+use crate::render::html::{HOME_PATH, Website};
 use crate::site::Site;
 use crate::source::path::{self, shown};
 
@@ -33,7 +36,7 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Under `_build` everything is output, whoever wrote it.
+    /// Under the docs folder's own `_build` everything is output, whoever wrote it.
     pub fn new(folder: &Path, docs: &Path, force: bool) -> Result<Self> {
         let folder = path::normalize(&std::path::absolute(folder)?);
         let folder = dunce::canonicalize(&folder).unwrap_or(folder);
@@ -42,7 +45,7 @@ impl Destination {
             "`{}` holds the sources; write the site to a folder of its own",
             shown(&folder)
         );
-        let is_under_build = path::between(docs, &folder).split('/').any(|name| name == "_build");
+        let is_under_build = folder.starts_with(docs.join("_build"));
         Ok(Self { overwrites_others: force || is_under_build, folder })
     }
 
@@ -59,9 +62,37 @@ impl Destination {
         Ok(())
     }
 
-    /// Whether `path` is free, or holds a file that docsbuild wrote.
-    pub fn may_write(&self, path: &str) -> Result<bool> {
-        Ok(!self.folder.join(path).exists() || Manifest::read(&self.folder)?.files.contains(path))
+    /// Whether writing `path` would cost nobody a file.
+    pub fn is_free(&self, path: &str) -> Result<bool> {
+        let Some(present) = digest_of_file(&self.folder.join(path)) else { return Ok(true) };
+        Ok(self.overwrites_others || Manifest::read(&self.folder)?.record.files.get(path) == Some(&present))
+    }
+
+    /// Whether docsbuild has built anything here.
+    pub fn has_output(&self) -> Result<bool> {
+        Ok(!Manifest::read(&self.folder)?.record.files.is_empty())
+    }
+
+    /// Whether the folder holds, unchanged, what was rendered from `inputs`.
+    pub fn is_up_to_date(&self, inputs: u64) -> Result<bool> {
+        let manifest = Manifest::read(&self.folder)?;
+        if manifest.inputs != Some(inputs) || self.folder.join(STAGING_NAME).exists() {
+            return Ok(false);
+        }
+        let is_intact = |(path, written): (&String, &u64)| {
+            fs::read(self.folder.join(path)).is_ok_and(|bytes| digest(&bytes) == *written)
+        };
+        Ok(manifest.record.files.par_iter().all(is_intact))
+    }
+
+    /// The website's paths. A root page of another name gets an `index.html` that leads to it,
+    /// unless the folder has one of its own.
+    pub fn paths_of(&self, website: &Website) -> Result<BTreeSet<String>> {
+        let mut paths = website.paths();
+        if !paths.contains(HOME_PATH) && self.is_free(HOME_PATH)? {
+            paths.insert(HOME_PATH.to_owned());
+        }
+        Ok(paths)
     }
 }
 
@@ -69,136 +100,163 @@ impl Destination {
 pub struct Tally {
     pub written: usize,
     pub removed: usize,
+    /// Files that are no longer needed, but that someone may have changed.
+    pub kept: Vec<PathBuf>,
+}
+
+/// One file of the output, rendered.
+struct Rendered<'p> {
+    path: &'p String,
+    digest: u64,
+    /// Where its bytes wait, unless the folder has them already.
+    staged: Option<PathBuf>,
 }
 
 /// Renders nothing if the folder already holds what this website would give.
 pub fn sync_website(destination: &Destination, website: &Website) -> Result<Tally> {
     destination.ensure_apart_from(&website.site)?;
-    let (folder, inputs) = (&destination.folder, website.fingerprint());
-    let manifest = Manifest::read(folder)?;
-    let present = || manifest.files.par_iter().map(|path| Some(digest(path, &fs::read(folder.join(path)).ok()?)));
-    let is_intact =
-        |seal: Seal| seal.inputs == inputs && present().try_reduce(|| 0, |a, b| Some(a ^ b)) == Some(seal.contents);
-    if manifest.seal.is_some_and(is_intact) && !folder.join(STAGING_NAME).exists() {
+    let inputs = website.fingerprint();
+    if destination.is_up_to_date(inputs)? {
         return Ok(Tally::default());
     }
-    let paths = website.paths();
     let render = |path: &str| website.get(path)?.with_context(|| format!("nothing renders {path}"));
-    let tally = write(destination, paths.clone(), Some(inputs), render)?;
-    if !website.site.failures().is_empty() {
-        // Unsealed, so that the next build meets the same failures.
-        write(destination, paths, None, render)?;
-    }
-    Ok(tally)
+    // After a failure the next build must render again, so as to report it again.
+    let inputs = || if website.site.failures().is_empty() { Some(inputs) } else { None };
+    sync(destination, &destination.paths_of(website)?, render, inputs)
 }
 
+/// `inputs` is asked after rendering, for the hash that [`Destination::is_up_to_date`] compares.
 pub fn sync(
     destination: &Destination,
     paths: &BTreeSet<String>,
     render: impl Fn(&str) -> Result<Content> + Sync,
-) -> Result<Tally> {
-    write(destination, paths.clone(), None, render)
-}
-
-/// With `inputs`, the manifest is sealed at the end.
-fn write(
-    destination: &Destination,
-    files: BTreeSet<String>,
-    inputs: Option<u64>,
-    render: impl Fn(&str) -> Result<Content> + Sync,
+    inputs: impl FnOnce() -> Option<u64>,
 ) -> Result<Tally> {
     let folder = &destination.folder;
-    if !destination.overwrites_others {
-        refuse_to_overwrite(folder, &files, &Manifest::read(folder)?.files)?;
-    }
-    let staging = folder.join(STAGING_NAME);
-    let _lock = lock(folder, &staging).with_context(|| format!("cannot write to {}", shown(folder)))?;
-    let removed =
-        Manifest::read(folder)?.files.difference(&files).map(|stale| remove(folder, stale)).sum::<Result<usize>>()?;
-    let save = |manifest: &Manifest| replace(&staging.join("manifest"), &Manifest::path(folder), &manifest.to_bytes()?);
-    // The manifest goes first: whatever an interrupted run leaves is then known to be ours.
-    let mut manifest = Manifest { files, seal: None };
-    if Manifest::read(folder)?.files != manifest.files {
-        save(&manifest)?;
-    }
-    for parent in manifest.files.iter().map(|path| path::folder(path)).collect::<BTreeSet<_>>() {
-        fs::create_dir_all(folder.join(parent))
-            .with_context(|| format!("cannot create {}", shown(&folder.join(parent))))?;
-    }
-    let bar = progress::bar("Writing", manifest.files.len());
-    let update = |path: &&String| {
-        let (target, bytes) = (folder.join(path), render(path)?.into_bytes()?);
-        let is_new = !fs::read(&target).is_ok_and(|present| present == bytes);
-        if is_new {
-            // A folder is locked while a file is made in it, so each thread has its own.
-            let own = staging.join(rayon::current_thread_index().map_or(0, |index| index + 1).to_string());
-            replace(&own.join("file"), &target, &bytes)?;
-        }
-        bar.inc(1);
-        Ok((usize::from(is_new), digest(path, &bytes)))
-    };
-    let outcomes = Vec::from_iter(&manifest.files).par_iter().map(update).collect::<Result<Vec<_>>>();
-    let sealed = outcomes.and_then(|outcomes| {
-        manifest.seal =
-            inputs.map(|inputs| Seal { inputs, contents: outcomes.iter().fold(0, |all, (_, one)| all ^ one) });
-        (Manifest::read(folder)? != manifest).then(|| save(&manifest)).transpose()?;
-        Ok(outcomes.iter().map(|(written, _)| written).sum())
-    });
-    if sealed.is_err() {
-        // It must not go on claiming names that the user may yet take. A full disk may not allow it.
-        manifest.files.retain(|path| folder.join(path).exists());
-        let _ = save(&manifest);
-    }
-    fs::remove_dir_all(&staging)?;
-    Ok(Tally { written: sealed?, removed })
-}
-
-fn digest(path: &str, bytes: &[u8]) -> u64 {
-    xxh3_64_with_seed(bytes, xxh3_64(path.as_bytes()))
-}
-
-fn refuse_to_overwrite(folder: &Path, paths: &BTreeSet<String>, ours: &BTreeSet<String>) -> Result<()> {
-    if let Some(other) =
-        paths.difference(ours).map(|path| folder.join(path)).find(|file| file.symlink_metadata().is_ok())
+    // Also checked before locking, so that a refusal leaves no lock file in someone else's folder.
+    if !folder.join(LOCK_NAME).exists()
+        && let Err(refusal) = ensure_no_foreign_files(destination, paths, &Manifest::read(folder)?.record)
+        && !folder.join(LOCK_NAME).exists()
     {
-        bail!(
-            "{} exists, and docsbuild did not write it; nothing was changed\nhelp: choose another folder, or pass --force to overwrite it",
-            shown(&other)
-        );
+        return Err(refusal);
+    }
+    let _lock = lock(folder).with_context(|| format!("cannot write to {}", shown(folder)))?;
+    let tally = Manifest::read(folder).and_then(|manifest| {
+        ensure_no_foreign_files(destination, paths, &manifest.record)?;
+        let rendered = stage(destination, paths, &manifest.record, render)?;
+        put_in_place(folder, manifest, &rendered, inputs())
+    });
+    fs::remove_dir_all(folder.join(STAGING_NAME))?;
+    tally
+}
+
+fn ensure_no_foreign_files(destination: &Destination, paths: &BTreeSet<String>, record: &Record) -> Result<()> {
+    if destination.overwrites_others {
+        return Ok(());
+    }
+    for path in paths.iter().filter(|path| !record.files.contains_key(*path)) {
+        let file = destination.folder.join(path);
+        if file.symlink_metadata().is_ok() {
+            bail!(
+                "{} exists, and docsbuild did not write it; nothing was changed\nhelp: choose another folder, or pass --force to overwrite it",
+                shown(&file)
+            );
+        }
     }
     Ok(())
 }
 
+/// The refusal to overwrite a file that docsbuild wrote and someone else has changed.
+pub fn changed_since_written(file: &Path) -> anyhow::Error {
+    anyhow!(
+        "{} has been changed since docsbuild wrote it; nothing was overwritten\nhelp: move it away, or pass --force to overwrite it",
+        shown(file)
+    )
+}
+
+/// Renders every file, and changes nothing outside the staging folder.
+fn stage<'p>(
+    destination: &Destination,
+    paths: &'p BTreeSet<String>,
+    record: &Record,
+    render: impl Fn(&str) -> Result<Content> + Sync,
+) -> Result<Vec<Rendered<'p>>> {
+    let bar = progress::bar("Writing", paths.len());
+    let stage_one = |(number, path): (usize, &'p String)| {
+        let (target, bytes) = (destination.folder.join(path), render(path)?.into_bytes()?);
+        let digest = digest(&bytes);
+        bar.inc(1);
+        // A new path is always written: where case is ignored, the file found there may be a stale one.
+        if let Some(written) = record.files.get(path)
+            && let Some(present) = digest_of_file(&target)
+        {
+            if present == digest {
+                return Ok(Rendered { path, digest, staged: None });
+            }
+            if present != *written && !destination.overwrites_others {
+                return Err(changed_since_written(&target));
+            }
+        }
+        // A folder is locked while a file is made in it, so each thread has its own.
+        let thread = rayon::current_thread_index().map_or(0, |index| index + 1);
+        let staged = destination.folder.join(format!("{STAGING_NAME}/{thread}/{number}"));
+        fs::write(&staged, bytes).with_context(|| format!("cannot write {}", shown(&target)))?;
+        Ok(Rendered { path, digest, staged: Some(staged) })
+    };
+    Vec::from_iter(paths).into_par_iter().enumerate().map(stage_one).collect()
+}
+
+fn put_in_place(folder: &Path, mut manifest: Manifest, rendered: &[Rendered], inputs: Option<u64>) -> Result<Tally> {
+    let files: Digests = rendered.iter().map(|file| (file.path.clone(), file.digest)).collect();
+    let staged: Vec<&Rendered> = rendered.iter().filter(|file| file.staged.is_some()).collect();
+    let Stale { mut removable, changed: mut kept } = manifest.record.stale(folder, |path| files.contains_key(path));
+    if manifest.has_unknown_changes {
+        kept.append(&mut removable);
+    }
+    for file in &removable {
+        record::remove_file(file, folder).with_context(|| format!("cannot remove {}", shown(file)))?;
+    }
+    if !staged.is_empty() {
+        manifest.inputs = None;
+        manifest.record.files.retain(|path, _| files.contains_key(path));
+        manifest.record.pending = staged.iter().map(|file| (file.path.clone(), file.digest)).collect();
+        save(folder, &manifest)?;
+    }
+    for parent in staged.iter().map(|file| path::folder(file.path)).collect::<BTreeSet<_>>() {
+        let parent = folder.join(parent);
+        fs::create_dir_all(&parent).with_context(|| format!("cannot create {}", shown(&parent)))?;
+    }
+    // One after another, since the system lets only one file at a time change its folder.
+    for file in rendered {
+        if let Some(staged) = &file.staged {
+            let target = folder.join(file.path);
+            fs::rename(staged, &target).with_context(|| format!("cannot write {}", shown(&target)))?;
+        }
+    }
+    save(folder, &Manifest { record: Record { files, pending: Digests::new() }, inputs, has_unknown_changes: false })?;
+    Ok(Tally { written: staged.len(), removed: removable.len(), kept })
+}
+
+fn save(folder: &Path, manifest: &Manifest) -> Result<()> {
+    let (target, bytes) = (Manifest::path(folder), manifest.to_bytes()?);
+    if fs::read(&target).is_ok_and(|present| present == bytes) {
+        return Ok(());
+    }
+    let staged = folder.join(STAGING_NAME).join("manifest");
+    fs::write(&staged, bytes)
+        .and_then(|()| fs::rename(&staged, &target))
+        .with_context(|| format!("cannot write {}", shown(&target)))
+}
+
 /// Also clears what an interrupted run had staged.
-fn lock(folder: &Path, staging: &Path) -> io::Result<File> {
+fn lock(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     let lock = File::options().create(true).append(true).read(true).open(folder.join(LOCK_NAME))?;
     lock.lock()?;
+    let staging = folder.join(STAGING_NAME);
     if staging.symlink_metadata().is_ok() {
-        fs::remove_dir_all(staging)?;
+        fs::remove_dir_all(&staging)?;
     }
     (0..=rayon::current_num_threads()).try_for_each(|thread| fs::create_dir_all(staging.join(thread.to_string())))?;
     Ok(lock)
-}
-
-/// Takes the folders that it leaves empty with it. Returns how many files went.
-fn remove(folder: &Path, stale: &str) -> Result<usize> {
-    let file = folder.join(stale);
-    let root = dunce::canonicalize(folder)?;
-    let is_inside = file
-        .parent()
-        .and_then(|parent| dunce::canonicalize(parent).ok())
-        .is_some_and(|parent| parent.starts_with(root));
-    if !is_inside || !file.symlink_metadata().is_ok_and(|metadata| !metadata.is_dir()) {
-        return Ok(0);
-    }
-    fs::remove_file(&file).with_context(|| format!("cannot remove {}", shown(&file)))?;
-    file.ancestors().skip(1).take_while(|parent| *parent != folder && fs::remove_dir(parent).is_ok()).for_each(drop);
-    Ok(1)
-}
-
-fn replace(staged: &Path, target: &Path, bytes: &[u8]) -> Result<()> {
-    fs::write(staged, bytes)
-        .and_then(|()| fs::rename(staged, target))
-        .with_context(|| format!("cannot write {}", shown(target)))
 }

@@ -11,12 +11,12 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Files;
+use crate::output::record::{Digests, Record, digest, digest_of_file};
+use crate::output::transaction::Transaction;
+use crate::output::{self, Tally};
 use crate::render::Content;
-use crate::render::html::Website;
+use crate::render::html::{HOME_PATH, Website};
 use crate::source::path::{self, shown};
-
-/// A hash of each file, by its path under the prefix.
-type Record = BTreeMap<String, u64>;
 
 /// The absolute `prefix`, under `DESTDIR` if that is set.
 pub fn root(prefix: &Path) -> Result<PathBuf> {
@@ -29,7 +29,7 @@ pub fn root(prefix: &Path) -> Result<PathBuf> {
 /// The site, and what earlier builds have left in the folders `pdf` and `man`.
 pub fn files(website: &Website, name: &str, pdf: &Path, man: &Path) -> Result<Files> {
     let mut files = Files::new();
-    for path in website.paths() {
+    for path in website.paths().into_iter().chain([HOME_PATH.to_owned()]) {
         files.extend(website.get(&path)?.map(|content| (format!("share/doc/{name}/html/{path}"), content)));
     }
     for (built, installed) in [(pdf, format!("share/doc/{name}")), (man, "share/man".to_owned())] {
@@ -42,26 +42,56 @@ pub fn files(website: &Website, name: &str, pdf: &Path, man: &Path) -> Result<Fi
     Ok(files)
 }
 
-/// Returns how many files of the last installation it removed: those that are no longer wanted,
-/// unless someone has changed them since.
-pub fn install(files: &Files, root: &Path, name: &str, docs: &Path) -> Result<usize> {
-    let records = docs.join("_build/.installed");
+/// Installs all of `files` or none, and removes those of the last installation that are no longer wanted.
+///
+/// A file that has been changed since it was installed is never removed, and is overwritten only
+/// with `force`. One that there is no record of is overwritten, as by `make install`: the record
+/// does not outlast `_build`, and a new release is installed over the last.
+pub fn install(files: &Files, root: &Path, name: &str, docs: &Path, force: bool) -> Result<Tally> {
     let record_name = format!("{name}-{:016x}.json", xxh3_64(root.as_os_str().as_encoded_bytes()));
-    let previous = fs::read(records.join(&record_name)).unwrap_or_default();
-    let previous: Record = serde_json::from_slice(&previous).unwrap_or_default();
-    let hash = |path: &str| fs::read(root.join(path)).ok().map(|bytes| xxh3_64(&bytes));
-    let is_inside = |path: &str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-    let is_stale =
-        |(path, old): &(String, u64)| !files.contains_key(path) && is_inside(path) && hash(path) == Some(*old);
-    let stale: Vec<PathBuf> = previous.into_iter().filter(is_stale).map(|(path, _)| root.join(path)).collect();
-    let own_folder = root.join("share/doc").join(name);
-    for file in &stale {
-        fs::remove_file(file).with_context(|| format!("cannot remove {}", shown(file)))?;
-        let own_parents = file.ancestors().skip(1).take_while(|parent| parent.starts_with(&own_folder));
-        own_parents.take_while(|parent| fs::remove_dir(parent).is_ok()).for_each(drop);
-    }
-    super::deliver(root, files)?;
-    let record: Record = files.keys().filter_map(|path| Some((path.clone(), hash(path)?))).collect();
-    super::deliver(&records, &Files::from([(record_name, serde_json::to_string(&record)?.into())]))?;
-    Ok(stale.len())
+    let record_file = docs.join("_build/.installed").join(record_name);
+    let mut record = read_record(&record_file);
+    record.reconcile_with(root);
+    let stale = record.stale(root, |path| files.contains_key(path));
+    let installed = Transaction::run(root, |transaction| {
+        for file in &stale.removable {
+            // The folders under `share/man` are shared with other packages, and stay.
+            transaction.remove(file, &root.join("share/doc"))?;
+        }
+        let mut installed = Digests::new();
+        for (path, content) in files {
+            let (file, bytes) = (root.join(path), content.clone().into_bytes()?);
+            let new = digest(&bytes);
+            if !force
+                && let Some(written) = record.files.get(path)
+                && digest_of_file(&file).is_some_and(|present| present != *written && present != new)
+            {
+                return Err(output::changed_since_written(&file));
+            }
+            transaction.write(&file, &bytes)?;
+            installed.insert(path.clone(), new);
+        }
+        record.pending = installed.clone();
+        save_record(&record_file, &record)?;
+        Ok(installed)
+    })?;
+    save_record(&record_file, &Record { files: installed, pending: Digests::new() })?;
+    Ok(Tally { written: files.len(), removed: stale.removable.len(), kept: stale.changed })
+}
+
+/// The first release saved the digests alone.
+fn read_record(file: &Path) -> Record {
+    let bytes = fs::read(file).unwrap_or_default();
+    serde_json::from_slice(&bytes).unwrap_or_else(|_| Record {
+        files: serde_json::from_slice(&bytes).unwrap_or_default(),
+        pending: Digests::new(),
+    })
+}
+
+fn save_record(file: &Path, record: &Record) -> Result<()> {
+    let (unfinished, bytes) = (file.with_extension("new"), serde_json::to_vec(record)?);
+    fs::create_dir_all(file.parent().unwrap_or(file))
+        .and_then(|()| fs::write(&unfinished, bytes))
+        .and_then(|()| fs::rename(&unfinished, file))
+        .with_context(|| format!("cannot write {}", shown(file)))
 }

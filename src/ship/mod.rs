@@ -6,11 +6,11 @@ pub mod install;
 pub mod typst;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::output::transaction::Transaction;
 use crate::output::{self, Destination, Tally};
 use crate::render::Content;
 use crate::source::path::{self, shown};
@@ -20,24 +20,18 @@ pub type Files = BTreeMap<String, Content>;
 
 /// Makes `files` all that docsbuild has in the destination.
 pub fn write(destination: &Destination, files: &Files) -> Result<Tally> {
-    output::sync(destination, &files.keys().cloned().collect(), |path| Ok(files[path].clone()))
+    output::sync(destination, &files.keys().cloned().collect(), |path| Ok(files[path].clone()), || None)
 }
 
 /// Puts `files` in a folder that others write to as well, and leaves no manifest or lock there.
-/// None is moved into place before all are complete.
+/// Either all arrive or none.
 pub fn deliver(folder: &Path, files: &Files) -> Result<()> {
-    let staging = fs::create_dir_all(folder)
-        .and_then(|()| tempfile::Builder::new().prefix(BOOKKEEPING_PREFIX).tempdir_in(folder))
-        .with_context(|| format!("cannot write to {}", shown(folder)))?;
-    write(&scratch(staging.path()), files)?;
-    for name in files.keys() {
-        let (staged, target) = (staging.path().join(name), folder.join(name));
-        // A folder of the prefix may be on another file system.
-        fs::create_dir_all(folder.join(path::folder(name)))
-            .and_then(|()| fs::rename(&staged, &target).or_else(|_| fs::copy(&staged, &target).map(drop)))
-            .with_context(|| format!("cannot write {}", shown(&target)))?;
-    }
-    Ok(())
+    Transaction::run(folder, |transaction| {
+        for (path, content) in files {
+            transaction.write(&folder.join(path), &content.clone().into_bytes()?)?;
+        }
+        Ok(())
+    })
 }
 
 /// Starts the names of the manifest, the lock and the staging folders.

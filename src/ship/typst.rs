@@ -1,11 +1,13 @@
 //! Runs the Typst program, in a folder that holds the book and nothing else.
 
 use std::fs;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::diagnostic::Diagnostic;
 use crate::render::pdf::{Book, Limits, MAIN_FILE};
@@ -37,6 +39,15 @@ pub fn compile(site: &Site, date: Timestamp) -> Result<(Vec<u8>, Vec<Diagnostic>
         }
         limits.refused_images.extend(refused);
     }
+}
+
+/// A hash of all that the PDF is made from but the date, which alone does not outdate it.
+pub fn fingerprint(site: &Site) -> Result<u64> {
+    let mut hasher = Xxh3Default::new();
+    for (path, content) in Book::new(site, Timestamp::UNIX_EPOCH, &Limits::default()).files() {
+        (path, content.into_bytes()?).hash(&mut hasher);
+    }
+    Ok(hasher.finish())
 }
 
 /// The inner error is what Typst printed.

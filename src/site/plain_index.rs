@@ -31,7 +31,7 @@ pub fn add_listings(site: &mut Site) {
 }
 
 impl Site {
-    pub(super) fn is_plain_index(&self, page: PageId) -> bool {
+    pub fn is_plain_index(&self, page: PageId) -> bool {
         let is_index = page == self.root || path::file_name(&self[page].name) == "index";
         self.index_kind == super::IndexKind::Plain && is_index && self[page].outline.toctrees.is_empty()
     }

@@ -99,7 +99,7 @@ impl Files {
 }
 
 /// `.git` is no part of the project: in CI it holds the checkout's credentials.
-pub(super) fn is_inside(path: &Path, root: &Path) -> bool {
+pub fn is_inside(path: &Path, root: &Path) -> bool {
     path.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(|name| name.eq_ignore_ascii_case(".git")))
 }
 

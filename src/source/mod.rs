@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub use excerpt::Excerpt;
-pub use files::{Fault, Files, MAX_FILE_BYTES};
+pub use files::{Fault, Files, MAX_FILE_BYTES, is_inside};
 pub use path::PageName;
 pub use walk::{Listing, MANIFEST_NAME, is_skipped_name, walk};
 

@@ -117,6 +117,12 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// The absolute, normalized `path` with the symlinks above it resolved. It need not exist.
+pub fn with_real_folders(path: &Path) -> PathBuf {
+    let real = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.to_owned())
+}
+
 /// The way from the folder `base` to `path`, written with `/`.
 pub fn between(base: &Path, path: &Path) -> String {
     let way = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());

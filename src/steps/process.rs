@@ -1,16 +1,16 @@
 //! Runs one program, and ends it with all its children if it must not go on.
 
 use std::io;
-use std::process::{self, Child, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
 use std::time::Duration;
+
+use crate::interrupt;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// How long a program has to tidy up before it is killed.
 const GRACE: Duration = Duration::from_millis(300);
-/// What shells report for a program that Ctrl+C ended.
-const INTERRUPTED: i32 = 130;
 
 /// The programs that are running. Each leads a process group, which Ctrl+C does not reach by itself.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -34,15 +34,11 @@ pub fn run(command: &mut Command, mut must_end: impl FnMut() -> bool) -> io::Res
 }
 
 fn start(command: &mut Command) -> io::Result<Child> {
-    static ON_INTERRUPT: Once = Once::new();
-    ON_INTERRUPT.call_once(|| {
-        // It fails only if the calling program has a handler of its own.
-        let _ = ctrlc::set_handler(|| {
-            // Held to the end, so that nothing more is started.
-            let running = running();
-            end(&running);
-            process::exit(INTERRUPTED);
-        });
+    interrupt::set_handler(|| {
+        // Held to the end, so that nothing more is started.
+        let running = running();
+        end(&running);
+        interrupt::exit_unless_postponed();
     });
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);

@@ -287,3 +287,10 @@ fn init_names_the_template_of_the_doxyfile() {
     project.run(&["init"]).expect(0, &[]);
     assert_holds(&project.read("docs/docsbuild.toml"), &["[api]\ndoxyfile = \".doxygen/kettle.dox.in\""]);
 }
+
+#[test]
+fn a_move_names_the_page_that_it_could_not_read() {
+    let project = Project::new(&[("docs/index.md", "# Home\n\n- lid\n- cafe\n"), ("docs/lid.md", "# Lid\n")]);
+    project.write("docs/cafe.md", b"# Caf\xe9\n\n[a](lid.md)\n");
+    project.run(&["mv", "docs/lid.md", "docs/cover.md"]).expect(0, &["docs/cafe.md:1: `cafe.md` is not UTF-8"]);
+}

@@ -9,6 +9,7 @@ mod doxygen;
 mod encodings;
 mod external;
 mod external_toc;
+mod interruption;
 mod listings;
 mod markdown;
 mod math;

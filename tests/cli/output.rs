@@ -68,6 +68,76 @@ fn the_manifest_of_version_1_is_read_and_cannot_reach_outside() {
     project.run(&["build", "--out", "site"]).expect(2, &["newer docsbuild"]);
 }
 
+/// As the first release wrote it, for a folder with the one file `old.html`.
+fn sealed_manifest_of_version_1(bytes: &[u8]) -> String {
+    use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+    let contents = xxh3_64_with_seed(bytes, xxh3_64(b"old.html"));
+    format!(r#"{{"version": 1, "files": ["old.html"], "seal": {{"inputs": 7, "contents": {contents}}}}}"#)
+}
+
+#[test]
+fn migrating_version_1_removes_stale_files_only_if_its_seal_holds() {
+    for (present, summary, stays) in [("built", "1 removed", false), ("mine", "site/old.html is no longer built", true)]
+    {
+        let project = project();
+        project.write("site/old.html", present);
+        project.write("site/.docsbuild-manifest.json", sealed_manifest_of_version_1(b"built"));
+        project.run(&["build", "--out", "site"]).expect(0, &[summary]);
+        assert_holds(&project.read("site/.docsbuild-manifest.json"), &["\"version\": 2"]);
+        project.run(&["build", "--out", "site"]).expect(0, &["(0 files written)"]);
+        assert_eq!(project.has("site/old.html"), stays);
+    }
+}
+
+#[test]
+fn a_file_that_was_changed_is_neither_overwritten_nor_removed() {
+    let project = project();
+    project.run(&["publish", "--into", "site"]).expect(0, &[]);
+    project.write("site/shed/rake.html", "mine");
+    project.write("docs/hoe.md", "# Hoe\n");
+    let before = project.files("site");
+    project.run(&["publish", "--into", "site"]).expect(2, &["site/shed/rake.html has been changed", "--force"]);
+    assert!(project.files("site") == before);
+    fs::remove_file(project.path("docs/shed/rake.md")).unwrap();
+    project.run(&["publish", "--into", "site"]).expect(0, &["site/shed/rake.html is no longer built"]);
+    assert_eq!(project.read("site/shed/rake.html"), "mine");
+    assert!(!project.has("site/shed/a.svg"));
+    project.write("site/hoe.html", "mine");
+    project.run(&["publish", "--into", "site", "--force"]).expect(0, &["1 file written"]);
+}
+
+#[test]
+fn what_a_killed_build_had_written_is_known_as_its_own() {
+    let project = project();
+    project.run(&["build", "--out", "site"]).expect(0, &[]);
+    let clean = project.files("site");
+    let mut manifest: serde_json::Value = serde_json::from_slice(&clean[".docsbuild-manifest.json"]).unwrap();
+    let newer = xxhash_rust::xxh3::xxh3_64(b"newer");
+    manifest["pending"] = serde_json::json!({"index.html": newer, "shed/rake.html": newer, "hoe.html": newer});
+    manifest["inputs"].take();
+    project.write("site/.docsbuild-manifest.json", manifest.to_string());
+    project.write("site/index.html", "newer");
+    project.write("site/hoe.html", "newer");
+    project.run(&["build", "--out", "site"]).expect(0, &["1 file written, 1 removed"]);
+    assert!(project.files("site") == clean);
+}
+
+#[test]
+fn another_folder_named_build_is_guarded_like_any() {
+    let project = project();
+    project.write("other/_build/index.html", "mine");
+    project.run(&["publish", "--into", "other/_build"]).expect(2, &["other/_build/index.html"]);
+}
+
+#[test]
+fn a_root_page_of_another_name_gets_an_index_unless_the_folder_has_one() {
+    let project = Project::new(&[("docs/_toc.yml", "root: intro\n"), ("docs/intro.md", "# Intro\n")]);
+    assert_holds(&project.built("index.html"), &["href=\"intro.html\""]);
+    project.write("site/index.html", "mine");
+    project.run(&["publish", "--into", "site"]).expect(0, &[]);
+    assert_eq!(project.read("site/index.html"), "mine");
+}
+
 #[test]
 fn a_damaged_manifest_and_rival_builds_end_in_a_clean_site() {
     let project = project();

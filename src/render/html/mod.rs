@@ -23,8 +23,8 @@ use rayon::prelude::*;
 use theme::Theme;
 
 use super::{Content, inventory, search};
-use crate::site::{Generated, PageId, Site};
-use crate::source::path;
+use crate::site::{Destination, Generated, PageId, Site};
+use crate::source::{PageName, path};
 
 /// Holds the theme's files and the search index, clear of any name of the user's.
 const OWN_FOLDER: &str = "_docsbuild";
@@ -32,6 +32,8 @@ const NAVIGATION_PATH: &str = "_docsbuild/pages.js";
 /// The one file that changes with every commit.
 const REVISION_PATH: &str = "_docsbuild/revision.js";
 const SEARCH_FOLDER: &str = "_docsbuild/search/";
+/// What a web server gives for the top of the site.
+pub const HOME_PATH: &str = "index.html";
 const NOT_FOUND_PATH: &str = "404.html";
 const SITEMAP_PATH: &str = "sitemap.xml";
 
@@ -88,6 +90,10 @@ impl Website {
         }
         let base_url = site.config.settings.html.base_url.as_deref();
         Ok(match path {
+            HOME_PATH => {
+                let root = Destination::Page { page: site.root, anchor: String::new(), title: String::new() };
+                Some(generated::redirect(site, &PageName::new("index"), &root).into())
+            }
             NAVIGATION_PATH => Some(sidebar::whole_tree(site).into()),
             NOT_FOUND_PATH => Some(
                 self.not_found(&base_url.map(|url| format!("{}/", url.trim_end_matches('/'))).unwrap_or_default())?

@@ -57,3 +57,41 @@ fn errors_and_bad_names_install_nothing() {
     project.run(&["install", "--prefix", "stage"]).expect(1, &["Nothing was installed"]);
     assert!(!project.has("stage/share/doc"));
 }
+
+#[test]
+fn man_pages_are_brought_up_to_date() {
+    let project = project();
+    project.run(&["--to", "man"]).expect(0, &[]);
+    project.write("docs/tools/boil.md", "---\nman: 8\n---\n# Boil\n");
+    project.run(&["install", "--prefix", "stage"]).expect(0, &["1 man page"]);
+    assert_eq!(Vec::from_iter(project.files("stage/share/man").into_keys()), ["man1/other.1", "man8/boil.8"]);
+}
+
+#[test]
+#[ignore = "needs Typst"]
+fn the_pdf_is_made_again_only_if_it_is_out_of_date() {
+    let project = project();
+    let install_without_typst = || Outcome::of(project.command(&["install", "--prefix", "stage"]).env("PATH", ""));
+    project.run(&["--to", "pdf"]).expect(0, &[]);
+    install_without_typst().expect(0, &["1 PDF"]);
+    let first = project.files("stage").remove("share/doc/kettle-sdk/kettle-sdk.pdf").unwrap();
+    project.write("docs/tools/boil.md", "# Boil\n\nUntil it whistles.\n");
+    install_without_typst().expect(2, &["docs/_build/pdf is out of date"]);
+    project.run(&["install", "--prefix", "stage"]).expect(0, &["Built kettle-sdk.pdf"]);
+    assert!(project.files("stage")["share/doc/kettle-sdk/kettle-sdk.pdf"] != first);
+}
+
+#[test]
+fn a_changed_file_is_overwritten_only_by_force_also_under_the_first_kind_of_record() {
+    let project = project();
+    project.run(&["install", "--prefix", "stage"]).expect(0, &[]);
+    let (name, record) = project.files("docs/_build/.installed").pop_first().unwrap();
+    let record: serde_json::Value = serde_json::from_slice(&record).unwrap();
+    project.write(&format!("docs/_build/.installed/{name}"), record["files"].to_string());
+    project.write("stage/share/doc/kettle-sdk/html/index.html", "mine");
+    let before = project.files("stage");
+    project.run(&["install", "--prefix", "stage"]).expect(2, &["index.html has been changed", "--force"]);
+    assert!(project.files("stage") == before);
+    project.run(&["install", "--prefix", "stage", "--force"]).expect(0, &[]);
+    assert!(project.files("stage") != before);
+}
