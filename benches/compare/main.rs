@@ -1,7 +1,7 @@
 //! Times docsbuild beside Hugo, mdBook and Sphinx in one run, and prints ratios.
 //!
-//! `cargo bench` runs every part. `cargo bench -- builds scaling saves` runs those named, `slow`
-//! being mdBook and Sphinx; any other argument is the docs folder of a real tree, which is built
+//! `cargo bench --bench compare` runs every part. With `-- builds scaling saves` it runs those named,
+//! `slow` being mdBook and Sphinx; any other argument is the docs folder of a real tree, which is built
 //! by docsbuild and by Sphinx. Needs Linux, GNU time, Python and micromamba.
 
 mod site;
