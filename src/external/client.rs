@@ -5,22 +5,23 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
+use cookie_store::{CookieStore, RawCookie};
 use rustc_hash::FxHashMap;
-use ureq::http::{Response, StatusCode};
-use ureq::unversioned::transport::DefaultConnector;
-use ureq::{Agent, Body, Error, Proxy};
+use ureq::http::{Method, Response, StatusCode};
+use ureq::{Agent, Body, Error};
 use url::Url;
 
-use super::guard::{self, PublicOnly};
+use super::agents::Agents;
+use super::guard;
 use crate::config::external::ExternalSettings;
 
-const DEFAULT_TIMEOUT_SECONDS: u16 = 20;
 const PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const ATTEMPTS: u32 = 3;
 /// After so many in a row, a host's other URLs are not asked for.
 const MAX_TIMEOUTS: usize = 3;
-const MAX_REDIRECTS: usize = 10;
+/// As in Sphinx.
+const MAX_REDIRECTS: usize = 30;
 
 /// Reasons, and the whole when displayed, complete a sentence that starts with the URL.
 #[derive(Clone, PartialEq)]
@@ -41,15 +42,26 @@ impl fmt::Display for Outcome {
     }
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Request {
+    method: Method,
+    url: Url,
+    /// The value of the `Cookie` header.
+    cookies: String,
+}
+
 #[derive(Clone)]
 enum Answer {
     Final(Outcome),
-    Redirect(Url),
+    /// The host is asked no more, so another method would not help.
+    GivenUp(Outcome),
+    /// With the values of the `Set-Cookie` headers.
+    Redirect(Url, Vec<String>),
 }
 
 #[derive(Default)]
 struct Host {
-    answers: FxHashMap<Url, Answer>,
+    answers: FxHashMap<Request, Answer>,
     free_at: Option<Instant>,
     timeouts: usize,
     /// Why it is asked no more.
@@ -58,102 +70,100 @@ struct Host {
 
 pub struct Client<'a> {
     settings: &'a ExternalSettings,
-    direct: Agent,
-    proxied: Option<(Proxy, Agent)>,
+    agents: Agents,
     /// By origin. Each is locked for as long as it is being asked.
     hosts: Mutex<FxHashMap<String, Arc<Mutex<Host>>>>,
 }
 
 impl<'a> Client<'a> {
-    pub fn new(settings: &'a ExternalSettings) -> Self {
-        let seconds = settings.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, u16::from);
-        let config = |proxy| {
-            Agent::config_builder()
-                .proxy(proxy)
-                .http_status_as_error(false)
-                .max_redirects(0)
-                .timeout_global(Some(Duration::from_secs(seconds.into())))
-                .user_agent(concat!("docsbuild/", env!("CARGO_PKG_VERSION")))
-                .build()
-        };
-        let direct = if settings.allow_private {
-            config(None).new_agent()
-        } else {
-            Agent::with_parts(config(None), DefaultConnector::default(), PublicOnly::default())
-        };
-        let proxied = Proxy::try_from_env().map(|proxy| (proxy.clone(), config(Some(proxy)).new_agent()));
-        Self { settings, direct, proxied, hosts: Mutex::default() }
+    pub fn new(settings: &'a ExternalSettings) -> anyhow::Result<Self> {
+        Ok(Self { settings, agents: Agents::new(settings)?, hosts: Mutex::default() })
+    }
+
+    /// Servers refuse HEAD in every way: with a 404, by hanging up, or by a redirect to an error page.
+    /// So only GET, from the first URL on, can say that a link is not alive. No body is ever read.
+    pub fn check(&self, url: &Url) -> Outcome {
+        let (outcome, is_certain) = self.follow(Method::HEAD, url);
+        if is_certain { outcome } else { self.follow(Method::GET, url).0 }
     }
 
     /// Follows redirects itself, so that every step is guarded, paced and asked for only once.
-    pub fn follow(&self, start: &Url) -> Outcome {
+    /// Also returns whether another method would end the same.
+    fn follow(&self, method: Method, start: &Url) -> (Outcome, bool) {
+        // Each link starts without cookies, so that its outcome does not depend on the other links.
+        let mut jar = CookieStore::default();
         let mut url = start.clone();
         for _ in 0..=MAX_REDIRECTS {
-            match self.answer(&url) {
+            let mut cookies: Vec<_> =
+                jar.get_request_values(&url).map(|(name, value)| format!("{name}={value}")).collect();
+            cookies.sort();
+            match self.answer(Request { method: method.clone(), url: url.clone(), cookies: cookies.join("; ") }) {
                 Answer::Final(Outcome::Gone(reason)) if url != *start => {
-                    return Outcome::Gone(format!("redirects to `{url}`, which {reason}"));
+                    return (Outcome::Gone(format!("redirects to `{url}`, which {reason}")), false);
                 }
-                Answer::Final(outcome) => return outcome,
-                Answer::Redirect(next) if !matches!(next.scheme(), "http" | "https") => return Outcome::Alive,
-                Answer::Redirect(next) if self.settings.ignores(next.as_str()) => return Outcome::Alive,
-                Answer::Redirect(next) => url = next,
+                Answer::Final(outcome @ (Outcome::Alive | Outcome::Private)) | Answer::GivenUp(outcome) => {
+                    return (outcome, true);
+                }
+                Answer::Final(outcome) => return (outcome, false),
+                Answer::Redirect(next, set_cookies) => {
+                    if !matches!(next.scheme(), "http" | "https") || self.settings.ignores(next.as_str()) {
+                        return (Outcome::Alive, true);
+                    }
+                    let parsed = set_cookies.into_iter().filter_map(|cookie| RawCookie::parse(cookie).ok());
+                    jar.store_response_cookies(parsed, &url);
+                    url = next;
+                }
             }
         }
-        Outcome::Unreachable(format!("redirects more than {MAX_REDIRECTS} times"))
+        (Outcome::Unreachable(format!("redirects more than {MAX_REDIRECTS} times")), false)
     }
 
-    fn answer(&self, url: &Url) -> Answer {
-        let origin = url.origin().ascii_serialization();
+    fn answer(&self, request: Request) -> Answer {
+        let origin = request.url.origin().ascii_serialization();
         let host = self.hosts.lock().unwrap_or_else(PoisonError::into_inner).entry(origin).or_default().clone();
         let mut host = host.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = host.answers.get(url) {
+        if let Some(known) = host.answers.get(&request) {
             return known.clone();
         }
-        let answer = self.ask(url, &mut host);
-        host.answers.insert(url.clone(), answer.clone());
+        let answer = match self.ask(&request, &mut host) {
+            Answer::Final(outcome) if host.given_up.is_some() => Answer::GivenUp(outcome),
+            answer => answer,
+        };
+        host.answers.insert(request, answer.clone());
         answer
     }
 
-    fn ask(&self, url: &Url, host: &mut Host) -> Answer {
+    fn ask(&self, request: &Request, host: &mut Host) -> Answer {
         let unreachable = |reason: String| Answer::Final(Outcome::Unreachable(reason));
         if let Some(reason) = host.given_up {
             return unreachable(format!("was not tried, since its host {reason}"));
         }
-        let Some(agent) = self.agent_for(url) else { return Answer::Final(Outcome::Private) };
-        match patiently(agent, url, host) {
+        let Some(agent) = self.agents.for_url(&request.url) else { return Answer::Final(Outcome::Private) };
+        match patiently(agent, request, host) {
             Ok(response) => {
                 host.timeouts = 0;
-                judge(url, &response)
+                judge(&request.url, &response)
             }
             Err(error) if guard::is_refusal(&error) => Answer::Final(Outcome::Private),
             Err(Error::Timeout(_)) => {
-                host.timeouts += 1;
-                host.given_up = (host.timeouts >= MAX_TIMEOUTS).then_some("does not answer");
+                host.timeouts += usize::from(request.method == Method::GET);
+                if host.timeouts >= MAX_TIMEOUTS {
+                    host.given_up = Some("does not answer");
+                }
                 unreachable("did not answer in time".to_owned())
             }
             Err(Error::Io(error)) => unreachable(format!("cannot be reached: {error}")),
             Err(error) => unreachable(format!("cannot be reached: {error}")),
         }
     }
-
-    /// A proxy looks names up by itself, so the guard has to look first.
-    fn agent_for(&self, url: &Url) -> Option<&Agent> {
-        let applies = |proxy: &Proxy| url.as_str().parse().is_ok_and(|uri| !proxy.is_no_proxy(&uri));
-        match &self.proxied {
-            Some((proxy, agent)) if applies(proxy) => {
-                (self.settings.allow_private || !guard::leads_inside(url)).then_some(agent)
-            }
-            _ => Some(&self.direct),
-        }
-    }
 }
 
 /// Tries again for as long as the host asks for a wait that is bearable.
-fn patiently(agent: &Agent, url: &Url, host: &mut Host) -> Result<Response<Body>, Error> {
+fn patiently(agent: &Agent, request: &Request, host: &mut Host) -> Result<Response<Body>, Error> {
     let mut attempt = 1;
     loop {
         sleep(host.free_at.map_or(Duration::ZERO, |at| at.saturating_duration_since(Instant::now())));
-        let response = head_or_get(agent, url);
+        let response = send(agent, request);
         if !response.as_ref().is_err_and(guard::is_refusal) {
             host.free_at = Some(Instant::now() + PAUSE);
         }
@@ -170,13 +180,12 @@ fn patiently(agent: &Agent, url: &Url, host: &mut Host) -> Result<Response<Body>
     }
 }
 
-/// Servers refuse HEAD in every way, also with a 404 or by hanging up. No body is ever read.
-fn head_or_get(agent: &Agent, url: &Url) -> Result<Response<Body>, Error> {
-    match agent.head(url.as_str()).call() {
-        Ok(response) if response.status().as_u16() < 400 || wait_asked(&response, 1).is_some() => Ok(response),
-        Err(error) if guard::is_refusal(&error) => Err(error),
-        _ => agent.get(url.as_str()).call(),
+fn send(agent: &Agent, request: &Request) -> Result<Response<Body>, Error> {
+    let mut builder = ureq::http::Request::builder().method(&request.method).uri(request.url.as_str());
+    if !request.cookies.is_empty() {
+        builder = builder.header("cookie", &request.cookies);
     }
+    agent.run(builder.body(())?)
 }
 
 /// `Retry-After` holds seconds or a date.
@@ -198,7 +207,8 @@ fn judge(url: &Url, response: &Response<Body>) -> Answer {
     let location = header(response, "location").and_then(|location| url.join(&location).ok());
     if let Some(mut next) = location.filter(|_| status.is_redirection()) {
         next.set_fragment(None);
-        return Answer::Redirect(next);
+        let cookies = response.headers().get_all("set-cookie").iter().filter_map(|value| value.to_str().ok());
+        return Answer::Redirect(next, cookies.map(String::from).collect());
     }
     Answer::Final(match status {
         StatusCode::NOT_FOUND | StatusCode::GONE => Outcome::Gone(format!("answers {status}")),

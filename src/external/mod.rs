@@ -2,8 +2,12 @@
 //!
 //! [`Links`] gathers the URLs of one or more editions, and [`Links::check`] asks for each once.
 
+mod agents;
 mod client;
+mod forwarding;
 mod guard;
+mod proxy;
+mod roots;
 
 use std::collections::BTreeMap;
 
@@ -74,9 +78,9 @@ impl Links {
         }
         by_host.retain(|host, _| !guard::is_example(host));
 
-        let client = Client::new(settings);
+        let client = Client::new(settings)?;
         let ask = |(url, spans)| {
-            let outcome = client.follow(url);
+            let outcome = client.check(url);
             progress(&format!("{url} {outcome}"));
             (url, spans, outcome)
         };

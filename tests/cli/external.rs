@@ -1,78 +1,23 @@
-//! `check --external`, against a loopback server of the test's own and nothing else.
+//! `check --external`, against loopback servers of the test's own and nothing else.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::sync::{Arc, Mutex};
-use std::thread;
+mod proxies;
+mod servers;
 
 use serde_json::Value;
+use servers::Server;
 
 use crate::support::{Outcome, Project, assert_holds};
 
 const ALLOWED: &str = "[external]\nallow-private = true\n";
 
-struct Server {
-    url: String,
-    /// Such as `HEAD /ok`.
-    requests: Arc<Mutex<Vec<String>>>,
-}
-
-impl Server {
-    fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
-        let requests = server.requests.clone();
-        thread::spawn(move || {
-            let mut unanswered = Vec::new();
-            for mut stream in listener.incoming().flatten() {
-                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-                let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-                let request = head[0].trim_end_matches(" HTTP/1.1").to_owned();
-                let is_repeat = requests.lock().unwrap().contains(&request);
-                requests.lock().unwrap().push(request.clone());
-                match answer(&request, is_repeat) {
-                    Some(head) => {
-                        drop(write!(stream, "HTTP/1.1 {head}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"))
-                    }
-                    None => unanswered.push(stream),
-                }
-            }
-        });
-        server
-    }
-
-    fn requests(&self) -> Vec<String> {
-        self.requests.lock().unwrap().clone()
-    }
-
-    /// A page with a link to each of `paths`, from line 1.
-    fn project(&self, settings: &str, paths: &[&str]) -> Project {
-        let links: String = paths.iter().map(|path| format!("[a]({}{path})\n", self.url)).collect();
-        Project::new(&[("docs/index.md", &format!("{links}\n# T\n")), ("docs/docsbuild.toml", settings)])
-    }
-}
-
-fn answer(request: &str, is_repeat: bool) -> Option<&'static str> {
-    Some(match request.split_once(' ').unwrap() {
-        (_, "/ok") | ("GET", "/no-head") => "200 OK",
-        (_, "/no-head") => "405 Method Not Allowed",
-        (_, "/moved") => "301 Moved\r\nLocation: ok",
-        (_, "/moved-away") => "302 Found\r\nLocation: /gone",
-        (_, "/loop") => "302 Found\r\nLocation: /loop",
-        (_, "/busy") if is_repeat => "200 OK",
-        (_, "/busy") => "503 Busy\r\nRetry-After: Sun, 06 Nov 1994 08:49:37 GMT",
-        (_, "/limited") => "429 Too Many\r\nRetry-After: 86400",
-        (_, "/forbidden") => "403 Forbidden",
-        (_, "/silent") => return None,
-        _ => "404 Not Found",
-    })
-}
-
-/// Without a proxy, so that every request goes to the test's server.
+/// Without a proxy, so that every request goes to the test's server, and without named certificates.
 fn command(project: &Project) -> std::process::Command {
     let mut command = project.command(&["check", "--external", "--format", "json"]);
     for name in ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"] {
         command.env_remove(name).env_remove(name.to_lowercase());
+    }
+    for name in ["SSL_CERT_FILE", "SSL_CERT_DIR", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"] {
+        command.env_remove(name);
     }
     command
 }
@@ -134,4 +79,36 @@ fn private_addresses_are_skipped_with_and_without_a_proxy() {
     check(&project).0.expect(0, &["skipped 1 URL", "0 URLs: no findings"]);
     Outcome::of(command(&project).env("ALL_PROXY", &server.url)).expect(0, &["skipped 1 URL"]);
     assert_eq!(server.requests(), [""; 0]);
+}
+
+#[test]
+fn a_link_is_alive_if_a_browser_would_get_there() {
+    let server = Server::start();
+    let project = server.project(ALLOWED, &["/head-misled", "/only-html", "/sign-in", "/hop/12"]);
+    check(&project).0.expect(0, &["4 URLs: no findings"]);
+    assert_eq!(server.requests()[..3], ["HEAD /head-misled", "HEAD /gone", "GET /head-misled"]);
+}
+
+#[test]
+fn cookies_stay_with_their_link_and_their_path() {
+    let server = Server::start();
+    let (_, findings) = check(&server.project(ALLOWED, &["/sign-in", "/sign-in-elsewhere", "/inside"]));
+    assert_eq!(findings, ["unreachable-link:2", "unreachable-link:3"]);
+}
+
+#[test]
+fn a_certificate_must_come_from_an_authority_that_is_named() {
+    let server = Server::start_with_tls();
+    let project = server.project(ALLOWED, &["/ok"]);
+    assert_holds(&check(&project).0.stdout, &["unreachable-link", "certificate"]);
+    assert_eq!(server.requests(), [""; 0]);
+    for (name, path) in [
+        ("SSL_CERT_FILE", "roots/ca.pem"),
+        ("SSL_CERT_DIR", "roots"),
+        ("CURL_CA_BUNDLE", "roots/ca.pem"),
+        ("REQUESTS_CA_BUNDLE", "roots/ca.pem"),
+    ] {
+        Outcome::of(command(&project).env(name, path)).expect(0, &["1 URL: no findings"]);
+    }
+    Outcome::of(command(&project).env("SSL_CERT_FILE", "lost.pem")).expect(2, &["SSL_CERT_FILE is `lost.pem`"]);
 }
