@@ -4,6 +4,7 @@ mod code;
 pub mod github;
 pub mod human;
 pub mod json;
+mod repository;
 pub mod sarif;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ use std::path::Path;
 
 pub use code::{Code, Level};
 
-use crate::source::{Fault, MAX_FILE_BYTES, Source, Span, path};
+use crate::source::{Fault, MAX_FILE_BYTES, Source, Span};
 
 /// One thing that is wrong with the docs: what, where, and how to cure it.
 #[derive(Clone, Debug)]
@@ -98,15 +99,6 @@ impl Diagnostic {
     /// GitHub and SARIF have the same two words.
     fn severity(&self) -> &'static str {
         if self.is_error() { "error" } else { "warning" }
-    }
-
-    /// The file as a code host names it. A checkout made without git has only its workspace.
-    fn file_in_repository(&self) -> String {
-        let file = &self.span.source.path;
-        let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|folder| dunce::canonicalize(folder).ok());
-        let repository = file.ancestors().skip(1).find(|folder| folder.join(".git").exists()).map(Path::to_owned);
-        let top = repository.or(workspace.filter(|workspace| file.starts_with(workspace)));
-        top.map_or_else(|| self.span.file(), |top| path::between(&top, file))
     }
 
     /// The column just past the finding, which is cut off at the end of its first line.

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use pulldown_cmark::{Event, Parser};
 use serde_json::{Value, json};
 
 use super::{Code, Diagnostic};
 use crate::source::path;
+
+/// Its tables give each code's meaning and cure.
+const MANUAL: &str = include_str!("../../docs/findings.md");
 
 pub fn log(findings: &[Diagnostic]) -> Value {
     let codes: BTreeSet<Code> = findings.iter().map(|finding| finding.code).collect();
@@ -22,17 +26,47 @@ pub fn log(findings: &[Diagnostic]) -> Value {
 }
 
 fn rule(code: Code) -> Value {
+    let (meaning, cure) = explanation(code).unwrap_or((code.name(), ""));
+    let (meaning, cure) = (plain_text(meaning), plain_text(cure));
     json!({
         "id": code,
         "shortDescription": {"text": code.name().replace('-', " ")},
+        "fullDescription": {"text": message_text(&meaning)},
+        "help": {"text": message_text(&format!("{meaning} {cure}"))},
         "defaultConfiguration": {"level": code.default_level()},
     })
 }
 
+/// The meaning and the cure, in Markdown.
+fn explanation(code: Code) -> Option<(&'static str, &'static str)> {
+    let start = format!("| `{}` | ", code.name());
+    let row = MANUAL.lines().find_map(|line| line.strip_prefix(&start))?;
+    row.trim_end_matches([' ', '|']).split_once(" | ")
+}
+
+/// Without its links, which lead to other pages of the manual.
+fn plain_text(markdown: &str) -> String {
+    let mut text = String::new();
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Text(words) => text += &words,
+            Event::Code(code) => text += &format!("`{code}`"),
+            _ => {}
+        }
+    }
+    text
+}
+
+/// In a message, `[a](b)` would be a link and braces a placeholder.
+fn message_text(text: &str) -> String {
+    text.replace("](", "] (").replace('{', "{{").replace('}', "}}")
+}
+
 fn result(finding: &Diagnostic) -> Value {
-    // In a message, `[a](b)` would be a link and braces a placeholder.
-    let text = format!("{}\nhelp: {}", finding.message, finding.help);
-    let text = text.replace("](", "] (").replace('{', "{{").replace('}', "}}");
+    let text = message_text(&format!("{}\nhelp: {}", finding.message, finding.help));
+    let span = &finding.span;
+    let end = span.range.start + span.text().trim_end_matches('\n').len();
+    let end = span.source.span(end..end);
     json!({
         "ruleId": finding.code,
         "level": finding.severity(),
@@ -42,7 +76,8 @@ fn result(finding: &Diagnostic) -> Value {
             "region": {
                 "startLine": finding.span.line(),
                 "startColumn": finding.span.column(),
-                "endColumn": finding.end_column(),
+                "endLine": end.line(),
+                "endColumn": end.column(),
             },
         }}],
     })

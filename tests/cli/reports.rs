@@ -54,10 +54,25 @@ fn sarif_has_rules_and_encoded_places() {
     let log: Value = serde_json::from_str(&faulty().run(&["check", "--format", "sarif"]).stdout).unwrap();
     let (run, place) = (&log["runs"][0], |result: &Value| result["locations"][0]["physicalLocation"].clone());
     assert_eq!(log["version"], "2.1.0");
-    assert_eq!(place(&run["results"][0])["region"], json!({"startLine": 3, "startColumn": 5, "endColumn": 17}));
+    assert_eq!(
+        place(&run["results"][0])["region"],
+        json!({"startLine": 3, "startColumn": 5, "endLine": 3, "endColumn": 17})
+    );
     assert_eq!(run["results"][1]["level"], "warning");
     assert_eq!(place(&run["results"][2])["artifactLocation"]["uri"], "docs/my%20faq.md");
     assert_eq!(run["tool"]["driver"]["rules"][0]["id"], run["results"][2]["ruleId"]);
+    let rule = &run["tool"]["driver"]["rules"][0];
+    assert_holds(rule["fullDescription"]["text"].as_str().unwrap(), &["No chain of index entries"]);
+    assert_holds(rule["help"]["text"].as_str().unwrap(), &["Run `check --fix`. To keep"]);
+}
+
+#[test]
+fn a_file_in_a_submodule_is_named_from_the_outer_repository() {
+    let project = faulty();
+    project.write("docs/.git", "gitdir: ../.git/modules/manual\n");
+    assert_holds(&on_github(&project, &["check"]).stdout, &["file=index.md,"]);
+    project.write(".gitmodules", "[submodule \"manual\"]\n\tpath = docs\n\turl = ../manual\n");
+    assert_holds(&on_github(&project, &["check"]).stdout, &["file=docs/index.md,"]);
 }
 
 #[test]
