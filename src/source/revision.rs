@@ -5,10 +5,13 @@ use std::process::{Command, Stdio};
 
 /// `None` outside a repository, without git, or before the first commit.
 pub fn describe(project_root: &Path) -> Option<String> {
-    git(project_root, &["describe", "--tags", "--dirty", "--always"])
+    let revision = git(project_root, &["describe", "--tags", "--always"])?;
+    // `describe --dirty` would rewrite the index, whatever it is told about locks.
+    let changes = git(project_root, &["status", "--porcelain", "--untracked-files=no", "--no-renames"]);
+    Some(if changes.is_some() { format!("{revision}-dirty") } else { revision })
 }
 
-/// The one line that git prints for `arguments`, if it succeeds.
+/// What git prints for `arguments`, if it succeeds and prints anything.
 pub fn git(project_root: &Path, arguments: &[&str]) -> Option<String> {
     let repository = project_root.ancestors().find(|folder| folder.join(".git").exists())?;
     // Naming the repository lets git work in a container where another user owns the checkout,

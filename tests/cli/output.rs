@@ -199,6 +199,12 @@ fn a_commit_changes_one_file_of_the_site() {
         .for_each(git);
     project.run(&[]).expect(0, &["(1 file written)"]);
     assert_holds(&project.built("_docsbuild/revision.js"), &["(\"v1.2\")"]);
+    // A file that was only touched makes git want to refresh its index.
+    let index = std::fs::read(project.path(".git/index")).unwrap();
+    let page = std::fs::File::options().write(true).open(project.path("docs/index.md")).unwrap();
+    page.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30)).unwrap();
+    assert_holds(&project.built("_docsbuild/revision.js"), &["(\"v1.2\")"]);
+    assert_eq!(std::fs::read(project.path(".git/index")).unwrap(), index);
     project.write("docs/index.md", "# Home\n");
     assert_holds(&project.built("_docsbuild/revision.js"), &["v1.2-dirty"]);
     Outcome::of(project.command(&[]).env("PATH", "")).expect(1, &["Built"]);
