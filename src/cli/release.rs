@@ -51,7 +51,7 @@ pub struct Package {
     #[arg(long, value_name = "DIR")]
     root: PathBuf,
     /// The artifact's name, which starts NAME_doc_generic.tar.xz
-    #[arg(long, value_parser = ship::checked_name)]
+    #[arg(long, value_parser = ship::checked_artifact_name)]
     name: String,
     /// Where to write the archive and its digest
     #[arg(long, value_name = "DIR")]

@@ -55,3 +55,12 @@ pub fn checked_name(name: &str) -> Result<String, String> {
         name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
     if is_plain { Ok(name.to_owned()) } else { Err("use letters, digits and `-_+.`, as in `kettle-sdk`".into()) }
 }
+
+/// TheRock splits an archive's name at its underscores, and passes over one that has more than three parts.
+pub fn checked_artifact_name(name: &str) -> Result<String, String> {
+    let name = checked_name(name)?;
+    if name.contains('_') {
+        return Err(format!("TheRock ignores an artifact with `_` in its name; write `{}`", name.replace('_', "-")));
+    }
+    Ok(name)
+}

@@ -63,6 +63,12 @@ fn the_archive_starts_with_its_manifest_and_is_reproducible() {
 }
 
 #[test]
+fn a_name_that_therock_cannot_read_is_refused() {
+    let arguments = ["package", "artifact.toml", "--root", "build", "--name", "my_sdk", "--out", "dist"];
+    staged().run(&arguments).expect(2, &["write `my-sdk`"]);
+}
+
+#[test]
 fn patterns_choose_the_files() {
     let project = staged();
     for (keys, names) in [
