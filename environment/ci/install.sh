@@ -18,4 +18,11 @@ if [ ! -x "$tools/bin/typst" ] || [ ! -x "$tools/bin/actionlint" ]; then
   micromamba create --quiet --yes --prefix "$tools" --channel conda-forge typst actionlint
 fi
 
+# The release of Doxygen that users are given, apart from the system's, since the tests run with both.
+pinned=$here/../../target/pinned-tools
+if ! cmp --silent "$here/../tools.txt" "$pinned/tools.txt"; then
+  "$here/../install-tools.sh" "$pinned" > /dev/null
+  cp "$here/../tools.txt" "$pinned/tools.txt"
+fi
+
 npm ci --prefix "$here" --no-audit --no-fund

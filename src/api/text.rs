@@ -49,9 +49,17 @@ impl Writer<'_> {
         let level = has_sections.then_some(2);
         for (name, label) in [("satisfies", "Satisfies"), ("verifies", "Verifies")] {
             let requirements = documented.child(name).children("requirement");
-            fields.add_list(label, requirements.map(|it| vec![Inline::Text(requirement_text(it))]));
+            fields.add_list(label, requirements.map(|requirement| self.requirement(requirement)));
         }
         documented.descriptions().into_iter().flat_map(|it| self.flow(it, fields, level)).collect()
+    }
+
+    /// Its name, and what `\satisfies` or `\verifies` says after that.
+    fn requirement(&self, requirement: &Element) -> Vec<Inline> {
+        let name = requirement.id().strip_prefix("requirement_").unwrap_or(requirement.id());
+        let mut line = self.link(requirement.id(), vec![Inline::text(name)]);
+        line.push(Inline::Text(format!(" {}", requirement.text())));
+        trimmed(line)
     }
 
     /// With its fields at its end.
@@ -259,10 +267,4 @@ fn has_block_tag(markup: &str) -> bool {
     let tags = markup.split('<').skip(1).map(|tag| tag.trim_start_matches('/'));
     let mut names = tags.filter_map(|tag| tag.split(|c: char| !c.is_ascii_alphanumeric()).next());
     names.any(|name| BLOCK_TAGS.split(' ').any(|block| block.eq_ignore_ascii_case(name)))
-}
-
-/// Its id, and what the comment says after that.
-fn requirement_text(requirement: &Element) -> String {
-    let id = requirement.id().split_once("_1").map_or(requirement.id(), |(_, id)| id);
-    format!("{id} {}", requirement.text().trim()).trim_end().to_owned()
 }

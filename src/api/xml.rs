@@ -123,6 +123,11 @@ impl Element {
         self.is_hidden
     }
 
+    /// Hidden, and not a static member that Breathe's directives show as a matter of course.
+    fn is_left_out(&self) -> bool {
+        self.is_hidden && !(self.has("static") && self.attribute("prot") == "public" && self.is_documented())
+    }
+
     /// Empty if it is absent, or `no`.
     pub fn attribute(&self, name: &str) -> &str {
         self.attributes.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
@@ -150,7 +155,7 @@ impl Element {
     }
 
     pub fn shown_elements(&self) -> impl Iterator<Item = &Self> {
-        self.elements().filter(|element| !element.is_hidden())
+        self.elements().filter(|element| !element.is_left_out())
     }
 
     pub fn into_elements(self) -> impl Iterator<Item = Self> {
@@ -201,9 +206,9 @@ impl Element {
             || self.children("enumvalue").any(Self::is_documented)
     }
 
-    /// Those of [`Self::all_members`] that are not hidden.
+    /// Those of [`Self::all_members`] that are not left out.
     pub fn members(&self) -> impl Iterator<Item = &Self> {
-        self.all_members().filter(|member| !member.is_hidden())
+        self.all_members().filter(|member| !member.is_left_out())
     }
 
     /// Of a compound: the members that it defines or only lists.

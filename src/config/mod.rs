@@ -8,6 +8,7 @@ mod edition;
 pub mod external;
 mod programs;
 mod python;
+mod python_paths;
 pub mod release;
 mod settings;
 pub mod sphinx;

@@ -8,6 +8,7 @@ use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_python_ast::{Expr, InterpolatedStringElement, Number, Operator, Stmt};
 use serde_json::{Map, Value};
 
+use super::python_paths::evaluate_path;
 use crate::diagnostic::human;
 use crate::source::{Source, Span};
 
@@ -28,10 +29,20 @@ pub struct Module {
     pub imports: BTreeSet<String>,
     copied_bytes: usize,
     met_computed_item: bool,
+    follows_paths: bool,
 }
 
 impl Module {
     pub fn read(source: &Arc<Source>) -> Result<Self> {
+        Self::default().filled_from(source)
+    }
+
+    /// Also follows `os.path` and `pathlib`. Their results stay relative, so they serve only as paths, not as text.
+    pub fn read_with_paths(source: &Arc<Source>) -> Result<Self> {
+        Self { follows_paths: true, ..Self::default() }.filled_from(source)
+    }
+
+    fn filled_from(mut self, source: &Arc<Source>) -> Result<Self> {
         if source.text.len() > MAX_SOURCE_BYTES {
             let message = format!("conf.py is larger than {} KiB", MAX_SOURCE_BYTES >> 10);
             return Err(human::fatal(&source.first_line(), &message, "move the settings to docsbuild.toml"));
@@ -41,9 +52,8 @@ impl Module {
             human::fatal(&source.span(error.location.into()), &message, "correct it, or replace it with docsbuild.toml")
         })?;
         ensure_shallow(parsed.tokens(), source)?;
-        let mut module = Self::default();
-        module.run(&parsed.syntax().body, source, false);
-        Ok(module)
+        self.run(&parsed.syntax().body, source, false);
+        Ok(self)
     }
 
     fn run(&mut self, statements: &[Stmt], source: &Arc<Source>, is_conditional: bool) {
@@ -80,6 +90,13 @@ impl Module {
     /// What `statement` assigns to, and the value if it is literal.
     fn assignments<'a>(&mut self, statement: &'a Stmt) -> Option<Vec<(&'a Expr, Option<Value>)>> {
         let (target, addition) = match statement {
+            Stmt::Assign(assign)
+                if self.follows_paths
+                    && let [Expr::Subscript(entry)] = &assign.targets[..] =>
+            {
+                let pair = self.item(&entry.slice).as_ref().and_then(text).zip(self.item(&assign.value));
+                (&*entry.value, pair.map(|pair| Value::Object(Map::from_iter([pair]))))
+            }
             Stmt::Assign(assign) => {
                 let value = self.evaluate(&assign.value);
                 return Some(assign.targets.iter().map(|target| (target, value.clone())).collect());
@@ -105,6 +122,11 @@ impl Module {
     }
 
     fn evaluate(&mut self, expression: &Expr) -> Option<Value> {
+        if self.follows_paths
+            && let Some(path) = evaluate_path(expression, &mut |operand| text(&self.evaluate(operand)?))
+        {
+            return Some(path.into());
+        }
         Some(match expression {
             Expr::StringLiteral(text) => text.value.to_str().into(),
             Expr::BooleanLiteral(flag) => flag.value.into(),

@@ -151,8 +151,9 @@ pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
         inherited.settings["syntax"]["markdown-pages"] = false.into();
     }
     apply_repository(&module, &mut inherited.settings);
-    overlay(&mut inherited.settings, json!({"api": breathe::projects(&module, &base)}));
-    inherited.has_unknown_api_projects = breathe::has_unknown_projects(&module);
+    let with_paths = Module::read_with_paths(conf)?;
+    overlay(&mut inherited.settings, json!({"api": breathe::projects(&with_paths, &base)}));
+    inherited.has_unknown_api_projects = breathe::has_unknown_projects(&with_paths);
     // Sphinx looks for no pages in the folders that it copies or takes templates from.
     for name in ["html_static_path", "html_extra_path", "templates_path"] {
         let folders = module.values.get(name).into_iter().flat_map(strings).map(|folder| path::join(&base, &folder));

@@ -4,7 +4,7 @@ mod doxyfile;
 mod freshness;
 mod projects;
 
-use crate::support::Project;
+use crate::support::{Project, assert_holds};
 
 /// A header whose one function has `comment`.
 fn header(comment: &str) -> String {
@@ -30,4 +30,18 @@ fn with_doxyfile(doxyfile: &str) -> Project {
         ("docs/index.rst", "Home\n====\n\n.. doxygenfunction:: start\n"),
         ("include/k.h", &header("Boils.")),
     ])
+}
+
+/// Only the newer releases write these, so the XML is given.
+#[test]
+fn requirements_are_listed_under_what_satisfies_them() {
+    let xml = "<doxygen><compounddef id='lid' kind='page'><compoundname>lid</compoundname><title>Lid</title>\
+               <satisfies><requirement refid='requirement_R-1'>fully</requirement></satisfies></compounddef></doxygen>";
+    let project = Project::new(&[
+        ("docs/docsbuild.toml", "[api.projects.k]\nxml = '../xml'\n"),
+        ("docs/index.rst", "Home\n====\n\n.. doxygenpage:: lid\n"),
+        ("xml/index.xml", "<doxygenindex><compound refid='lid'/></doxygenindex>"),
+        ("xml/lid.xml", xml),
+    ]);
+    assert_holds(&project.article("index.html"), &["<dt>Satisfies</dt>", "<p>R-1 fully</p>"]);
 }

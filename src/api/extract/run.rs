@@ -142,7 +142,7 @@ impl Job {
         let visibility = Visibility {
             private: doxyfile.is_on("EXTRACT_PRIVATE"),
             private_virtual: doxyfile.is_on("EXTRACT_PRIV_VIRTUAL"),
-            statics: true,
+            statics: doxyfile.is_on("EXTRACT_STATIC"),
             undocumented_members: extracts_all || !doxyfile.is_on("HIDE_UNDOC_MEMBERS"),
             undocumented_classes: extracts_all || !doxyfile.is_on("HIDE_UNDOC_CLASSES"),
             pages: if extracts_all { None } else { pages_in(&self.xml_folder.join(TAG_FILE)) },

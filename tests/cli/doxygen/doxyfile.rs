@@ -66,8 +66,8 @@ fn the_reference_leaves_out_what_the_doxyfile_hides() {
 
 #[test]
 #[ignore = "needs Doxygen"]
-fn a_directive_may_name_a_function_whose_header_has_no_page() {
+fn a_directive_may_name_a_static_function_whose_header_has_no_page() {
     let project = with_doxyfile("INPUT = ../include\n");
-    project.write("include/k.h", header("Boils.").replace("@file", ""));
+    project.write("include/k.h", header("Boils.").replace("@file", "").replace("void start", "static void start"));
     assert_holds(&project.article("index.html"), &["Boils."]);
 }

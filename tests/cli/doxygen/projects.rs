@@ -83,6 +83,18 @@ fn a_computed_project_gets_the_doxyfile_that_is_called_like_it() {
 
 #[test]
 #[ignore = "needs Doxygen"]
+fn paths_that_conf_py_puts_together_are_followed() {
+    let conf = "here = os.path.dirname(os.path.abspath(__file__))\nroot = Path(__file__).resolve().parent.parent\n\
+                breathe_projects = {'gas': os.path.join(here, '..', 'api', 'gas', 'xml')}\n\
+                breathe_projects['coil'] = str(root / 'api' / 'coil') + '/out/x'\n";
+    let project = two_projects(("docs/conf.py", conf), ":project: gas");
+    assert_shows_only(&project, "gas");
+    project.write("docs/index.rst", page(":project: coil"));
+    assert_shows_only(&project, "coil");
+}
+
+#[test]
+#[ignore = "needs Doxygen"]
 fn without_a_project_a_directive_uses_the_doxyfile_whose_pages_are_listed() {
     let project = two_projects(("docs/a/Doxyfile", "INPUT = ../../include/gas\n"), "\n.. toctree::\n\n   b/html/index");
     project.write("docs/b/Doxyfile", "INPUT = ../../include/coil\n");
