@@ -5,6 +5,7 @@ mod author;
 mod browser;
 mod check;
 mod chromium;
+mod directive_options;
 mod doxygen;
 mod encodings;
 mod external;

@@ -81,7 +81,11 @@ pub fn card(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let (classes, mut body) = part(parser, "body", &middle);
     // These may also be directives of their own, anywhere in the body.
     let mut slot = |class: &str| {
-        body.extract_if(.., |block| matches!(block, Block::Panel(panel) if panel.classes == class)).collect::<Vec<_>>()
+        body.extract_if(
+            ..,
+            |block| matches!(block, Block::Panel(panel) if panel.classes.split(' ').next() == Some(class)),
+        )
+        .collect::<Vec<_>>()
     };
     let (headers, footers) = (slot("card-header"), slot("card-footer"));
     parts.extend(headers);

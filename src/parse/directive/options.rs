@@ -2,13 +2,19 @@
 
 use std::str::FromStr;
 
-use crate::diagnostic::Code;
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Code, nearest};
 use crate::parse::Parser;
 use crate::parse::text::{indent, split_field};
 use crate::source::Excerpt;
 
+/// More than these are not listed in a finding's help.
+const MAX_LISTED_OPTIONS: usize = 12;
+
+/// Keys and their values.
 #[derive(Clone, Default)]
-pub struct Options(Vec<(String, Excerpt)>);
+pub struct Options(Vec<(Excerpt, Excerpt)>);
 
 impl Options {
     /// Reads the `:key: value` lines that `text` starts with, and returns the rest with them.
@@ -42,7 +48,7 @@ impl Options {
             let continues =
                 |next: &&str| indent(next) > indent(line) && !next.trim().is_empty() && split(next).is_none();
             let value = [first].into_iter().chain(std::iter::from_fn(|| lines.next_if(continues)));
-            options.push((key.trim().to_owned(), text.join(value.map(str::trim)).trimmed()));
+            options.push((text.part(key.trim()), text.join(value.map(str::trim)).trimmed()));
         }
         let rest = lines.next().map_or(text.len(), |line| text.range_of(line).start);
         (Self(options), text.slice(rest..text.len()))
@@ -62,7 +68,7 @@ impl Options {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Excerpt)> {
-        self.0.iter().map(|(key, value)| (key.as_str(), value))
+        self.0.iter().map(|(key, value)| (&**key, value))
     }
 
     /// `None` also where the option has no value.
@@ -92,11 +98,40 @@ impl Options {
         number
     }
 
+    pub(super) fn check<'k>(&self, parser: &mut Parser, directive: &str, known: impl IntoIterator<Item = &'k str>) {
+        if self.0.is_empty() {
+            return;
+        }
+        let known: Vec<&str> = known.into_iter().chain(["name"]).collect();
+        let mut seen = FxHashSet::default();
+        for (key, _) in &self.0 {
+            let name: &str = key;
+            if !known.contains(&name) {
+                let message = format!("`{directive}` has no option `{name}`");
+                parser.report(Code::UnknownOption, key.full_span(), message, help_for_unknown(name, &known));
+            } else if !seen.insert(name) {
+                let message = format!("`{directive}` has the option `{name}` twice");
+                parser.report(Code::InvalidSyntax, key.full_span(), message, "only the first counts; remove one");
+            }
+        }
+    }
+
     /// `own`, followed by the classes that the options `keys` hold.
     pub fn classes(&self, own: &str, keys: &[&str]) -> String {
         let all = [own].into_iter().chain(keys.iter().filter_map(|key| self.text(key)));
         all.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
     }
+}
+
+fn help_for_unknown(name: &str, known: &[&str]) -> String {
+    if let Some(near) = nearest(name, known.iter().copied()) {
+        return format!("did you mean `{near}`?");
+    }
+    let cure = "remove the line, or put a blank line before it if it is content";
+    if known.len() > MAX_LISTED_OPTIONS {
+        return cure.to_owned();
+    }
+    format!("it takes `{}`; {cure}", known.join("`, `"))
 }
 
 fn is_key(key: &str) -> bool {

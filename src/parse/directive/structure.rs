@@ -29,6 +29,15 @@ pub fn centered(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     vec![Block::group("centered", [line].into_iter().chain(parser.blocks(&directive.body)).collect())]
 }
 
+pub fn quotation(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    vec![Block::Quote(parser.blocks(&directive.body))]
+}
+
+/// Its body, with the directive's name as a class.
+pub fn group(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    vec![Block::group(directive.options.classes(&directive.name, &["class"]), parser.blocks(&directive.body))]
+}
+
 pub fn container(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if directive.body.is_empty() {
         return Vec::new();
