@@ -35,3 +35,10 @@ fn a_misspelt_directive_gets_the_near_name() {
     let project = Project::new(&[("docs/index.md", "# Home\n\n```{warnign}\nHot.\n```\n")]);
     project.run(&[]).expect(0, &["did you mean `warning`?"]);
 }
+
+#[test]
+fn class_describes_an_object_as_in_sphinx() {
+    let project = Project::new(&[("docs/index.rst", "Home\n====\n\n.. class:: Kettle\n   :module: tea\n")]);
+    assert_eq!(project.findings(), [""; 0]);
+    assert!(project.article("index.html").contains("id=\"tea.Kettle\""));
+}

@@ -107,7 +107,7 @@ static ROWS: &[Row] = &[
     row("aside", Argument, "align class class-body class-title margin width", structure::aside),
     row("centered", Argument, "", structure::centered),
     row("epigraph highlights pull-quote", Body, "", structure::quotation),
-    row("container class rst-class cssclass", Argument, "class", structure::container),
+    row("container rst-class cssclass", Argument, "class", structure::container),
     row("div", Argument, "class style", structure::container),
     row("compound acks card-header card-footer", Body, "class", structure::group),
     row("hlist", Body, "columns", structure::group),
