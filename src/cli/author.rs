@@ -5,8 +5,9 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
+use super::docs::GivenSettings;
 use super::{Verdict, report};
-use crate::config::{self, Config};
+use crate::config::{self, Config, Overrides};
 use crate::edit::{self, Plan};
 use crate::pipeline::Pipeline;
 use crate::source::path::printable;
@@ -18,6 +19,8 @@ pub enum Command {
         /// The docs folder [default: the one that is there, else docs]
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
+        #[command(flatten)]
+        settings: GivenSettings,
     },
     /// Create a page and list it in the nearest index
     New {
@@ -42,15 +45,19 @@ pub struct Trial {
     /// Print the changes, and make none
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    settings: GivenSettings,
 }
 
 pub fn run(command: Command) -> Result<Verdict> {
     let (plan, is_dry_run) = match command {
-        Command::Init { folder } => {
-            let folder = folder.or_else(|| config::find_docs(None).ok()).unwrap_or_else(|| "docs".into());
+        Command::Init { folder, settings } => {
+            let overrides = settings.overrides()?;
+            let folder =
+                folder.or_else(|| config::find_docs(None, &Overrides::default()).ok()).unwrap_or_else(|| "docs".into());
             let docs = dunce::canonicalize(&folder).or_else(|_| edit::locate(&folder))?;
-            report::notes(&edit::recover(&docs)?);
-            (edit::init(&docs)?, false)
+            report::notes(&edit::recover(&docs, &Overrides::default())?);
+            (edit::init(&docs, &overrides)?, false)
         }
         Command::New { page, trial } => {
             let page = edit::locate(&page)?;
@@ -69,12 +76,13 @@ pub fn run(command: Command) -> Result<Verdict> {
 }
 
 fn loader(file: &Path, trial: &Trial) -> Result<impl Fn() -> Result<Pipeline> + use<>> {
-    let docs = edit::docs_around(file)?;
+    let overrides = trial.settings.overrides()?;
+    let docs = edit::docs_around(file, &overrides)?;
     if !trial.dry_run {
-        report::notes(&edit::recover(&docs)?);
+        report::notes(&edit::recover(&docs, &overrides)?);
     }
-    report::setup(&Config::load(&docs)?);
-    Ok(move || Ok(Pipeline::new(docs.clone())))
+    report::setup(&Config::load(&docs, &overrides)?);
+    Ok(move || Ok(Pipeline::new(docs.clone(), overrides.clone())))
 }
 
 /// What a dry run prints is all that it is for, so `--quiet` leaves it.

@@ -111,7 +111,7 @@ impl Arguments {
             if self.all_variants { config.settings.variants.keys().collect() } else { self.variant.iter().collect() };
         ensure!(!self.all_variants || !names.is_empty(), "docsbuild.toml has no `[variants.NAME]` table");
         // A wrong name must not leave half the variants built.
-        names.iter().try_for_each(|name| Edition::new(&config.settings, Some(name), Format::Html).map(drop))?;
+        names.iter().try_for_each(|name| Edition::new(config, Some(name), Format::Html).map(drop))?;
         Ok(if names.is_empty() { vec![None] } else { names.into_iter().map(|name| Some(name.as_str())).collect() })
     }
 }

@@ -32,7 +32,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let load = || arguments.docs.pipeline(if arguments.full { Programs::Run } else { Programs::Skip });
     if arguments.fix {
-        report::notes(&edit::recover(&arguments.docs.find()?)?);
+        report::notes(&edit::recover(&arguments.docs.find()?, &arguments.docs.overrides()?)?);
         author::tell(&edit::fix(&load)?, false);
         // Ctrl+C may have come too late to take the changes back.
         interrupt::check()?;

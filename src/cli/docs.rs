@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::programs::report_progress;
-use crate::config;
+use crate::config::{self, Overrides};
+use crate::edit;
 use crate::pipeline::Pipeline;
 
 #[derive(Args)]
@@ -17,6 +18,34 @@ pub struct Docs {
     /// Leave out the API reference, so that Doxygen is not needed
     #[arg(long)]
     no_api: bool,
+    #[command(flatten)]
+    settings: GivenSettings,
+}
+
+/// The options that go with any command.
+#[derive(Args)]
+pub struct SettingsOptions {
+    /// Read this file in place of DIR/docsbuild.toml
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Set a key of docsbuild.toml, as in version=1.2 or html.base-url=/docs/; may be repeated
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+/// The values of [`SettingsOptions`], for a command that reads the docs.
+#[derive(Args)]
+pub struct GivenSettings {
+    #[arg(from_global)]
+    config: Option<PathBuf>,
+    #[arg(from_global)]
+    set: Vec<String>,
+}
+
+impl GivenSettings {
+    pub fn overrides(&self) -> Result<Overrides> {
+        Ok(Overrides { file: self.config.as_deref().map(edit::locate).transpose()?, assignments: self.set.clone() })
+    }
 }
 
 /// Whether the project's steps and Doxygen may be run.
@@ -28,11 +57,15 @@ pub enum Programs {
 
 impl Docs {
     pub fn find(&self) -> Result<PathBuf> {
-        config::find_docs(self.folder.as_deref())
+        config::find_docs(self.folder.as_deref(), &self.overrides()?)
+    }
+
+    pub fn overrides(&self) -> Result<Overrides> {
+        self.settings.overrides()
     }
 
     pub fn pipeline(&self, programs: Programs) -> Result<Pipeline> {
-        let mut pipeline = Pipeline::new(self.find()?);
+        let mut pipeline = Pipeline::new(self.find()?, self.overrides()?);
         if programs == Programs::Run {
             pipeline.allow_programs(report_progress, self.no_api);
         }

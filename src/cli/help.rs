@@ -15,6 +15,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("serve --port 9000 --poll", "the same, in a container or on a network drive"),
     ("build", "write the site to docs/_build/html"),
     ("build source/docs --out public --strict", "write it elsewhere, and fail on warnings"),
+    ("build --set version=1.2.3", "override a key of docsbuild.toml"),
     ("watch", "build on every change"),
     ("check", "fail on an unindexed page or a broken link"),
     ("check --fix", "list the unindexed pages"),

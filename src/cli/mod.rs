@@ -38,6 +38,8 @@ struct Cli {
     #[arg(short, long, global = true, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
+    settings: docs::SettingsOptions,
+    #[command(flatten)]
     verbosity: report::Verbosity,
 }
 
@@ -96,7 +98,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 /// Only global options may stand before a command: `build`'s would be lost there without a word.
 fn parse(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Cli, clap::Error> {
     let mut program = help::with_examples(Cli::command());
-    let matches = program.try_get_matches_from_mut(arguments)?;
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let matches = program.try_get_matches_from_mut(&arguments)?;
+    // Clap keeps only those after the command, if there are any.
+    let is_set = |argument: &&OsString| *argument == "--set" || argument.as_encoded_bytes().starts_with(b"--set=");
+    if arguments.iter().filter(is_set).count() > matches.get_many::<String>("set").map_or(0, Iterator::count) {
+        return Err(program.error(ErrorKind::ArgumentConflict, "every '--set' must be on the same side of the command"));
+    }
     let is_given = |argument: &&clap::Arg| {
         matches.try_contains_id(argument.get_id().as_str()).is_ok_and(|is_set| is_set)
             && matches.value_source(argument.get_id().as_str()) == Some(ValueSource::CommandLine)

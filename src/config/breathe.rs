@@ -5,14 +5,14 @@ use serde_json::{Map, Value, json};
 use super::python::{Module, text};
 use crate::source::path;
 
-/// The names in conf.py that this file reads. The last is rocm-docs-core's.
-pub const NAMES: [&str; 6] = [
-    "breathe_projects",
-    "breathe_default_project",
-    "breathe_projects_source",
-    "breathe_doxygen_config_options",
-    "breathe_doxygen_aliases",
-    "doxygen_project",
+/// The names in conf.py that this file reads, and the key of `[api]` that each fills. The first is rocm-docs-core's.
+pub const KEYS: [(&str, &str); 6] = [
+    ("doxygen_project", "projects"),
+    ("breathe_projects_source", "projects"),
+    ("breathe_projects", "projects"),
+    ("breathe_default_project", "default-project"),
+    ("breathe_doxygen_config_options", "sources-doxygen"),
+    ("breathe_doxygen_aliases", "sources-aliases"),
 ];
 
 /// Keys of `[api]`. `base` is the way from the docs folder to conf.py's.

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use globset::GlobSet;
 
-use super::{SETTINGS_FILE, Settings};
+use super::{Config, SETTINGS_FILE};
 use crate::diagnostic::nearest;
 use crate::source::path;
 
@@ -45,11 +45,13 @@ pub enum Question {
 }
 
 impl Edition {
-    pub fn new(settings: &Settings, variant: Option<&str>, format: Format) -> Result<Self> {
+    pub fn new(config: &Config, variant: Option<&str>, format: Format) -> Result<Self> {
+        let settings = &config.settings;
         // Sphinx's trees know the PDF as `latex`.
         let formats = [format.name()].into_iter().chain((format == Format::Pdf).then_some("latex"));
         let mut tags: BTreeSet<_> =
             formats.flat_map(|name| ["", "format_", "builder_"].map(|prefix| format!("{prefix}{name}"))).collect();
+        tags.extend(settings.tags.iter().cloned());
         let Some(name) = variant else { return Ok(Self { tags, ..Self::default() }) };
         let Some(variant) = settings.variants.get(name) else {
             let near = nearest(name, settings.variants.keys().map(String::as_str));
@@ -62,13 +64,11 @@ impl Edition {
         let is_folder_name =
             name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
         if !is_folder_name || ["html", "pdf", "man", "steps", "doxygen"].contains(&name) {
-            bail!(
-                "{SETTINGS_FILE}: the variant `{name}` cannot have a folder of that name under _build\nhelp: rename it, using letters, digits and `-_+.`"
-            );
+            let message = format!("the variant `{name}` cannot have a folder of that name under _build");
+            return Err(config.fault(&["variants", name], &message, "rename it, using letters, digits and `-_+.`"));
         }
         tags.extend(variant.tags.iter().cloned());
-        let excluded = path::globs(&variant.exclude)
-            .with_context(|| format!("a pattern in `variants.{name}.exclude` is not valid"))?;
+        let excluded = config.globs(&["variants", name, "exclude"], &variant.exclude)?;
         Ok(Self { variant: Some(name.to_owned()), excluded, tags, substitutions: variant.substitutions.clone() })
     }
 

@@ -1,58 +1,89 @@
 //! Finds the docs folder and reads its settings.
 //!
-//! [`Config::load`] translates the literals of `conf.py` into the keys of `docsbuild.toml`, and
-//! lays that file over them.
+//! [`Config::load`] translates the literals of `conf.py` into the keys of `docsbuild.toml`, lays that
+//! file over them, and `--set` over both. It keeps where each value is written.
 
 mod breathe;
 mod edition;
 pub mod external;
+mod layer;
 mod programs;
 mod python;
-mod python_paths;
 pub mod release;
 mod settings;
 pub mod sphinx;
+mod validate;
+pub mod version;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 pub use edition::{Edition, Format, Question};
 use globset::GlobSet;
+use jiff::Timestamp;
+use layer::{Layer, Places};
 pub use programs::{ApiProjectSettings, StepSettings};
+use serde::Deserialize;
 use serde_json::Value;
 pub use settings::{Extension, LinkPattern, SectionLabels, Settings, Syntax};
 
-use crate::diagnostic::{human, nearest};
-use crate::source::{Fault, Files, PageName, Source, Span, path};
+use crate::diagnostic::{Diagnostic, human};
+use crate::source::{Fault, Files, PageName, Source, Span, path, revision};
 
 pub const SETTINGS_FILE: &str = "docsbuild.toml";
 const USUAL_FOLDERS: [&str; 5] = [".", "docs", "doc", "docs/source", "source/docs"];
 
+/// What the command line says about the settings.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    /// Read in place of `docsbuild.toml`. It is absolute.
+    pub file: Option<PathBuf>,
+    /// Each is `KEY=VALUE`.
+    pub assignments: Vec<String>,
+}
+
+impl Overrides {
+    pub fn settings_file(&self, docs: &Path) -> PathBuf {
+        self.file.clone().unwrap_or_else(|| docs.join(SETTINGS_FILE))
+    }
+
+    /// The assignments, with the keys of `docsbuild.toml`, laid over `values`.
+    pub fn applied_to(&self, values: Value) -> Result<Value> {
+        let mut layer = Layer { values, ..Layer::default() };
+        self.assignments.iter().try_for_each(|assignment| layer.assign(assignment))?;
+        Ok(layer.values)
+    }
+}
+
+#[derive(Default)]
 pub struct Config {
     /// Canonical, as is the project root.
     pub docs: PathBuf,
     pub project_root: PathBuf,
     pub settings: Settings,
     pub excluded: GlobSet,
+    included: GlobSet,
     /// `docsbuild.toml`, if there is one.
     pub file: Option<Arc<Source>>,
     /// `_toc.yml` or its template.
     pub toc: Option<Arc<Source>>,
     /// Worth telling the user, but no finding.
     pub notes: Vec<String>,
+    pub findings: Vec<Diagnostic>,
     /// conf.py computes text for every reST page, whose hyperlink names cannot be known.
     pub has_unknown_rst_names: bool,
     /// conf.py computes Doxygen projects, so a page may name one that the settings lack.
     pub has_unknown_api_projects: bool,
     /// The `conf.py` that was read, if any.
-    conf: Option<Arc<Source>>,
+    pub conf: Option<Arc<Source>>,
+    places: Places,
     /// Every path that loading looked at.
     pub dependencies: Vec<PathBuf>,
 }
 
 /// The folder given, or the first of the usual ones that has a root page.
-pub fn find_docs(given: Option<&Path>) -> Result<PathBuf> {
+pub fn find_docs(given: Option<&Path>, overrides: &Overrides) -> Result<PathBuf> {
     if let Some(folder) = given {
         let docs =
             dunce::canonicalize(folder).with_context(|| format!("cannot open the docs folder {}", folder.display()))?;
@@ -61,13 +92,20 @@ pub fn find_docs(given: Option<&Path>) -> Result<PathBuf> {
         }
         return Ok(docs);
     }
+    let mut failure = None;
     for docs in USUAL_FOLDERS.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).filter(|path| path.is_dir())
     {
-        let config = Config::load(&docs)?;
-        let root = config.root_page();
-        if config.toc.is_some() || config.suffixes().any(|(suffix, _)| docs.join(format!("{root}{suffix}")).is_file()) {
-            return Ok(docs);
+        match Config::load(&docs, overrides) {
+            Ok(config) if config.has_root_page() => return Ok(docs),
+            Ok(config) if config.settings.root_page.is_some() => failure = Some(config.missing_root_page()),
+            Ok(_) => {}
+            // The paths in the overrides may be right for a later folder.
+            Err(error) if overrides.file.is_some() || !overrides.assignments.is_empty() => failure = Some(error),
+            Err(error) => return Err(error),
         }
+    }
+    if let Some(error) = failure {
+        return Err(error);
     }
     bail!(
         "found no root page (index.md or index.rst) in {}\nhelp: name the docs folder, as in `docsbuild build path/to/docs`",
@@ -76,64 +114,79 @@ pub fn find_docs(given: Option<&Path>) -> Result<PathBuf> {
 }
 
 impl Config {
-    pub fn load(docs: &Path) -> Result<Self> {
-        let mut project_root = default_project_root(docs);
-        let files = Files::new(&project_root);
-        let file = read_optional(&files, &docs.join(SETTINGS_FILE))?;
-        let own = file.as_ref().map(parse_toml).transpose()?;
-        let own = own.unwrap_or_else(|| Value::Object(Default::default()));
-        let conf = read_first(&files, [docs.join("conf.py"), docs.with_file_name("conf.py")])?;
-        let mut inherited = conf.as_ref().map(|conf| sphinx::translate(conf, docs)).transpose()?.unwrap_or_default();
-        overlay(&mut inherited.settings, own.clone());
-        let mut settings: Settings =
-            serde_json::from_value(inherited.settings).context("cannot use the settings in conf.py")?;
-        let mut dependencies = files.dependencies();
-
-        if let Some(root) = &settings.project_root {
-            project_root =
-                dunce::canonicalize(docs.join(root)).ok().filter(|root| docs.starts_with(root)).with_context(|| {
-                    format!(
-                        "{SETTINGS_FILE}: `project-root` must name a folder at or above the docs folder, not `{root}`"
-                    )
-                })?;
-        }
-        let files = Files::new(&project_root);
-        if let Some(name) = settings.version_file.as_ref().filter(|_| own.get("version").is_none()) {
-            let file = read_optional(&files, &docs.join(name))?;
-            settings.version =
-                Some(version_in(&*file.with_context(|| {
-                    format!("{SETTINGS_FILE}: `version-file` names `{name}`, which does not exist")
-                })?));
-        } else if settings.version.is_none() {
-            settings.version = files.read(&project_root.join("VERSION")).ok().map(|file| version_in(&file));
-        }
-        let toc = read_toc(&files, docs, &settings, own.get("toc").is_some())?;
-        dependencies.extend(files.dependencies());
-
-        let is_settled = |key: &str| {
-            own.pointer(&format!("/{}", key.replace('.', "/"))).is_some()
-                || (key == "version" && settings.version.is_some())
+    pub fn load(docs: &Path, overrides: &Overrides) -> Result<Self> {
+        let mut config = Self { docs: docs.to_owned(), project_root: default_project_root(docs), ..Self::default() };
+        let files = Files::new(&config.project_root);
+        config.file = match &overrides.file {
+            Some(file) => Some(read_anywhere(file)?),
+            None => read_optional(&files, &docs.join(SETTINGS_FILE))?,
         };
-        let has_unknown_rst_names = inherited
-            .computed
-            .iter()
-            .any(|computed| computed.key.starts_with("syntax.rst-") && !is_settled(computed.key));
-        let notes =
-            inherited.computed.iter().filter(|computed| !is_settled(computed.key)).map(ToString::to_string).collect();
-        let excluded = path::globs(&settings.exclude).context("a pattern in `exclude` is not valid")?;
-        Ok(Self {
-            docs: docs.to_owned(),
-            project_root,
-            settings,
-            excluded,
-            file,
-            toc,
-            notes,
-            has_unknown_rst_names,
-            has_unknown_api_projects: inherited.has_unknown_api_projects,
-            conf,
-            dependencies,
-        })
+        config.conf = read_first(&files, [docs.join("conf.py"), docs.with_file_name("conf.py")])?;
+        config.dependencies = files.dependencies();
+        config.dependencies.extend(overrides.file.clone());
+
+        let mut own = config.file.as_ref().map(Layer::from_toml).transpose()?.unwrap_or_default();
+        overrides.assignments.iter().try_for_each(|assignment| own.assign(assignment))?;
+        let inherited = config.conf.as_ref().map(|conf| sphinx::translate(conf, docs)).transpose()?;
+        let sphinx::Inherited { layer: mut all, mut computed, notes, has_unknown_api_projects, .. } =
+            inherited.unwrap_or_default();
+        all.add_on_top(&own);
+        config.settings = Settings::deserialize(&all.values).context("cannot use the settings of conf.py or --set")?;
+        config.places = all.places;
+        config.has_unknown_api_projects = has_unknown_api_projects;
+
+        config.set_project_root()?;
+        let files = Files::new(&config.project_root);
+        config.find_version(&own, computed.iter().any(|setting| setting.key == "version"), &files)?;
+        config.toc = config.read_toc(&files, own.has("toc"))?;
+        config.dependencies.extend(files.dependencies());
+        config.excluded = config.globs(&["exclude"], &config.settings.exclude)?;
+        config.included = config.globs(&["include"], &config.settings.include)?;
+        config.ensure_accent_is_colour()?;
+        config.fill_in_year()?;
+
+        let has_version = config.settings.version.is_some();
+        computed.retain(|setting| !(own.has(setting.key) || setting.key == "version" && has_version));
+        config.has_unknown_rst_names = computed.iter().any(|setting| setting.key.starts_with("syntax.rst-"));
+        config.notes = computed.iter().map(ToString::to_string).chain(notes).collect();
+        Ok(config)
+    }
+
+    fn set_project_root(&mut self) -> Result<()> {
+        let Some(name) = &self.settings.project_root else { return Ok(()) };
+        match dunce::canonicalize(self.docs.join(name)) {
+            Ok(root) if self.docs.starts_with(&root) => self.project_root = root,
+            _ => {
+                let message = format!("`project-root` must name a folder at or above the docs folder, not `{name}`");
+                return Err(self.fault(&["project-root"], &message, "write it as in `project-root = \"../..\"`"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The template wins, since a `_toc.yml` beside it is a stale product of it.
+    fn read_toc(&self, files: &Files, is_required: bool) -> Result<Option<Arc<Source>>> {
+        let names = self.settings.toc.as_deref().into_iter().chain((!is_required).then_some("_toc.yml"));
+        let toc =
+            read_first(files, names.flat_map(|name| [self.docs.join(format!("{name}.in")), self.docs.join(name)]))?;
+        if is_required && toc.is_none() {
+            return Err(self.unusable_file(&["toc"], self.settings.toc.as_deref().unwrap_or_default(), Fault::Missing));
+        }
+        Ok(toc)
+    }
+
+    /// As in Sphinx, `%Y` in the copyright is the year of `SOURCE_DATE_EPOCH`, or else this one.
+    fn fill_in_year(&mut self) -> Result<()> {
+        if let Some(copyright) = self.settings.copyright.as_mut().filter(|text| text.contains("%Y")) {
+            let now = revision::source_date_epoch()?.unwrap_or_else(Timestamp::now);
+            *copyright = copyright.replace("%Y", &now.strftime("%Y").to_string());
+        }
+        Ok(())
+    }
+
+    fn has_root_page(&self) -> bool {
+        let root = self.root_page();
+        self.toc.is_some() || self.suffixes().any(|(suffix, _)| self.docs.join(format!("{root}{suffix}")).is_file())
     }
 
     /// Unless `_toc.yml` names another.
@@ -154,24 +207,21 @@ impl Config {
         })
     }
 
-    /// Where `docsbuild.toml` first has `text`, for a finding about a setting.
-    pub fn span_of(&self, text: &str) -> Span {
-        let file = self.file.clone().unwrap_or_else(|| Source::new(self.docs.join(SETTINGS_FILE), ""));
-        file.text.find(text).map_or_else(|| file.first_line(), |at| file.span(at..at + text.len()))
+    /// Where the setting `key` is written, or else the table or list around it. In a list, the last
+    /// part of a string's key is the string, as in `["html", "css", "own.css"]`, and that of a table its index.
+    pub fn span_of(&self, key: &[&str]) -> Span {
+        match (self.places.nearest(key), self.file.as_ref().or(self.conf.as_ref())) {
+            (Some(span), _) => span.clone(),
+            (None, Some(file)) => file.first_line(),
+            (None, None) => Source::new(self.docs.join(SETTINGS_FILE), "").first_line(),
+        }
     }
 
-    /// Where the settings name a Doxygen project.
-    pub fn span_of_api_project(&self, name: &str) -> Span {
-        let spellings = [format!("projects.{name}"), format!("\"{name}\""), format!("'{name}'")];
-        for file in self.file.iter().chain(&self.conf) {
-            for spelling in &spellings {
-                let start = file.text.find("projects").unwrap_or(0);
-                if let Some(at) = file.text[start..].find(spelling) {
-                    return file.span(start + at..start + at + spelling.len());
-                }
-            }
-        }
-        self.span_of("[api")
+    /// Whether the value of `key` is conf.py's.
+    pub fn is_from_conf(&self, key: &[&str]) -> bool {
+        let Some(conf) = &self.conf else { return false };
+        // docsbuild.toml and `--set` give a place to each of their keys.
+        self.places.get(key).is_none_or(|span| Arc::ptr_eq(&span.source, conf))
     }
 
     pub fn theme_folder(&self) -> PathBuf {
@@ -180,7 +230,12 @@ impl Config {
 
     /// `file` is from the docs folder.
     pub fn is_excluded(&self, file: &str) -> bool {
-        path::is_covered(file, &self.excluded)
+        path::is_covered(file, &self.excluded) || self.split_suffix(file).is_some() && !self.is_included(file)
+    }
+
+    /// Whether `include` lets `file` be a page.
+    pub fn is_included(&self, file: &str) -> bool {
+        self.included.is_empty() || self.included.is_match(file)
     }
 
     /// Where the repository's site shows (`tree`) or edits (`edit`) a path from the project root.
@@ -197,7 +252,8 @@ impl Config {
     fn suffixes(&self) -> impl Iterator<Item = (&str, Syntax)> {
         let own = self.settings.syntax.suffixes.iter().map(|(suffix, syntax)| (suffix.as_str(), *syntax));
         let markdown = self.settings.syntax.markdown_pages.then_some((".md", Syntax::Markdown));
-        own.chain(markdown).chain([(".rst", Syntax::Rst)])
+        let rst = self.settings.syntax.rst_pages.then_some((".rst", Syntax::Rst));
+        own.chain(markdown).chain(rst)
     }
 }
 
@@ -207,14 +263,11 @@ fn default_project_root(docs: &Path) -> PathBuf {
     repository.or_else(|| docs.ancestors().nth(climbs)).unwrap_or(docs).to_owned()
 }
 
-/// The template wins, since a `_toc.yml` beside it is a stale product of it.
-fn read_toc(files: &Files, docs: &Path, settings: &Settings, is_required: bool) -> Result<Option<Arc<Source>>> {
-    let names = settings.toc.as_deref().into_iter().chain((!is_required).then_some("_toc.yml"));
-    let toc = read_first(files, names.flat_map(|name| [docs.join(format!("{name}.in")), docs.join(name)]))?;
-    if is_required && toc.is_none() {
-        bail!("{SETTINGS_FILE}: `toc` names `{}`, which does not exist", settings.toc.as_deref().unwrap_or_default());
-    }
-    Ok(toc)
+/// The command line may name a file outside the project, such as one that CMake wrote.
+fn read_anywhere(file: &Path) -> Result<Arc<Source>> {
+    let real = dunce::canonicalize(file)
+        .with_context(|| format!("cannot read `{}`, which --config names", path::shown(file)))?;
+    Files::new(real.parent().unwrap_or(&real)).read(&real).map_err(|fault| human::unreadable(file, fault))
 }
 
 fn read_first(files: &Files, paths: impl IntoIterator<Item = PathBuf>) -> Result<Option<Arc<Source>>> {
@@ -227,48 +280,5 @@ fn read_optional(files: &Files, file: &Path) -> Result<Option<Arc<Source>>> {
         Err(Fault::Missing) => Ok(None),
         Err(Fault::Outside) if !file.is_symlink() => Ok(None),
         Err(fault) => Err(human::unreadable(file, fault)),
-    }
-}
-
-fn version_in(source: &Source) -> String {
-    let lines: Vec<&str> =
-        source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
-    // HIP writes each number on a line of its own.
-    if lines.iter().all(|line| line.bytes().all(|byte| byte.is_ascii_digit())) {
-        lines.join(".")
-    } else {
-        lines[0].to_owned()
-    }
-}
-
-/// Checks the file on its own first, while errors still have a position.
-fn parse_toml(source: &Arc<Source>) -> Result<Value> {
-    if let Err(error) = toml::from_str::<Settings>(&source.text) {
-        let span = source.span(error.span().unwrap_or(0..0));
-        let (message, expected) = error.message().split_once(", expected ").unwrap_or((error.message(), ""));
-        let help = match nearest(span.text().trim_matches('"'), expected.split('`').skip(1).step_by(2)) {
-            Some(near) if message.starts_with("unknown") => format!("did you mean `{near}`?"),
-            _ if expected.is_empty() || expected.starts_with('`') && !message.starts_with("unknown") => {
-                "correct this line; text goes in straight double quotes, and paths use `/`".to_owned()
-            }
-            _ => format!("expected {expected}"),
-        };
-        return Err(human::fatal(
-            &span,
-            &message.replace("unknown field", "unknown key").replace("unknown variant", "unknown name"),
-            &help,
-        ));
-    }
-    toml::from_str(&source.text).map_err(|error| anyhow!("{}: {error}", path::shown(&source.path)))
-}
-
-fn overlay(base: &mut Value, top: Value) {
-    match (base, top) {
-        (Value::Object(base), Value::Object(top)) => {
-            for (key, value) in top {
-                overlay(base.entry(key).or_insert(Value::Null), value);
-            }
-        }
-        (base, top) => *base = top,
     }
 }

@@ -1,48 +1,87 @@
 //! Reads the literal assignments of a Python file without running it.
 
+mod expression;
+mod paths;
+
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::Result;
 use ruff_python_ast::token::{TokenKind, Tokens};
-use ruff_python_ast::{Expr, InterpolatedStringElement, Number, Operator, Stmt};
-use serde_json::{Map, Value};
+use ruff_python_ast::{ExceptHandler, Expr, ExprCall, Operator, Stmt};
+use ruff_text_size::Ranged;
+use serde_json::Value;
 
-use super::python_paths::evaluate_path;
 use crate::diagnostic::human;
 use crate::source::{Source, Span};
 
-/// Bounds the depth of an expression such as `a + a + …`.
+/// Bounds the depth of what the parser builds.
 const MAX_SOURCE_BYTES: usize = 128 << 10;
-/// Bounds a file that doubles a value on every line.
-const MAX_COPIED_BYTES: usize = 1 << 20;
 /// Python has the same limit.
 const MAX_NESTED_BRACKETS: usize = 200;
-const MAX_SUM_BYTES: usize = 8 << 10;
 
-#[derive(Default)]
 pub struct Module {
+    source: Arc<Source>,
     /// A list or a dictionary keeps those of its items that are literal.
     pub values: BTreeMap<String, Value>,
     /// Names whose value, or part of it, only Python could tell.
     pub computed: BTreeMap<String, Span>,
+    pub variables: BTreeMap<String, Variable>,
     pub imports: BTreeSet<String>,
-    copied_bytes: usize,
-    met_computed_item: bool,
-    follows_paths: bool,
+    /// Each `from … import *`, which may set anything.
+    pub star_imports: Vec<Span>,
+    /// The calls that are made for their effect, other than those that change a variable.
+    pub calls: Vec<Call>,
+    /// The same within `setup()`, with its other statements as calls without a name.
+    pub setup_calls: Vec<Call>,
+    /// The names that [`Self::get`] was asked for.
+    asked: RefCell<BTreeSet<String>>,
+    follows_paths_and_year: bool,
+    evaluation: expression::Progress,
+}
+
+/// Where a name is assigned.
+pub struct Variable {
+    pub span: Span,
+    /// The strings in the statements that make up its value.
+    pub strings: Vec<(String, Span)>,
+    /// Whether the file itself reads it.
+    pub is_read: bool,
+    assignments: usize,
+}
+
+pub struct Call {
+    /// As written, such as `app.connect`.
+    pub function: String,
+    /// `None` where an argument is computed.
+    pub arguments: Vec<Option<Value>>,
+    pub span: Span,
+    pub is_conditional: bool,
 }
 
 impl Module {
     pub fn read(source: &Arc<Source>) -> Result<Self> {
-        Self::default().filled_from(source)
+        Self::new(source, false)
     }
 
-    /// Also follows `os.path` and `pathlib`. Their results stay relative, so they serve only as paths, not as text.
-    pub fn read_with_paths(source: &Arc<Source>) -> Result<Self> {
-        Self { follows_paths: true, ..Self::default() }.filled_from(source)
+    /// Also follows `os.path` and `pathlib`, whose results stay relative, and gives `%Y` for the current year.
+    /// Such values serve only as paths and as a copyright, not as any text.
+    pub fn read_with_paths_and_year(source: &Arc<Source>) -> Result<Self> {
+        Self::new(source, true)
     }
 
-    fn filled_from(mut self, source: &Arc<Source>) -> Result<Self> {
+    /// The value of a setting. Asking for it marks it as one that docsbuild honours.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.asked.borrow_mut().insert(name.to_owned());
+        self.values.get(name)
+    }
+
+    pub fn was_asked_for(&self, name: &str) -> bool {
+        self.asked.borrow().contains(name)
+    }
+
+    fn new(source: &Arc<Source>, follows_paths_and_year: bool) -> Result<Self> {
         if source.text.len() > MAX_SOURCE_BYTES {
             let message = format!("conf.py is larger than {} KiB", MAX_SOURCE_BYTES >> 10);
             return Err(human::fatal(&source.first_line(), &message, "move the settings to docsbuild.toml"));
@@ -52,131 +91,267 @@ impl Module {
             human::fatal(&source.span(error.location.into()), &message, "correct it, or replace it with docsbuild.toml")
         })?;
         ensure_shallow(parsed.tokens(), source)?;
-        self.run(&parsed.syntax().body, source, false);
-        Ok(self)
+        let mut module = Self {
+            source: source.clone(),
+            values: BTreeMap::new(),
+            computed: BTreeMap::new(),
+            variables: BTreeMap::new(),
+            imports: BTreeSet::new(),
+            star_imports: Vec::new(),
+            calls: Vec::new(),
+            setup_calls: Vec::new(),
+            asked: RefCell::default(),
+            follows_paths_and_year,
+            evaluation: expression::Progress::default(),
+        };
+        let statements = &parsed.syntax().body;
+        module.run(statements, false);
+        // Sphinx calls it after the whole file has run.
+        let mut functions = statements.iter().filter_map(Stmt::as_function_def_stmt);
+        if let Some(setup) = functions.rfind(|function| function.name.as_str() == "setup") {
+            module.read_setup(&setup.body);
+        }
+        module.mark_read_variables(parsed.tokens());
+        Ok(module)
     }
 
-    fn run(&mut self, statements: &[Stmt], source: &Arc<Source>, is_conditional: bool) {
+    fn run(&mut self, statements: &[Stmt], is_conditional: bool) {
         for statement in statements {
+            self.evaluation.start_statement();
             match statement {
                 Stmt::Import(import) => self.imports.extend(import.names.iter().map(|alias| alias.name.to_string())),
-                Stmt::ImportFrom(import) => self.imports.extend(import.module.iter().map(ToString::to_string)),
+                Stmt::ImportFrom(import) => {
+                    self.imports.extend(import.module.iter().map(ToString::to_string));
+                    if import.names.iter().any(|alias| alias.name.as_str() == "*") {
+                        self.star_imports.push(self.source.span(import.range.into()));
+                    }
+                }
                 Stmt::If(branch) => {
-                    self.run(&branch.body, source, true);
-                    branch.elif_else_clauses.iter().for_each(|clause| self.run(&clause.body, source, true));
+                    self.run(&branch.body, true);
+                    branch.elif_else_clauses.iter().for_each(|clause| self.run(&clause.body, true));
                 }
-                Stmt::Try(block) => self.run(&block.body, source, true),
-                Stmt::With(block) => self.run(&block.body, source, is_conditional),
-                Stmt::For(block) => self.run(&block.body, source, true),
-                _ => {
-                    self.met_computed_item = false;
-                    for (target, value) in self.assignments(statement).unwrap_or_default() {
-                        let Expr::Name(name) = target else { continue };
-                        let (span, name) = (source.span(name.range.into()), name.id.to_string());
-                        if value.is_none() || is_conditional || self.met_computed_item {
-                            self.computed.insert(name.clone(), span);
-                        }
-                        match value {
-                            _ if is_conditional => {}
-                            Some(value) => drop(self.values.insert(name, value)),
-                            None => drop(self.values.remove(&name)),
-                        }
+                Stmt::Try(block) => {
+                    self.run(&block.body, true);
+                    for ExceptHandler::ExceptHandler(handler) in &block.handlers {
+                        self.run(&handler.body, true);
+                    }
+                    self.run(&block.orelse, true);
+                    self.run(&block.finalbody, is_conditional);
+                }
+                Stmt::With(block) => {
+                    for call in block.items.iter().filter_map(|item| item.context_expr.as_call_expr()) {
+                        let call = self.call(call, is_conditional);
+                        self.calls.push(call);
+                    }
+                    self.run(&block.body, is_conditional);
+                }
+                Stmt::For(block) => self.run(&block.body, true),
+                Stmt::While(block) => self.run(&block.body, true),
+                Stmt::Match(block) => block.cases.iter().for_each(|case| self.run(&case.body, true)),
+                Stmt::Assign(assign) => {
+                    let value = self.evaluate(&assign.value);
+                    for target in &assign.targets {
+                        self.assign(target, value.clone(), is_conditional);
                     }
                 }
-            }
-        }
-    }
-
-    /// What `statement` assigns to, and the value if it is literal.
-    fn assignments<'a>(&mut self, statement: &'a Stmt) -> Option<Vec<(&'a Expr, Option<Value>)>> {
-        let (target, addition) = match statement {
-            Stmt::Assign(assign)
-                if self.follows_paths
-                    && let [Expr::Subscript(entry)] = &assign.targets[..] =>
-            {
-                let pair = self.item(&entry.slice).as_ref().and_then(text).zip(self.item(&assign.value));
-                (&*entry.value, pair.map(|pair| Value::Object(Map::from_iter([pair]))))
-            }
-            Stmt::Assign(assign) => {
-                let value = self.evaluate(&assign.value);
-                return Some(assign.targets.iter().map(|target| (target, value.clone())).collect());
-            }
-            Stmt::AnnAssign(assign) => return Some(vec![(&assign.target, self.evaluate(assign.value.as_ref()?))]),
-            Stmt::AugAssign(assign) => (&*assign.target, self.item(&assign.value)),
-            Stmt::Expr(statement) => {
-                let call = statement.value.as_call_expr()?;
-                let (method, argument) = (call.func.as_attribute_expr()?, call.arguments.args.first()?);
-                match method.attr.as_str() {
-                    "append" | "add" => (&*method.value, self.item(argument).map(|item| Value::Array(vec![item]))),
-                    "extend" | "update" => (&*method.value, self.item(argument)),
-                    _ => return None,
+                Stmt::AnnAssign(assign) => {
+                    if let Some(expression) = &assign.value {
+                        let value = self.evaluate(expression);
+                        self.assign(&assign.target, value, is_conditional);
+                    }
                 }
+                Stmt::AugAssign(assign) => {
+                    let addition = self.evaluate(&assign.value);
+                    let adds = matches!(assign.op, Operator::Add | Operator::BitOr);
+                    self.change(
+                        &assign.target,
+                        is_conditional,
+                        |value| if adds { extend(value, addition?) } else { None },
+                    );
+                }
+                Stmt::Delete(delete) => {
+                    for entry in delete.targets.iter().filter_map(Expr::as_subscript_expr) {
+                        let key = self.evaluate(&entry.slice);
+                        self.change(&entry.value, is_conditional, |value| call_method(value, "pop", vec![key?]));
+                    }
+                }
+                Stmt::Expr(statement) => {
+                    if let Expr::Call(call) = &*statement.value {
+                        self.run_call(call, is_conditional);
+                    }
+                }
+                _ => {}
             }
-            _ => return None,
-        };
-        let value = match (self.evaluate(target), addition) {
-            (Some(value), Some(addition)) => add(value, addition),
-            (value, _) => value,
-        };
-        Some(vec![(target, value)])
+        }
     }
 
-    fn evaluate(&mut self, expression: &Expr) -> Option<Value> {
-        if self.follows_paths
-            && let Some(path) = evaluate_path(expression, &mut |operand| text(&self.evaluate(operand)?))
-        {
-            return Some(path.into());
-        }
-        Some(match expression {
-            Expr::StringLiteral(text) => text.value.to_str().into(),
-            Expr::BooleanLiteral(flag) => flag.value.into(),
-            Expr::NoneLiteral(_) => Value::Null,
-            Expr::NumberLiteral(number) => match &number.value {
-                Number::Int(whole) => whole.as_i64()?.into(),
-                Number::Float(real) => (*real).into(),
-                Number::Complex { .. } => return None,
-            },
-            Expr::List(list) => self.items(&list.elts),
-            Expr::Tuple(tuple) => self.items(&tuple.elts),
-            Expr::Set(set) => self.items(&set.elts),
-            Expr::Dict(dictionary) => {
-                let pairs = dictionary
-                    .items
-                    .iter()
-                    .filter_map(|pair| Some((text(&self.item(pair.key.as_ref()?)?)?, self.item(&pair.value)?)));
-                Value::Object(pairs.collect::<Map<_, _>>())
-            }
+    fn assign(&mut self, target: &Expr, value: Option<Value>, is_conditional: bool) {
+        match target {
             Expr::Name(name) => {
-                let value = self.values.get(name.id.as_str()).filter(|_| self.copied_bytes < MAX_COPIED_BYTES)?;
-                self.copied_bytes += value.to_string().len();
-                value.clone()
+                if !is_conditional {
+                    self.computed.remove(name.id.as_str());
+                    self.values.remove(name.id.as_str());
+                }
+                self.change(target, is_conditional, |old| value.map(|value| *old = value));
             }
-            Expr::BinOp(sum) if sum.op == Operator::Add && sum.range.len().to_usize() < MAX_SUM_BYTES => {
-                add(self.evaluate(&sum.left)?, self.evaluate(&sum.right)?)?
+            Expr::Tuple(tuple) => {
+                // A computed item is left out of a list, which shifts those after it.
+                let items = value.as_ref().and_then(Value::as_array).filter(|items| items.len() == tuple.elts.len());
+                for (index, part) in tuple.elts.iter().enumerate() {
+                    self.assign(part, items.map(|items| items[index].clone()), is_conditional);
+                }
             }
-            Expr::FString(template) if !template.value.is_implicit_concatenated() => {
-                let pieces = template.value.elements().map(|element| match element {
-                    InterpolatedStringElement::Literal(literal) => Some(literal.value.to_string()),
-                    InterpolatedStringElement::Interpolation(hole) if hole.format_spec.is_none() => {
-                        text(&self.evaluate(&hole.expression)?)
-                    }
-                    InterpolatedStringElement::Interpolation(_) => None,
-                });
-                pieces.collect::<Option<String>>()?.into()
+            Expr::Subscript(entry) => {
+                let key = self.evaluate(&entry.slice);
+                self.change(&entry.value, is_conditional, |container| set_item(container, &key?, value?));
             }
-            _ => return None,
-        })
+            _ => {}
+        }
     }
 
-    fn items(&mut self, expressions: &[Expr]) -> Value {
-        expressions.iter().filter_map(|expression| self.item(expression)).collect()
+    /// Applies `change` to the variable, or the item of one, that `target` names. It returns `None`,
+    /// and changes nothing, if only Python could tell the result.
+    fn change(&mut self, target: &Expr, is_conditional: bool, change: impl FnOnce(&mut Value) -> Option<()>) {
+        let mut keys = Vec::new();
+        let mut base = target;
+        while let Expr::Subscript(entry) = base {
+            keys.push(self.evaluate(&entry.slice));
+            base = &entry.value;
+        }
+        let Expr::Name(name) = base else { return };
+        let (span, name) = (self.source.span(name.range.into()), name.id.to_string());
+
+        let mut is_known = false;
+        if !is_conditional {
+            let old = self.values.remove(&name);
+            let had_value = old.is_some();
+            let mut value = old.unwrap_or_default();
+            let item = keys.iter().rev().try_fold(&mut value, |container, key| item_mut(container, key.as_ref()?));
+            is_known = item.and_then(change).is_some();
+            if is_known || had_value {
+                self.values.insert(name.clone(), value);
+            }
+        }
+        if !is_known || self.evaluation.met_computed_item {
+            self.computed.insert(name.clone(), span.clone());
+        }
+        let new = || Variable { span, strings: Vec::new(), is_read: false, assignments: 0 };
+        let variable = self.variables.entry(name).or_insert_with(new);
+        variable.strings.append(&mut self.evaluation.strings);
+        variable.assignments += 1;
     }
 
-    fn item(&mut self, expression: &Expr) -> Option<Value> {
-        let value = self.evaluate(expression);
-        self.met_computed_item |= value.is_none();
-        value
+    fn run_call(&mut self, call: &ExprCall, is_conditional: bool) {
+        let Some(method) = call.func.as_attribute_expr().filter(|method| self.is_variable(&method.value)) else {
+            let call = self.call(call, is_conditional);
+            self.calls.push(call);
+            return;
+        };
+        let mut arguments: Option<Vec<Value>> = call.arguments.args.iter().map(|it| self.evaluate(it)).collect();
+        if let Some(arguments) = &mut arguments
+            && !call.arguments.keywords.is_empty()
+        {
+            arguments.push(self.keywords(call));
+        }
+        self.change(&method.value, is_conditional, |value| call_method(value, &method.attr, arguments?));
     }
+
+    /// Whether `expression` is a variable that the file has assigned, or an item of one.
+    fn is_variable(&self, mut expression: &Expr) -> bool {
+        while let Expr::Subscript(entry) = expression {
+            expression = &entry.value;
+        }
+        matches!(expression, Expr::Name(name) if self.values.contains_key(name.id.as_str()))
+    }
+
+    fn call(&mut self, call: &ExprCall, is_conditional: bool) -> Call {
+        let span = self.source.span(call.range().into());
+        let function = span.text().split('(').next().unwrap_or_default().trim().to_owned();
+        let arguments = call.arguments.args.iter().map(|argument| self.evaluate(argument)).collect();
+        Call { function, arguments, span, is_conditional }
+    }
+
+    fn read_setup(&mut self, statements: &[Stmt]) {
+        for statement in statements {
+            let call = match statement {
+                Stmt::Expr(statement) => match &*statement.value {
+                    Expr::Call(call) => self.call(call, false),
+                    _ => continue,
+                },
+                Stmt::Return(_) | Stmt::Pass(_) | Stmt::Import(_) | Stmt::ImportFrom(_) => continue,
+                Stmt::FunctionDef(_) | Stmt::ClassDef(_) => continue,
+                _ => {
+                    let span = self.source.span(statement.range().into());
+                    Call { function: String::new(), arguments: Vec::new(), span, is_conditional: true }
+                }
+            };
+            self.setup_calls.push(call);
+        }
+    }
+
+    /// A name that occurs more often than it is assigned is read somewhere.
+    fn mark_read_variables(&mut self, tokens: &Tokens) {
+        let mut occurrences: BTreeMap<&str, usize> = BTreeMap::new();
+        for (kind, range) in tokens.iter().map(|token| token.as_tuple()) {
+            if kind == TokenKind::Name || kind.is_soft_keyword() {
+                *occurrences.entry(&self.source.text[range]).or_default() += 1;
+            }
+        }
+        for (name, variable) in &mut self.variables {
+            variable.is_read = occurrences.get(name.as_str()).is_some_and(|count| *count > variable.assignments);
+        }
+    }
+}
+
+fn item_mut<'v>(container: &'v mut Value, key: &Value) -> Option<&'v mut Value> {
+    match container {
+        Value::Object(entries) => entries.get_mut(&text(key)?),
+        Value::Array(items) => items.get_mut(usize::try_from(key.as_u64()?).ok()?),
+        _ => None,
+    }
+}
+
+fn set_item(container: &mut Value, key: &Value, value: Value) -> Option<()> {
+    match container {
+        Value::Object(entries) => drop(entries.insert(text(key)?, value)),
+        _ => *item_mut(container, key)? = value,
+    }
+    Some(())
+}
+
+/// The methods of lists, sets and dictionaries that change them.
+fn call_method(value: &mut Value, method: &str, arguments: Vec<Value>) -> Option<()> {
+    match (method, &mut *value, &arguments[..]) {
+        ("extend" | "update", _, _) => return arguments.into_iter().try_for_each(|addition| extend(value, addition)),
+        ("append" | "add", Value::Array(items), [item]) => items.push(item.clone()),
+        ("insert", Value::Array(items), [index, item]) => {
+            let index = usize::try_from(index.as_u64()?).ok()?;
+            items.insert(index.min(items.len()), item.clone());
+        }
+        ("remove" | "discard", Value::Array(items), [item]) => {
+            if let Some(index) = items.iter().position(|other| other == item) {
+                items.remove(index);
+            }
+        }
+        ("pop", Value::Object(entries), [key, ..]) => drop(entries.remove(&text(key)?)),
+        ("setdefault", Value::Object(entries), [key, default]) => {
+            entries.entry(text(key)?).or_insert_with(|| default.clone());
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// `value += addition`. What is added to an unknown list or dictionary is the known part of it.
+fn extend(value: &mut Value, addition: Value) -> Option<()> {
+    match (value, addition) {
+        (Value::String(left), Value::String(right)) => left.push_str(&right),
+        (Value::Array(left), Value::Array(right)) => left.extend(right),
+        (Value::Object(left), Value::Object(right)) => left.extend(right),
+        (unknown @ Value::Null, addition @ (Value::Array(_) | Value::Object(_))) => *unknown = addition,
+        _ => return None,
+    }
+    Some(())
 }
 
 fn ensure_shallow(tokens: &Tokens, source: &Arc<Source>) -> Result<()> {
@@ -194,15 +369,6 @@ fn ensure_shallow(tokens: &Tokens, source: &Arc<Source>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn add(left: Value, right: Value) -> Option<Value> {
-    match (left, right) {
-        (Value::String(left), Value::String(right)) => Some((left + &right).into()),
-        (Value::Array(left), Value::Array(right)) => Some(left.into_iter().chain(right).collect()),
-        (Value::Object(left), Value::Object(right)) => Some(Value::Object(left.into_iter().chain(right).collect())),
-        _ => None,
-    }
 }
 
 /// A string or a number, as text.

@@ -16,6 +16,8 @@ pub struct Settings {
     pub title: Option<String>,
     pub version: Option<String>,
     pub version_file: Option<String>,
+    /// A regular expression whose first group is the version in `version_file`.
+    pub version_pattern: Option<String>,
     /// In place of what `git describe` says.
     pub revision: Option<String>,
     pub copyright: Option<String>,
@@ -24,6 +26,10 @@ pub struct Settings {
     pub root_page: Option<String>,
     pub project_root: Option<String>,
     pub exclude: Vec<String>,
+    /// If there are any, only the files that match one of these patterns are pages.
+    pub include: Vec<String>,
+    /// For `only`, in every variant.
+    pub tags: Vec<String>,
     pub toc: Option<String>,
     /// Whether the pages that `_toc.yml` does not list are left out.
     pub exclude_unlisted: bool,
@@ -66,6 +72,8 @@ pub struct SyntaxSettings {
     pub extensions: Vec<Extension>,
     /// Whether `.md` files are pages.
     pub markdown_pages: bool,
+    /// Whether `.rst` files are pages.
+    pub rst_pages: bool,
     /// Beside `.md` and `.rst`.
     pub suffixes: BTreeMap<String, Syntax>,
     pub default_role: Option<String>,
@@ -93,6 +101,7 @@ impl Default for SyntaxSettings {
             myst: true,
             extensions: vec![Extension::ColonFence, Extension::Deflist],
             markdown_pages: true,
+            rst_pages: true,
             suffixes: BTreeMap::new(),
             default_role: None,
             default_domain: "py".to_owned(),

@@ -1,36 +1,33 @@
 //! Translates the settings of a Sphinx `conf.py` into the keys of `docsbuild.toml`.
+//!
+//! To honour another setting, add a row to [`ROWS`] or ask for it with [`Module::get`]. The user is
+//! told of those that nothing asks for.
+
+mod convert;
+mod ignored;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use convert::*;
 use serde_json::{Value, json};
 
-use super::python::{Module, text};
-use super::{Extension, SETTINGS_FILE, breathe, overlay};
-use crate::diagnostic::Code;
+use super::layer::{Layer, nested, overlay};
+use super::python::{Module, Variable, text};
+use super::{SETTINGS_FILE, breathe};
 use crate::source::{Source, Span, path};
 
+#[derive(Default)]
 pub struct Inherited {
-    pub settings: Value,
+    pub layer: Layer,
     pub computed: Vec<Computed>,
-    /// The names that conf.py assigns and no row takes, and the extensions that it lists.
-    pub unused: Vec<String>,
-    pub extensions: Vec<String>,
+    /// About what would change Sphinx's site, and is not honoured.
+    pub notes: Vec<String>,
+    /// The settings that are not honoured either, but do nothing to a site.
+    pub without_effect: Vec<String>,
     pub has_unknown_api_projects: bool,
-}
-
-impl Default for Inherited {
-    fn default() -> Self {
-        Self {
-            settings: json!({}),
-            computed: Vec::new(),
-            unused: Vec::new(),
-            extensions: Vec::new(),
-            has_unknown_api_projects: false,
-        }
-    }
 }
 
 /// A setting that matters, but whose value only Python could tell.
@@ -61,7 +58,8 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("language", "language", words),
     ("master_doc", "root-page", words),
     ("root_doc", "root-page", words),
-    ("exclude_patterns", "exclude", list),
+    ("exclude_patterns", "exclude", patterns),
+    ("include_patterns", "include", patterns),
     ("external_toc_path", "toc", words),
     ("external_toc_template_path", "toc", words),
     ("external_toc_exclude_missing", "exclude-unlisted", flag),
@@ -88,6 +86,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("extlinks", "extlinks", |value, _| entries(value, extlink)),
     ("myst_url_schemes", "url-schemes", url_schemes),
     ("suppress_warnings", "check", suppressed),
+    ("latex_elements", "pdf.paper", paper),
     ("man_pages", "man", super::release::from_man_pages),
     ("breathe_default_members", "api.embed-options", list),
     ("breathe_domain_by_extension", "api.languages", |value, _| languages(value, "*.")),
@@ -107,59 +106,96 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("html_js_files", "html.js", static_urls),
 ];
 
-const SUPPRESSIBLE: &[(&str, Code)] = &[
-    ("toc.not_included", Code::UnindexedPage),
-    ("toc.not_readable", Code::MissingPage),
-    ("toc.duplicate_entry", Code::DuplicateEntry),
-    ("toc.circular", Code::ToctreeCycle),
-    ("toc.no_title", Code::MissingTitle),
-    ("ref.ref", Code::UnresolvedReference),
-    ("myst.xref_missing", Code::UnresolvedReference),
-    ("myst.xref_missing", Code::BrokenAnchor),
-    ("myst.directive_unknown", Code::UnknownDirective),
-    ("myst.role_unknown", Code::UnknownRole),
-    ("image.not_readable", Code::MissingFile),
-    ("docutils", Code::InvalidSyntax),
-    ("duplicate_declaration.c", Code::DuplicateSymbol),
-    ("duplicate_declaration.cpp", Code::DuplicateSymbol),
-];
-
 const ROCM_EXTENSIONS: [&str; 5] = ["colon_fence", "dollarmath", "fieldlist", "replacements", "substitution"];
 
 pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
     let module = Module::read(conf)?;
+    let with_paths = Module::read_with_paths_and_year(conf)?;
     let base = path::between(docs, conf.path.parent().unwrap_or(docs));
-    let mut inherited =
-        Inherited { settings: json!({"syntax": {"extensions": [], "show-todos": false}}), ..Inherited::default() };
+    let mut inherited = Inherited::default();
+    inherited.layer.values = json!({"syntax": {"extensions": [], "show-todos": false}});
     for &(name, key, convert) in ROWS {
-        if let Some(value) = module.values.get(name).and_then(|value| convert(value, &base)) {
-            set(&mut inherited.settings, key, value);
+        let value = module.get(name);
+        let (reading, value) = if key == "copyright" { (&with_paths, with_paths.get(name)) } else { (&module, value) };
+        if let Some(value) = value.and_then(|value| convert(value, &base)) {
+            add_places(&mut inherited.layer, &Vec::from_iter(key.split('.')), &value, &reading.variables[name]);
+            set(&mut inherited.layer.values, key, value);
         }
-        if let Some(span) = module.computed.get(name).filter(|_| inherited.computed.iter().all(|seen| seen.key != key))
+        // Most of `latex_elements` is not about the paper.
+        if let Some(span) = reading.computed.get(name)
+            && key != "pdf.paper"
         {
-            inherited.computed.push(Computed { key, span: span.clone() });
+            inherited.add_computed(key, span);
         }
     }
-    let names = module.values.keys().chain(module.computed.keys().filter(|name| !module.values.contains_key(*name)));
-    inherited.unused = names
-        .filter(|name| ROWS.iter().all(|row| row.0 != *name) && !breathe::NAMES.contains(&name.as_str()))
-        .cloned()
-        .collect();
-    inherited.extensions = module.values.get("extensions").into_iter().flat_map(strings).collect();
-    apply_extensions(&module, &inherited.extensions, &mut inherited.settings);
-    if reads_no_markdown(&module, &inherited.extensions) && !docs.join("index.md").exists() {
-        inherited.settings["syntax"]["markdown-pages"] = false.into();
-    }
-    apply_repository(&module, &mut inherited.settings);
-    let with_paths = Module::read_with_paths(conf)?;
-    overlay(&mut inherited.settings, json!({"api": breathe::projects(&with_paths, &base)}));
-    inherited.has_unknown_api_projects = breathe::has_unknown_projects(&with_paths);
+    inherited.apply_calls(&module, &base);
+    inherited.apply_projects(&module, &with_paths, &base);
+
+    let settings = &mut inherited.layer.values;
+    let extensions: Vec<String> = module.get("extensions").into_iter().flat_map(strings).collect();
+    apply_extensions(&module, &extensions, settings);
+    apply_source_suffix(&module, &extensions, docs, settings);
+    apply_repository(&module, settings);
+    let folders_of = |name: &str| module.get(name).into_iter().flat_map(strings).map(|it| path::join(&base, &it));
     // Sphinx looks for no pages in the folders that it copies or takes templates from.
     for name in ["html_static_path", "html_extra_path", "templates_path"] {
-        let folders = module.values.get(name).into_iter().flat_map(strings).map(|folder| path::join(&base, &folder));
-        append(&mut inherited.settings["exclude"], folders.filter(|folder| !folder.is_empty()));
+        append(&mut settings["exclude"], folders_of(name).filter(|folder| !folder.is_empty()));
     }
+    let has_files = |folder: String| docs.join(folder).read_dir().is_ok_and(|mut files| files.next().is_some());
+    inherited.notes = ignored::notes(&module, folders_of("templates_path").any(has_files));
+    inherited.without_effect = ignored::without_effect(&module);
     Ok(inherited)
+}
+
+impl Inherited {
+    fn add_computed(&mut self, key: &'static str, span: &Span) {
+        if self.computed.iter().all(|seen| seen.key != key) {
+            self.computed.push(Computed { key, span: span.clone() });
+        }
+    }
+
+    /// `tags.add(…)`, and the style sheets and scripts that `setup()` adds.
+    fn apply_calls(&mut self, module: &Module, base: &str) {
+        for call in module.calls.iter().filter(|call| call.function == "tags.add") {
+            match &call.arguments[..] {
+                [Some(tag @ Value::String(_))] if !call.is_conditional => {
+                    set(&mut self.layer.values, "tags", json!([tag]));
+                }
+                _ => self.add_computed("tags", &call.span),
+            }
+        }
+        for (key, name) in module.setup_calls.iter().filter_map(ignored::added_file) {
+            set(&mut self.layer.values, key, static_urls(name, base).unwrap_or_default());
+        }
+    }
+
+    fn apply_projects(&mut self, module: &Module, with_paths: &Module, base: &str) {
+        overlay(&mut self.layer.values, json!({"api": breathe::projects(with_paths, base)}));
+        self.has_unknown_api_projects = breathe::has_unknown_projects(with_paths);
+        for (name, key) in breathe::KEYS {
+            module.get(name);
+            let Some(variable) = with_paths.variables.get(name) else { continue };
+            let value = self.layer.values["api"][key].clone();
+            add_places(&mut self.layer, &["api", key], &value, variable);
+        }
+    }
+}
+
+/// Records that `value` comes from `variable`, and each part of it from the string that it was made of.
+fn add_places(layer: &mut Layer, key: &[&str], value: &Value, variable: &Variable) {
+    layer.places.insert(key, variable.span.clone());
+    let parts: Vec<&str> = match value {
+        Value::Object(entries) => entries.keys().map(String::as_str).collect(),
+        Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
+        _ => Vec::new(),
+    };
+    for part in parts {
+        // A path may have gained a folder.
+        let is_source = |text: &str| part.strip_suffix(text).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
+        if let Some((_, span)) = variable.strings.iter().find(|(text, _)| is_source(text)) {
+            layer.places.insert(&[key, &[part]].concat(), span.clone());
+        }
+    }
 }
 
 fn apply_extensions(module: &Module, extensions: &[String], settings: &mut Value) {
@@ -180,29 +216,50 @@ fn apply_extensions(module: &Module, extensions: &[String], settings: &mut Value
         settings["syntax"]["myst"] = false.into();
     }
     if uses("autosectionlabel") {
-        let has_prefix = module.values.get("autosectionlabel_prefix_document") == Some(&Value::Bool(true));
+        let has_prefix = module.get("autosectionlabel_prefix_document") == Some(&Value::Bool(true));
         settings["syntax"]["section-labels"] = if has_prefix { "page-and-title" } else { "title" }.into();
     }
 }
 
-/// Whether `source_suffix` surely leaves `.md` out, and no extension adds it.
-fn reads_no_markdown(module: &Module, extensions: &[String]) -> bool {
-    let Some(suffixes) = module.values.get("source_suffix") else { return false };
-    let lists_markdown = suffixes.get(".md").is_some() || strings(suffixes).any(|suffix| suffix == ".md");
+/// Turns off the kinds of page that `source_suffix` surely leaves out, and no extension adds.
+fn apply_source_suffix(module: &Module, extensions: &[String], docs: &Path, settings: &mut Value) {
+    let Some(suffixes) = module.get("source_suffix") else { return };
+    if module.computed.contains_key("source_suffix") {
+        return;
+    }
+    // With a root page of that kind, conf.py is a leftover.
+    let leaves_out = |suffix: &str| {
+        let is_listed = suffixes.get(suffix).is_some() || strings(suffixes).any(|listed| listed == suffix);
+        !is_listed && !docs.join(format!("index{suffix}")).exists()
+    };
     let is_parser = |name: &String| ["myst", "mark", "m2r", "md", "rocm_docs"].iter().any(|part| name.contains(part));
-    let is_computed = ["source_suffix", "extensions"].iter().any(|name| module.computed.contains_key(*name));
-    !lists_markdown && !is_computed && !extensions.iter().chain(&module.imports).any(is_parser)
+    let may_read_markdown =
+        module.computed.contains_key("extensions") || extensions.iter().chain(&module.imports).any(is_parser);
+    if leaves_out(".md") && !may_read_markdown {
+        settings["syntax"]["markdown-pages"] = false.into();
+    }
+    if leaves_out(".rst") {
+        settings["syntax"]["rst-pages"] = false.into();
+    }
 }
 
 /// Each theme has its own names for these.
 fn apply_repository(module: &Module, settings: &mut Value) {
-    let Some(options) = module.values.get("html_theme_options") else { return };
-    for (key, names) in
-        [("repository", ["repository_url", "source_repository"]), ("branch", ["repository_branch", "source_branch"])]
-    {
-        if let Some(value) = names.iter().find_map(|name| text(options.get(name)?)) {
+    const KEYS: [(&str, &str); 4] = [
+        ("source_repository", "repository"),
+        ("repository_url", "repository"),
+        ("source_branch", "branch"),
+        ("repository_branch", "branch"),
+    ];
+    let Some(Value::Object(options)) = module.values.get("html_theme_options") else { return };
+    for (name, key) in KEYS {
+        if let Some(value) = options.get(name).and_then(text) {
             settings[key] = value.into();
         }
+    }
+    let has_others = options.keys().any(|option| KEYS.iter().all(|(name, _)| name != option));
+    if !has_others && !module.computed.contains_key("html_theme_options") {
+        module.get("html_theme_options");
     }
 }
 
@@ -212,125 +269,9 @@ fn set(settings: &mut Value, key: &str, value: Value) {
         earlier.extend(added.iter().cloned());
         return;
     }
-    overlay(settings, key.rsplit('.').fold(value, |inner, name| json!({ name: inner })));
+    overlay(settings, nested(&Vec::from_iter(key.split('.')), value));
 }
 
 fn append(list: &mut Value, items: impl IntoIterator<Item = String>) {
     *list = strings(list).chain(items).collect();
-}
-
-/// One string, or those of a list; of a pair such as `("a.css", {…})`, the first.
-fn strings(value: &Value) -> impl Iterator<Item = String> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    items.iter().filter_map(|item| text(item.get(0).unwrap_or(item)))
-}
-
-fn words(value: &Value, _: &str) -> Option<Value> {
-    Some(strings(value).collect::<Vec<_>>().join("; ")).filter(|words| !words.is_empty()).map(Value::from)
-}
-
-fn list(value: &Value, _: &str) -> Option<Value> {
-    Some(strings(value).collect())
-}
-
-fn macros_with_arguments(value: &Value, _: &str) -> Option<Value> {
-    Some(strings(value).map(|name| format!("{name}()")).collect())
-}
-
-/// Breathe also knows Python, PHP and C#, whose sources docsbuild shows as C++.
-fn languages(value: &Value, pattern_start: &str) -> Option<Value> {
-    let known = value.as_object()?.iter().filter(|(_, language)| *language == "c" || *language == "cpp");
-    Some(known.map(|(pattern, language)| (format!("{pattern_start}{pattern}"), language.clone())).collect())
-}
-
-/// MathJax takes a macro's body, or a list of the body, the number of parameters and the first one's default.
-fn math_macros(macros: &Value) -> Option<Value> {
-    let mut preamble = String::new();
-    for (name, definition) in macros.as_object()? {
-        let parts: Vec<String> = strings(definition).collect();
-        let Some((body, parameters)) = parts.split_first() else { continue };
-        let parameters: String = parameters.iter().map(|part| format!("[{part}]")).collect();
-        preamble += &format!("\\newcommand{{\\{name}}}{parameters}{{{body}}}\n");
-    }
-    Some(preamble.into())
-}
-
-fn flag(value: &Value, _: &str) -> Option<Value> {
-    value.as_bool().or_else(|| Some(value.as_i64()? != 0)).map(Value::from)
-}
-
-fn file(value: &Value, base: &str) -> Option<Value> {
-    let name = value.as_str().filter(|name| !name.is_empty())?;
-    Some(if name.contains("://") { name.into() } else { path::join(base, name).into() })
-}
-
-fn files(value: &Value, base: &str) -> Option<Value> {
-    Some(strings(value).map(|name| path::join(base, &name)).collect())
-}
-
-fn static_urls(value: &Value, _: &str) -> Option<Value> {
-    Some(strings(value).map(|name| if name.contains("://") { name } else { format!("_static/{name}") }).collect())
-}
-
-fn entries(value: &Value, convert: fn(&Value) -> Option<Value>) -> Option<Value> {
-    Some(Value::Object(
-        value.as_object()?.iter().filter_map(|(key, value)| Some((key.clone(), convert(value)?))).collect(),
-    ))
-}
-
-fn extlink(pair: &Value) -> Option<Value> {
-    let url = pair.get(0)?.as_str()?;
-    // Before Sphinx 4 the caption was a prefix.
-    Some(match pair.get(1).and_then(Value::as_str) {
-        Some(title) if title.contains("%s") => json!({"url": url, "title": title}),
-        Some(prefix) => json!({"url": url, "title": format!("{prefix}%s")}),
-        None => json!({"url": url}),
-    })
-}
-
-/// A scheme that is only allowed, in a list or with `None`, leads to the address as written.
-fn url_schemes(value: &Value, _: &str) -> Option<Value> {
-    let names = value.as_object().map_or_else(|| strings(value).collect(), |map| Vec::from_iter(map.keys().cloned()));
-    let own = names.into_iter().filter(|name| !matches!(&**name, "http" | "https" | "mailto" | "ftp"));
-    Some(
-        own.map(|name| {
-            (name.clone(), url_scheme(&value[&name]).unwrap_or_else(|| json!({"url": format!("{name}:%s")})))
-        })
-        .collect(),
-    )
-}
-
-fn url_scheme(value: &Value) -> Option<Value> {
-    let pattern = |value: &Value| Some(value.as_str()?.replace("{{path}}", "%s").replace("#{{fragment}}", ""));
-    let url = pattern(value.get("url").unwrap_or(value)).filter(|url| !url.contains("{{"))?;
-    Some(match value.get("title").and_then(pattern) {
-        Some(title) => json!({"url": url, "title": title}),
-        None => json!({"url": url}),
-    })
-}
-
-fn suffixes(value: &Value, _: &str) -> Option<Value> {
-    let pairs: Vec<(String, &str)> = match value.as_object() {
-        Some(map) => {
-            map.iter().map(|(suffix, parser)| (suffix.clone(), parser.as_str().unwrap_or("restructuredtext"))).collect()
-        }
-        None => strings(value).map(|suffix| (suffix, "restructuredtext")).collect(),
-    };
-    let extra = pairs.into_iter().filter(|(suffix, _)| ![".md", ".rst", ".ipynb"].contains(&suffix.as_str()));
-    Some(
-        extra.map(|(suffix, parser)| (suffix, if parser == "restructuredtext" { "rst" } else { "markdown" })).collect(),
-    )
-}
-
-/// MyST's other extensions are always on here, or change nothing.
-fn extensions(value: &Value, _: &str) -> Option<Value> {
-    let names = strings(value).map(|name| name.replace("attrs_image", "attrs_inline"));
-    Some(names.filter(|name| serde_json::from_value::<Extension>(name.as_str().into()).is_ok()).collect())
-}
-
-fn suppressed(value: &Value, _: &str) -> Option<Value> {
-    let covers =
-        |written: &str, name: &str| written == name || name.split('.').next() == Some(written.trim_end_matches(".*"));
-    let rows = SUPPRESSIBLE.iter().filter(|(name, _)| strings(value).any(|written| covers(&written, name)));
-    Some(rows.map(|(_, code)| (code.name(), "allow")).collect())
 }

@@ -63,6 +63,7 @@ codes! {
     MissingTitle "missing-title" Warning,
     DuplicateLabel "duplicate-label" Warning,
     DuplicateSymbol "duplicate-symbol" Warning,
+    InvalidSetting "invalid-setting" Warning,
     UnknownOption "unknown-option" Warning,
     UnresolvedReference "unresolved-reference" Warning,
     Doxygen "doxygen" Warning,

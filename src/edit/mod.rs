@@ -7,6 +7,7 @@ mod entry;
 mod fix;
 mod init;
 mod mention;
+mod migration;
 mod new;
 mod plan;
 mod redirects;
@@ -24,7 +25,7 @@ pub use new::new_page;
 pub use plan::Plan;
 pub use relocate::relocate;
 
-use crate::config::{self, Config, SETTINGS_FILE};
+use crate::config::{self, Config, Overrides, SETTINGS_FILE};
 use crate::output::transaction;
 use crate::pipeline::Pipeline;
 use crate::source::is_skipped_name;
@@ -39,15 +40,15 @@ pub fn locate(path: &Path) -> Result<PathBuf> {
 }
 
 /// Takes back the changes of a command that was killed halfway. Returns notes for the user.
-pub fn recover(docs: &Path) -> Result<Vec<String>> {
+pub fn recover(docs: &Path, overrides: &Overrides) -> Result<Vec<String>> {
     if !transaction::is_unfinished(docs) {
         return Ok(Vec::new());
     }
-    transaction::recover(docs, &Config::load(docs)?.project_root)
+    transaction::recover(docs, &Config::load(docs, overrides)?.project_root)
 }
 
 /// The docs folder that `file` lies in. An index alone does not tell, since any folder may have one.
-pub fn docs_around(file: &Path) -> Result<PathBuf> {
+pub fn docs_around(file: &Path, overrides: &Overrides) -> Result<PathBuf> {
     let repository = file.ancestors().find(|folder| folder.join(".git").exists());
     let folders = || file.ancestors().skip(1).take_while(|folder| repository.is_none_or(|top| folder.starts_with(top)));
     let has = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.join(name).is_file());
@@ -59,7 +60,7 @@ pub fn docs_around(file: &Path) -> Result<PathBuf> {
         let from_first = folders().skip_while(|folder| !has_index(folder));
         from_first.take_while(|folder| repository.is_some() || has_index(folder)).filter(has_index).last()
     };
-    let usual = || config::find_docs(None).ok().filter(|docs| file.starts_with(docs));
+    let usual = || config::find_docs(None, overrides).ok().filter(|docs| file.starts_with(docs));
     let found =
         folders().find(is_marked).map(Path::to_owned).or_else(usual).or_else(|| outermost().map(Path::to_owned));
     found.with_context(|| {

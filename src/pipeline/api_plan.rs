@@ -129,14 +129,14 @@ fn places<'a>(projects: &'a Projects, config: &Config) -> Vec<Place<'a>> {
     for (index, job) in projects.unnamed_jobs().iter().enumerate() {
         if index == 0 {
             let default = if api.own_project().is_explicit() { Some(DEFAULT_FOLDER.to_owned()) } else { None };
-            add(job, api.folder.as_deref(), default, Some(config.span_of("[api]")));
+            add(job, api.folder.as_deref(), default, Some(config.span_of(&["api"])));
         } else if api.folder.is_none() {
             add(job, None, None, None);
         }
     }
     for (name, settings) in &api.projects {
         let Some(job) = projects.job_of(name) else { continue };
-        let demand = settings.folder.as_ref().map(|_| config.span_of_api_project(name));
+        let demand = settings.folder.as_ref().map(|_| config.span_of(&["api", "projects", name]));
         // conf.py's projects get no folder unasked: a dead link to `api/NAME` must stay one.
         let default = if settings.is_explicit() { Some(path::join(DEFAULT_FOLDER, name)) } else { None };
         add(job, settings.folder.as_deref(), default, demand);

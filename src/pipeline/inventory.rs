@@ -69,6 +69,7 @@ impl Inventory {
         inventory.static_files = Arc::new(static_files);
         inventory.theme_files =
             Arc::new(inventory.copied(config, &files, &config.theme_folder(), "", &GlobSet::empty()));
+        inventory.findings.extend(config.missing_folders(&files));
         inventory.dependencies = files.dependencies();
         Ok(inventory)
     }
@@ -79,7 +80,7 @@ impl Inventory {
     }
 
     fn add_pages(&mut self, config: &Config, listing: &Listing) {
-        let files = listing.files.iter().filter_map(|file| {
+        let files = listing.files.iter().filter(|file| config.is_included(&file.relative)).filter_map(|file| {
             let (name, syntax) = config.split_suffix(&file.relative)?;
             Some(PageFile {
                 name: PageName::new(name),

@@ -26,7 +26,7 @@ use reference::CachedReferences;
 use rustc_hash::FxHashMap;
 
 use crate::api::extract::{Answer, Answers, ApiAccess, Request};
-use crate::config::{Config, Edition, Format, Question};
+use crate::config::{Config, Edition, Format, Overrides, Question};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Document, Page};
 use crate::panics;
@@ -39,6 +39,7 @@ use crate::steps::{FileSet, Plan, Report, Step};
 
 pub struct Pipeline {
     docs: PathBuf,
+    overrides: Overrides,
     variant: Option<String>,
     format: Format,
     setup: Option<Setup>,
@@ -69,10 +70,11 @@ struct CachedPage {
 
 impl Pipeline {
     /// `docs` must be canonical. It runs no program until it is allowed to.
-    pub fn new(docs: PathBuf) -> Self {
+    pub fn new(docs: PathBuf, overrides: Overrides) -> Self {
         let (pages, programs, references, answers) = Default::default();
         Self {
             docs,
+            overrides,
             variant: None,
             format: Format::Html,
             setup: None,
@@ -140,7 +142,7 @@ impl Pipeline {
             self.inventory = None;
         }
         let Setup { config, toc, .. } = self.setup()?;
-        let edition = Edition::new(&config.settings, self.variant.as_deref(), self.format)?;
+        let edition = Edition::new(&config, self.variant.as_deref(), self.format)?;
         let inventory = match &self.inventory {
             Some(inventory) => inventory.clone(),
             None => self.inventory.insert(Arc::new(Inventory::take(&config, &self.programs.plan.outputs)?)).clone(),
@@ -250,7 +252,7 @@ impl Pipeline {
         if let Some(setup) = self.setup.as_ref().filter(|setup| !setup.is_stale) {
             return Ok(setup.clone());
         }
-        let config = Config::load(&self.docs)?;
+        let config = Config::load(&self.docs, &self.overrides)?;
         let toc = config.toc.as_ref().map(|source| toc::parse(source, &config)).transpose()?.map(Arc::new);
         let reads_alike =
             |old: &Setup| (&old.config.settings, &old.config.project_root) == (&config.settings, &config.project_root);

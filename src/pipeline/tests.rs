@@ -92,12 +92,13 @@ fn random_changes_give_what_a_clean_build_gives() {
         let docs = dunce::canonicalize(project.path()).unwrap().join("docs");
         fs::create_dir(&docs).unwrap();
         fs::write(docs.join("index.md"), "# Home\n").unwrap();
-        let mut pipeline = Pipeline::new(docs.clone());
+        let mut pipeline = Pipeline::new(docs.clone(), Default::default());
         for step in 0..40 {
             let mut changes = Changes::default();
             (0..random.u8(1..3)).for_each(|_| changes.extend(change(&mut random, &docs)));
             let updated = pools[step % 2].install(|| outcome(&mut pipeline, &changes));
-            let clean = pools[1 - step % 2].install(|| outcome(&mut Pipeline::new(docs.clone()), &Changes::default()));
+            let clean = pools[1 - step % 2]
+                .install(|| outcome(&mut Pipeline::new(docs.clone(), Default::default()), &Changes::default()));
             assert!(updated == clean, "seed {seed}, step {step}: {changes:?}");
             sites += usize::from(clean.is_ok());
         }

@@ -16,8 +16,9 @@ use walkdir::DirEntry;
 use super::Files;
 use super::descriptor::{Descriptor, Stage};
 use crate::diagnostic::{counted, human};
-use crate::render::{Content, print};
+use crate::render::Content;
 use crate::source::path::{self, shown};
+use crate::source::revision;
 
 const DOC: &str = "doc";
 const MANIFEST: &str = "artifact_manifest.txt";
@@ -41,7 +42,7 @@ pub fn pack(descriptor: &Descriptor, root: &Path, name: &str) -> Result<Artifact
         return Err(human::fatal(&doc.span, "the descriptor has no `doc` component", help));
     }
     let claims = claims(descriptor, root, DOC, &mut Vec::new())?;
-    let time = print::source_date_epoch()?.map_or(0, |time| time.as_second().unsigned_abs());
+    let time = revision::source_date_epoch()?.map_or(0, |time| time.as_second().unsigned_abs());
     let mut archive = Builder::new(XzEncoder::new(Vec::new(), XZ_LEVEL));
     let manifest: String = doc.stages.iter().map(|stage| format!("{}\n", stage.folder)).collect();
     archive.append_data(

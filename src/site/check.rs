@@ -63,6 +63,7 @@ impl Survey {
                 Diagnostic::new(Code::LimitExceeded, next.span, message, "mend those before this one, and check again")
             }));
         }
+        findings.extend(site.config.findings.iter().cloned());
         findings.extend(site.broken_redirects());
         findings.extend(faulty_math_preamble(site));
         findings.extend(missing_branding(site));
@@ -90,18 +91,23 @@ fn faulty_math_preamble(site: &Site) -> Option<Diagnostic> {
     let cause = math::check_preamble(&site.config.settings.syntax.math_preamble).err()?;
     let message = format!("cannot read the macros for formulas: {cause}");
     let help = "write only definitions, such as `\\newcommand{\\R}{\\mathbb{R}}`";
-    Some(Diagnostic::new(Code::InvalidFormula, site.config.span_of("math-preamble"), message, help))
+    Some(Diagnostic::new(Code::InvalidFormula, site.config.span_of(&["syntax", "math-preamble"]), message, help))
 }
 
 /// Only what `docsbuild.toml` names: conf.py often names files that its theme would supply.
-fn missing_branding(site: &Site) -> impl Iterator<Item = Diagnostic> {
+fn missing_branding(site: &Site) -> Vec<Diagnostic> {
     let html = &site.config.settings.html;
-    let names = html.logo.iter().chain(&html.favicon).chain(&html.css).chain(&html.js).filter(|name| !is_url(name));
-    names.filter_map(|name| {
-        let span = Some(site.config.span_of(name)).filter(|span| span.text() == name)?;
-        let is_missing = matches!(site.file(&path::join("", name), ""), Err(Miss::Path(_)));
-        is_missing.then(|| Diagnostic::for_fault(Fault::Missing, name, span))
-    })
+    let settings =
+        [("logo", html.logo.as_slice()), ("favicon", html.favicon.as_slice()), ("css", &html.css), ("js", &html.js)];
+    let mut findings = Vec::new();
+    for (key, names) in settings {
+        for name in names.iter().filter(|name| !is_url(name) && !site.config.is_from_conf(&["html", key])) {
+            if matches!(site.file(&path::join("", name), ""), Err(Miss::Path(_))) {
+                findings.push(Diagnostic::for_fault(Fault::Missing, name, site.config.span_of(&["html", key, name])));
+            }
+        }
+    }
+    findings
 }
 
 /// Two outputs that differ only in case are one file on Windows and macOS.

@@ -26,7 +26,7 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 pub use check::Survey;
 pub use contents::ContentsEntry;
 pub use listing::{Generated, Listed, Listing};
@@ -253,10 +253,6 @@ fn find_root(config: &Config, toc: Option<&ExternalToc>, ids: &FxHashMap<PageNam
             &format!("no page is named `{name}`"),
             "`root` must name the first page of the site",
         )),
-        (None, None) => bail!(
-            "found no root page in `{}`: looked for {name}.md and {name}.rst\n\
-             help: name the folder that holds it, or set `root-page` in docsbuild.toml",
-            path::shown(&config.docs)
-        ),
+        (None, None) => Err(config.missing_root_page()),
     }
 }

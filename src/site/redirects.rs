@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use toml::Spanned;
-
 use super::{Destination, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::is_url;
@@ -24,13 +21,6 @@ pub enum End {
     Absent,
     Nothing,
     Cycle,
-}
-
-/// The part of `docsbuild.toml` that says where each redirect is written.
-#[derive(Default, Deserialize)]
-struct Places {
-    #[serde(default)]
-    redirects: BTreeMap<String, Spanned<String>>,
 }
 
 impl Site {
@@ -60,15 +50,10 @@ impl Site {
                 Some(End::Nothing) | None => broken.push((old, new, "leads to no page")),
             }
         }
-        if broken.is_empty() {
-            return Vec::new();
-        }
-        let file = self.config.file.as_ref().unwrap_or(&self[self.root].source);
-        let places: Places = toml::from_str(&file.text).unwrap_or_default();
         let findings = broken.into_iter().map(|(old, new, fault)| {
             Diagnostic::new(
                 Code::MissingPage,
-                file.span(places.redirects.get(old).map_or(0..0, Spanned::span)),
+                self.config.span_of(&["redirects", old]),
                 format!("the redirect from `{old}` to `{new}` {fault}"),
                 "name two pages from the docs folder, or a page and an http(s) URL",
             )

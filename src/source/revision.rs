@@ -1,7 +1,10 @@
-//! Asks git which revision of the project this is.
+//! Asks git which revision of the project this is, and the environment when it is built.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
 
 /// `None` outside a repository, without git, or before the first commit.
 pub fn describe(project_root: &Path) -> Option<String> {
@@ -25,4 +28,19 @@ pub fn git(project_root: &Path, arguments: &[&str]) -> Option<String> {
         .ok()?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
         .filter(|line| output.status.success() && !line.is_empty())
+}
+
+/// The time that a reproducible build asks for.
+pub fn source_date_epoch() -> Result<Option<Timestamp>> {
+    let given = std::env::var("SOURCE_DATE_EPOCH").ok().filter(|text| !text.trim().is_empty());
+    let read = |text: String| {
+        timestamp(&text).with_context(|| {
+            format!("SOURCE_DATE_EPOCH is `{text}`\nhelp: set it to a number of seconds since 1970, or unset it")
+        })
+    };
+    given.map(read).transpose()
+}
+
+pub fn timestamp(seconds: &str) -> Option<Timestamp> {
+    Timestamp::from_second(seconds.trim().parse().ok().filter(|seconds| *seconds >= 0)?).ok()
 }

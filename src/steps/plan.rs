@@ -31,8 +31,8 @@ pub struct Plan {
 impl Plan {
     pub fn new(config: &Config) -> Result<Self> {
         let mut plan = Self { docs: config.docs.clone(), ..Self::default() };
-        for settings in &config.settings.steps {
-            let step = Step::new(settings, config)?;
+        for (index, settings) in config.settings.steps.iter().enumerate() {
+            let step = Step::new(index, settings, config)?;
             if plan.steps.iter().any(|other| other.settings.name == settings.name) {
                 return Err(step.fault("is defined twice", "give each step a name of its own"));
             }
@@ -61,9 +61,9 @@ impl Plan {
 }
 
 impl Step {
-    fn new(settings: &StepSettings, config: &Config) -> Result<Self> {
+    fn new(index: usize, settings: &StepSettings, config: &Config) -> Result<Self> {
         let (inputs, outputs) = Default::default();
-        let span = name_span(config, &settings.name);
+        let span = config.span_of(&["step", &index.to_string(), "name"]);
         let mut step = Self { settings: settings.clone(), span, inputs, outputs, needs: Vec::new() };
         if settings.run.is_empty() {
             return Err(
@@ -98,11 +98,4 @@ impl Step {
     pub(super) fn fault(&self, message: &str, help: &str) -> anyhow::Error {
         human::fatal(&self.span, &format!("{} {message}", self.title()), help)
     }
-}
-
-/// Other steps' `needs` and commands may spell the name before its own line does.
-fn name_span(config: &Config, name: &str) -> Span {
-    let mut lines = config.file.iter().flat_map(|file| file.text.lines());
-    let names_it = |line: &&str| line.trim_start().starts_with("name") && line.split(['"', '\'']).nth(1) == Some(name);
-    config.span_of(lines.find(names_it).map_or(name, str::trim))
 }

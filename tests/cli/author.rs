@@ -271,7 +271,7 @@ fn init_makes_conf_py_needless() {
     let project = project_with(("index.md", "# T\n\n- a\n\n{bug}`7`\n"), &["b.md"]);
     project.write("docs/conf.py", conf);
     let page = project.built("index.html");
-    project.run(&["init"]).expect(0, &["`release` is computed", "over: latex_engine\n", "over: sphinx.ext.autodoc\n"]);
+    project.run(&["init"]).expect(0, &["`release` is computed", "over: latex_engine\n", "lacks `sphinx.ext.autodoc`"]);
     std::fs::remove_file(project.path("docs/conf.py")).unwrap();
     assert_eq!(project.built("index.html"), page);
     assert_eq!(project.findings(), [""; 0]);

@@ -167,7 +167,7 @@ fn a_toctree_in_an_unknown_directive_excuses_its_pages_but_places_none() {
 fn a_missing_logo_is_a_finding() {
     let project = with_kettle("# Kettle\n");
     project.write("docs/docsbuild.toml", "html.logo = \"logo.svg\"\n");
-    assert_eq!(project.findings(), ["missing-file docs/docsbuild.toml:1:14"]);
+    assert_eq!(project.findings(), ["missing-file docs/docsbuild.toml:1:13"]);
 }
 
 #[test]

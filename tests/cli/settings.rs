@@ -102,3 +102,68 @@ fn the_inventory_lists_pages_labels_and_terms() {
         ],
     );
 }
+
+#[test]
+fn an_error_in_the_settings_has_its_own_line() {
+    let project = Project::new(&[("docs/index.md", "# Home\n")]);
+    for (setting, place, message) in [
+        ("exclude = [\n  'ok',\n  '[a',\n]", "4:3", "the pattern `[a` is not valid"),
+        ("include = ['[a']", "2:12", "the pattern `[a` is not valid"),
+        ("root-page = 'nope'", "2:13", "looked for nope.md"),
+        ("toc = 'nope'", "2:7", "no file is named `nope`"),
+        ("project-root = 'nope'", "2:16", "at or above the docs folder"),
+        ("version-file = 'nope'", "2:16", "no file is named `nope`"),
+        ("html.accent = 'red; x'", "2:15", "must be a CSS colour"),
+        ("[variants.a]\nexclude = ['[a']", "3:12", "the pattern `[a` is not valid"),
+        ("[variants.html]", "2:", "cannot have a folder of that name"),
+        ("[api]\ndoxyfile = 'nope'", "3:12", "no file is named `nope`"),
+        ("[api.projects.a]\ndoxyfile = 'nope'", "3:12", "no file is named `nope`"),
+        ("[[step]]\nname = 'a'\nrun = ['a']\n[[step]]\nname = 'a'\nrun = ['a']", "6:8", "is defined twice"),
+    ] {
+        project.write("docs/docsbuild.toml", format!("# nope [a [api] name = 'a'\n{setting}\n"));
+        project.run(&["check"]).expect(2, &[&format!("docs/docsbuild.toml:{place}"), message]);
+    }
+
+    project.write("docs/docsbuild.toml", "# nope\n[html]\ntheme = 'nope'\nstatic = ['nope']\ncss = ['nope']\n");
+    let expected = [
+        "invalid-setting docs/docsbuild.toml:3:9",
+        "invalid-setting docs/docsbuild.toml:4:11",
+        "missing-file docs/docsbuild.toml:5:8",
+    ];
+    assert_eq!(project.findings(), expected);
+
+    project.write("docs/docsbuild.toml", "");
+    project.write("docs/_theme/page.html", "{# {% extends \"nope.html\" %} #}\n{% extends \"nope.html\" %}\n");
+    project.run(&["build"]).expect(2, &["no template is named `nope.html`", "docs/_theme/page.html:2:1"]);
+    project.write("docs/conf.py", "# root_doc = 'nope'\nroot_doc = 'nope'\n");
+    project.run(&["check"]).expect(2, &["docs/conf.py:2:1", "looked for nope.md"]);
+}
+
+#[test]
+fn the_command_line_wins_over_the_files() {
+    let project = Project::new(&[
+        ("docs/index.md", "# Home\n\n{{ a.b }}\n"),
+        ("docs/draft.md", "# Draft\n"),
+        ("docs/docsbuild.toml", "title = 'Usual'\nversion-file = 'nope'\n"),
+        ("build/other.toml", "title = 'Other'\nexclude = ['draft.md']\n"),
+    ]);
+    let page = || project.read("docs/_build/html/index.html");
+    let settings = ["--set", "version=1.10", "--set=exclude=[\"draft.md\"]", "--set", "title=A = \"B\""];
+    project.run(&[&["build"], &settings[..]].concat()).expect(0, &[]);
+    assert_holds(&page(), &[">1.10<", "A = &quot;B&quot;"]);
+    project.run(&[&settings[..], &["check"]].concat()).expect(0, &[]);
+    project.run(&["--config", "build/other.toml"]).expect(0, &[]);
+    assert_holds(&page(), &["Other"]);
+
+    for (arguments, message) in [
+        (["--set", "titel=A"], "did you mean `title`?"),
+        (["--set", "title"], "this is not KEY=VALUE"),
+        (["--set", "exclude=a"], "expected a list"),
+        (["--set", "toc=nope"], "--> --set:1:1"),
+        (["--config", "nope.toml"], "cannot read `nope.toml`, which --config names"),
+    ] {
+        project.write("docs/docsbuild.toml", "");
+        project.run(&[&["check"], &arguments[..]].concat()).expect(2, &[message]);
+    }
+    project.run(&["--set", "title=A", "check", "--set", "version=1"]).expect(2, &["on the same side"]);
+}

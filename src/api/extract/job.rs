@@ -57,12 +57,24 @@ pub(super) struct JobMaker<'a> {
     pub settings: &'a ApiProjectSettings,
     /// Tells its state from that of other jobs; empty for the default project.
     pub key: &'a str,
+    /// The name of its table under `[api.projects]`, if it has one.
+    pub project: Option<&'a str>,
 }
 
 impl JobMaker<'_> {
+    /// Where the project's `setting` has `item`. A project shares the `doxygen` of `[api]`.
+    pub fn span_of(self, setting: &str, item: &str) -> Span {
+        let is_own =
+            |name: &str| setting != "doxygen" || self.config.settings.api.projects[name].doxygen.contains_key(item);
+        match self.project {
+            Some(name) if is_own(name) => self.config.span_of(&["api", "projects", name, setting, item]),
+            _ => self.config.span_of(&["api", setting, item]),
+        }
+    }
+
     pub fn for_doxyfile(self, source: &Arc<Source>) -> Job {
         let mut doxyfile = Doxyfile::read(source, &self.settings.variables, self.config, self.files);
-        self.set_input(&mut doxyfile, &self.settings.input);
+        self.set_input(&mut doxyfile, "input", &self.settings.input);
         self.finish(doxyfile, source.first_line())
     }
 
@@ -71,7 +83,7 @@ impl JobMaker<'_> {
         for line in DEFAULTS {
             doxyfile.push(line.to_owned(), &span, self.files);
         }
-        self.set_input(&mut doxyfile, &self.settings.input);
+        self.set_input(&mut doxyfile, "input", &self.settings.input);
         self.finish(doxyfile, span)
     }
 
@@ -81,32 +93,40 @@ impl JobMaker<'_> {
         for line in SOURCES_DEFAULTS {
             doxyfile.push(line.to_owned(), &span, self.files);
         }
-        self.set_input(&mut doxyfile, &self.settings.sources);
+        self.set_input(&mut doxyfile, "sources", &self.settings.sources);
         for (tag, value) in &api.sources_doxygen {
-            doxyfile.push(format!("{tag} = {value}"), &self.config.span_of(tag), self.files);
+            doxyfile.push(
+                format!("{tag} = {value}"),
+                &self.config.span_of(&["api", "sources-doxygen", tag]),
+                self.files,
+            );
         }
         for (name, value) in &api.sources_aliases {
-            doxyfile.push(format!("ALIASES += {name}=\"{value}\""), &self.config.span_of(name), self.files);
+            doxyfile.push(
+                format!("ALIASES += {name}=\"{value}\""),
+                &self.config.span_of(&["api", "sources-aliases", name]),
+                self.files,
+            );
         }
         self.finish(doxyfile, span)
     }
 
-    fn set_input(self, doxyfile: &mut Doxyfile, names: &[String]) {
+    fn set_input(self, doxyfile: &mut Doxyfile, setting: &str, names: &[String]) {
         for (index, name) in names.iter().enumerate() {
             let input = path::normalize(&self.config.docs.join(name));
             let folder = if input.is_file() { input.parent().unwrap_or(&input) } else { &input };
             let assign = if index == 0 { "=" } else { "+=" };
             for (tag, path) in [("INPUT", &*input), ("STRIP_FROM_PATH", folder), ("STRIP_FROM_INC_PATH", folder)] {
                 let line = format!("{tag} {assign} \"{}\"", with_slashes(path));
-                doxyfile.push(line, &self.config.span_of(name), self.files);
+                doxyfile.push(line, &self.span_of(setting, name), self.files);
             }
         }
     }
 
     fn finish(self, mut doxyfile: Doxyfile, span: Span) -> Job {
-        let Self { config, files, settings, key } = self;
+        let Self { config, files, settings, key, .. } = self;
         for (tag, value) in &settings.doxygen {
-            doxyfile.push(format!("{tag} = {value}"), &config.span_of(tag), files);
+            doxyfile.push(format!("{tag} = {value}"), &self.span_of("doxygen", tag), files);
         }
         let build = config.docs.join("_build");
         doxyfile.push(format!("EXCLUDE += \"{}\"", with_slashes(&build)), &span, files);

@@ -44,8 +44,8 @@ impl Projects {
     ) -> Result<Self> {
         let api = &config.settings.api;
         let mut projects = Self { step_outputs: step_outputs.clone(), ..Self::default() };
-        let maker = JobMaker { config, files, settings: &api.own_project(), key: "" };
-        if let Some(job) = explicit_job(maker, config.span_of("[api]"))? {
+        let maker = JobMaker { config, files, settings: &api.own_project(), key: "", project: None };
+        if let Some(job) = explicit_job(maker, config.span_of(&["api"]))? {
             projects.unnamed.push(job);
         } else {
             for (index, source) in find_doxyfiles(config, files, listed).iter().enumerate() {
@@ -119,7 +119,11 @@ impl Projects {
                 (Files::new(&config.project_root), config.settings.api.with_shared_settings(&Default::default()));
             let xml = path::normalize(&config.docs.join(folder));
             let span = Source::new(xml.join("index.xml"), "").first_line();
-            self.job_for_xml(&xml, JobMaker { config, files: &files, settings: &settings, key: "" }, span)
+            self.job_for_xml(
+                &xml,
+                JobMaker { config, files: &files, settings: &settings, key: "", project: None },
+                span,
+            )
         });
         match job {
             Some(job) => {
@@ -165,9 +169,10 @@ impl Projects {
         files: &Files,
     ) -> Result<NamedProject> {
         let api = &config.settings.api;
-        let span = config.span_of_api_project(name);
+        let span = config.span_of(&["api", "projects", name]);
         let key = format!("project-{name}");
-        let maker = JobMaker { config, files, settings: &api.with_shared_settings(own), key: &key };
+        let maker =
+            JobMaker { config, files, settings: &api.with_shared_settings(own), key: &key, project: Some(name) };
         let job = if own.is_explicit() {
             explicit_job(maker, span.clone())?
         } else if api.own_project().is_explicit() && self.default_name(config) == Some(name) {
@@ -213,7 +218,7 @@ fn explicit_job(maker: JobMaker, span: Span) -> Result<Option<Arc<Job>>> {
     let job = match &settings.doxyfile {
         Some(name) => {
             let source = files.read(&config.docs.join(name)).map_err(|fault| {
-                let finding = Diagnostic::for_fault(fault, name, config.span_of(name));
+                let finding = Diagnostic::for_fault(fault, name, maker.span_of("doxyfile", name));
                 human::fatal(&finding.span, &finding.message, &finding.help)
             })?;
             maker.for_doxyfile(&source)

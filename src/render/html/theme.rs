@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow};
+use regex::Regex;
 use serde::Serialize;
-use tera::{Context, Kwargs, State, Tera, Value};
+use tera::{Context, ErrorKind, Kwargs, State, Tera, Value};
 
 use super::inlines::icon;
 use super::{OWN_FOLDER, frame};
@@ -115,11 +116,6 @@ impl Theme {
     fn facts<'s>(&mut self, site: &'s Site) -> Result<SiteFacts<'s>> {
         let (settings, html) = (&site.config.settings, &site.config.settings.html);
         let accent = html.accent.as_deref();
-        let is_colour = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.% ".contains(c));
-        ensure!(
-            accent.is_none_or(is_colour),
-            "docsbuild.toml: `html.accent` must be a CSS colour, such as \"#c2410c\""
-        );
         let mut resource = |name: &String| self.resource(site, name);
         Ok(SiteFacts {
             title: site.title(),
@@ -180,5 +176,25 @@ impl Theme {
 }
 
 fn template_error(site: &Site, error: &tera::Error) -> anyhow::Error {
-    anyhow!("a template in {} is wrong\n{error}", path::shown(&site.config.theme_folder()))
+    match misnamed_template(site, error) {
+        Some(located) => located,
+        None => anyhow!("a template in {} is wrong\n{error}", path::shown(&site.config.theme_folder())),
+    }
+}
+
+/// Tera gives a line for every error but those about the template that another one names.
+fn misnamed_template(site: &Site, error: &tera::Error) -> Option<anyhow::Error> {
+    let help = "name a file of the theme's folder, or a built-in template, as in \"docsbuild/page.html\"";
+    let (template, tag, message) = match error.kind() {
+        ErrorKind::MissingParent { current, parent } => {
+            (current, "extends", format!("no template is named `{parent}`"))
+        }
+        ErrorKind::CircularExtend { tpl, .. } => (tpl, "extends", format!("`{tpl}` extends itself")),
+        ErrorKind::CircularInclude { tpl, .. } => (tpl, "include", format!("`{tpl}` includes itself")),
+        _ => return None,
+    };
+    let source = site.files.read(site.theme_files.get(template)?).ok()?;
+    let comment_or_tag = Regex::new(&format!(r"(?s)\{{#.*?#\}}|(\{{%-?\s*{tag}\b.*?%\}})")).ok()?;
+    let range = comment_or_tag.captures_iter(&source.text).find_map(|groups| groups.get(1))?.range();
+    Some(human::fatal(&source.span(range), &message, help))
 }

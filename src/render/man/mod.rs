@@ -29,8 +29,8 @@ impl<'s> Manual<'s> {
     pub fn new(site: &'s Site, date: Timestamp) -> Self {
         let mut manual = Self { site, date, files: BTreeMap::new(), findings: Vec::new() };
         let mut listed = Vec::new();
-        for entry in &site.config.settings.man {
-            listed.extend(manual.add_listed(entry));
+        for (index, entry) in site.config.settings.man.iter().enumerate() {
+            listed.extend(manual.add_listed(entry, site.config.span_of(&["man", &index.to_string(), "page"])));
         }
         for page in site.page_ids().filter(|page| !listed.contains(page) && !site.is_fragment(*page)) {
             if let Some(section) = site[page].document.fields.get("man") {
@@ -48,8 +48,8 @@ impl<'s> Manual<'s> {
     }
 
     /// As in Sphinx, such a page takes in all that its toctrees list.
-    fn add_listed(&mut self, entry: &ManPage) -> Option<PageId> {
-        let (site, navigation, span) = (self.site, &self.site.navigation, self.site.config.span_of(&entry.page));
+    fn add_listed(&mut self, entry: &ManPage, span: Span) -> Option<PageId> {
+        let (site, navigation) = (self.site, &self.site.navigation);
         let name = site.config.page_name(&entry.page);
         let Some(page) = site.page_named(&name) else {
             if !["md", "rst"].iter().any(|suffix| site.edition.excludes(&format!("{name}.{suffix}"))) {

@@ -5,7 +5,7 @@ pub(super) mod raw_html;
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jiff::Timestamp;
 use unicode_width::UnicodeWidthChar;
 
@@ -16,27 +16,12 @@ use crate::source::revision;
 const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 const TAB_COLUMNS: usize = 8;
 
-/// The time that a reproducible build asks for.
-pub fn source_date_epoch() -> Result<Option<Timestamp>> {
-    let given = std::env::var("SOURCE_DATE_EPOCH").ok().filter(|text| !text.trim().is_empty());
-    let read = |text: String| {
-        timestamp(&text).with_context(|| {
-            format!("SOURCE_DATE_EPOCH is `{text}`\nhelp: set it to a number of seconds since 1970, or unset it")
-        })
-    };
-    given.map(read).transpose()
-}
-
 /// `SOURCE_DATE_EPOCH`, else the last commit's time, else the start of today.
 pub fn date(site: &Site) -> Result<Timestamp> {
     let arguments = ["log", "-1", "--no-show-signature", "--format=%ct"];
-    let committed = || timestamp(&revision::git(&site.config.project_root, &arguments)?);
+    let committed = || revision::timestamp(&revision::git(&site.config.project_root, &arguments)?);
     let today = || Timestamp::from_second(Timestamp::now().as_second() / SECONDS_PER_DAY * SECONDS_PER_DAY);
-    Ok(source_date_epoch()?.or_else(committed).map_or_else(today, Ok)?)
-}
-
-fn timestamp(seconds: &str) -> Option<Timestamp> {
-    Timestamp::from_second(seconds.trim().parse().ok().filter(|seconds| *seconds >= 0)?).ok()
+    Ok(revision::source_date_epoch()?.or_else(committed).map_or_else(today, Ok)?)
 }
 
 /// The site's title as the name of a file, such as `kettle-sdk`.

@@ -4,6 +4,10 @@ use ruff_python_ast::{Expr, ExprCall, Operator};
 
 /// Bounds the depth of an expression such as `a.parent.parent…`.
 const MAX_EXPRESSION_BYTES: usize = 1 << 10;
+const FUNCTIONS: [&str; 14] = [
+    "join", "Path", "getcwd", "cwd", "abspath", "realpath", "normpath", "str", "fspath", "dirname", "resolve",
+    "absolute", "as_posix", "joinpath",
+];
 
 /// `None` unless `expression` works on paths, and `evaluate` knows each of its operands.
 pub fn evaluate_path(expression: &Expr, evaluate: &mut dyn FnMut(&Expr) -> Option<String>) -> Option<String> {
@@ -26,6 +30,9 @@ fn evaluate_call(call: &ExprCall, evaluate: &mut dyn FnMut(&Expr) -> Option<Stri
         Expr::Attribute(attribute) => (Some(&*attribute.value), attribute.attr.as_str()),
         _ => return None,
     };
+    if !FUNCTIONS.contains(&function) {
+        return None;
+    }
     let arguments: Vec<String> = call.arguments.args.iter().map(&mut *evaluate).collect::<Option<_>>()?;
     let joined = |start: &str| arguments.iter().fold(start.to_owned(), |path, part| join(&path, part));
     match (function, &arguments[..]) {

@@ -1,0 +1,155 @@
+//! Turns the value of a setting of `conf.py` into that of its key in `docsbuild.toml`.
+
+use serde_json::{Value, json};
+
+use crate::config::Extension;
+use crate::config::python::text;
+use crate::diagnostic::Code;
+use crate::source::path;
+
+const SUPPRESSIBLE: &[(&str, Code)] = &[
+    ("toc.not_included", Code::UnindexedPage),
+    ("toc.not_readable", Code::MissingPage),
+    ("toc.duplicate_entry", Code::DuplicateEntry),
+    ("toc.circular", Code::ToctreeCycle),
+    ("toc.no_title", Code::MissingTitle),
+    ("ref.ref", Code::UnresolvedReference),
+    ("myst.xref_missing", Code::UnresolvedReference),
+    ("myst.xref_missing", Code::BrokenAnchor),
+    ("myst.directive_unknown", Code::UnknownDirective),
+    ("myst.role_unknown", Code::UnknownRole),
+    ("image.not_readable", Code::MissingFile),
+    ("docutils", Code::InvalidSyntax),
+    ("duplicate_declaration.c", Code::DuplicateSymbol),
+    ("duplicate_declaration.cpp", Code::DuplicateSymbol),
+];
+
+/// One string, or those of a list; of a pair such as `("a.css", {…})`, the first.
+pub fn strings(value: &Value) -> impl Iterator<Item = String> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(|item| text(item.get(0).unwrap_or(item)))
+}
+
+pub fn words(value: &Value, _: &str) -> Option<Value> {
+    Some(strings(value).collect::<Vec<_>>().join("; ")).filter(|words| !words.is_empty()).map(Value::from)
+}
+
+pub fn list(value: &Value, _: &str) -> Option<Value> {
+    Some(strings(value).collect())
+}
+
+pub fn macros_with_arguments(value: &Value, _: &str) -> Option<Value> {
+    Some(strings(value).map(|name| format!("{name}()")).collect())
+}
+
+/// Breathe also knows Python, PHP and C#, whose sources docsbuild shows as C++.
+pub fn languages(value: &Value, pattern_start: &str) -> Option<Value> {
+    let known = value.as_object()?.iter().filter(|(_, language)| *language == "c" || *language == "cpp");
+    Some(known.map(|(pattern, language)| (format!("{pattern_start}{pattern}"), language.clone())).collect())
+}
+
+/// MathJax takes a macro's body, or a list of the body, the number of parameters and the first one's default.
+pub fn math_macros(macros: &Value) -> Option<Value> {
+    let mut preamble = String::new();
+    for (name, definition) in macros.as_object()? {
+        let parts: Vec<String> = strings(definition).collect();
+        let Some((body, parameters)) = parts.split_first() else { continue };
+        let parameters: String = parameters.iter().map(|part| format!("[{part}]")).collect();
+        preamble += &format!("\\newcommand{{\\{name}}}{parameters}{{{body}}}\n");
+    }
+    Some(preamble.into())
+}
+
+pub fn flag(value: &Value, _: &str) -> Option<Value> {
+    value.as_bool().or_else(|| Some(value.as_i64()? != 0)).map(Value::from)
+}
+
+pub fn file(value: &Value, base: &str) -> Option<Value> {
+    let name = value.as_str().filter(|name| !name.is_empty())?;
+    Some(if name.contains("://") { name.into() } else { path::join(base, name).into() })
+}
+
+pub fn files(value: &Value, base: &str) -> Option<Value> {
+    Some(strings(value).map(|name| path::join(base, &name)).collect())
+}
+
+pub fn static_urls(value: &Value, _: &str) -> Option<Value> {
+    Some(strings(value).map(|name| if name.contains("://") { name } else { format!("_static/{name}") }).collect())
+}
+
+pub fn entries(value: &Value, convert: fn(&Value) -> Option<Value>) -> Option<Value> {
+    Some(Value::Object(
+        value.as_object()?.iter().filter_map(|(key, value)| Some((key.clone(), convert(value)?))).collect(),
+    ))
+}
+
+pub fn extlink(pair: &Value) -> Option<Value> {
+    let url = pair.get(0)?.as_str()?;
+    // Before Sphinx 4 the caption was a prefix.
+    Some(match pair.get(1).and_then(Value::as_str) {
+        Some(title) if title.contains("%s") => json!({"url": url, "title": title}),
+        Some(prefix) => json!({"url": url, "title": format!("{prefix}%s")}),
+        None => json!({"url": url}),
+    })
+}
+
+/// A scheme that is only allowed, in a list or with `None`, leads to the address as written.
+pub fn url_schemes(value: &Value, _: &str) -> Option<Value> {
+    let names = value.as_object().map_or_else(|| strings(value).collect(), |map| Vec::from_iter(map.keys().cloned()));
+    let own = names.into_iter().filter(|name| !matches!(&**name, "http" | "https" | "mailto" | "ftp"));
+    Some(
+        own.map(|name| {
+            (name.clone(), url_scheme(&value[&name]).unwrap_or_else(|| json!({"url": format!("{name}:%s")})))
+        })
+        .collect(),
+    )
+}
+
+fn url_scheme(value: &Value) -> Option<Value> {
+    let pattern = |value: &Value| Some(value.as_str()?.replace("{{path}}", "%s").replace("#{{fragment}}", ""));
+    let url = pattern(value.get("url").unwrap_or(value)).filter(|url| !url.contains("{{"))?;
+    Some(match value.get("title").and_then(pattern) {
+        Some(title) => json!({"url": url, "title": title}),
+        None => json!({"url": url}),
+    })
+}
+
+pub fn suffixes(value: &Value, _: &str) -> Option<Value> {
+    let pairs: Vec<(String, &str)> = match value.as_object() {
+        Some(map) => {
+            map.iter().map(|(suffix, parser)| (suffix.clone(), parser.as_str().unwrap_or("restructuredtext"))).collect()
+        }
+        None => strings(value).map(|suffix| (suffix, "restructuredtext")).collect(),
+    };
+    let extra = pairs.into_iter().filter(|(suffix, _)| ![".md", ".rst", ".ipynb"].contains(&suffix.as_str()));
+    Some(
+        extra.map(|(suffix, parser)| (suffix, if parser == "restructuredtext" { "rst" } else { "markdown" })).collect(),
+    )
+}
+
+/// MyST's other extensions are always on here, or change nothing.
+pub fn extensions(value: &Value, _: &str) -> Option<Value> {
+    let names = strings(value).map(|name| name.replace("attrs_image", "attrs_inline"));
+    Some(names.filter(|name| serde_json::from_value::<Extension>(name.as_str().into()).is_ok()).collect())
+}
+
+pub fn suppressed(value: &Value, _: &str) -> Option<Value> {
+    let covers =
+        |written: &str, name: &str| written == name || name.split('.').next() == Some(written.trim_end_matches(".*"));
+    let rows = SUPPRESSIBLE.iter().filter(|(name, _)| strings(value).any(|written| covers(&written, name)));
+    Some(rows.map(|(_, code)| (code.name(), "allow")).collect())
+}
+
+/// To Sphinx, braces and a `[` that is never closed are no wildcards.
+pub fn patterns(value: &Value, _: &str) -> Option<Value> {
+    let escaped = |pattern: String| {
+        let (closed, rest) = pattern.split_at(pattern.rfind(']').unwrap_or(0));
+        (closed.to_owned() + &rest.replace('[', "[[]")).replace('{', "[{]").replace('}', "[}]")
+    };
+    Some(strings(value).map(escaped).collect())
+}
+
+pub fn paper(latex_elements: &Value, _: &str) -> Option<Value> {
+    let size = latex_elements.get("papersize")?.as_str()?.trim_end_matches("paper");
+    if size == "a4" || size == "letter" { Some(size.into()) } else { None }
+}

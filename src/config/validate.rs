@@ -1,0 +1,72 @@
+//! What can be wrong with settings that have the right names and types.
+
+use anyhow::{Result, anyhow};
+use globset::GlobSet;
+
+use super::Config;
+use crate::diagnostic::{Code, Diagnostic, human};
+use crate::source::{Fault, Files, path};
+
+impl Config {
+    /// An error at the setting `key`.
+    pub fn fault(&self, key: &[&str], message: &str, help: &str) -> anyhow::Error {
+        human::fatal(&self.span_of(key), message, help)
+    }
+
+    /// The setting `key` names the file `name`, which cannot be read.
+    pub fn unusable_file(&self, key: &[&str], name: &str, fault: Fault) -> anyhow::Error {
+        let finding = Diagnostic::for_fault(fault, name, self.span_of(key));
+        human::fatal(&finding.span, &finding.message, &finding.help)
+    }
+
+    pub fn missing_root_page(&self) -> anyhow::Error {
+        let (name, docs) = (self.root_page(), path::shown(&self.docs));
+        let message = format!("found no root page in `{docs}`: looked for {name}.md and {name}.rst");
+        if self.settings.root_page.is_some() {
+            return self.fault(&["root-page"], &message, "name the first page of the site, from the docs folder");
+        }
+        anyhow!("{message}\nhelp: name the folder that holds it, or set `root-page` in docsbuild.toml")
+    }
+
+    /// Compiles the `patterns` of the setting `key`.
+    pub fn globs(&self, key: &[&str], patterns: &[String]) -> Result<GlobSet> {
+        path::globs(patterns).map_err(|error| {
+            let faulty = patterns.iter().find(|pattern| path::globs([pattern]).is_err()).map_or("", String::as_str);
+            let message = format!("the pattern `{faulty}` is not valid: {}", error.kind());
+            self.fault(&[key, &[faulty]].concat(), &message, "to match a `[` or a `{` itself, write `[[]` or `[{]`")
+        })
+    }
+
+    /// It goes into a style sheet as it is.
+    pub(super) fn ensure_accent_is_colour(&self) -> Result<()> {
+        let accent = self.settings.html.accent.as_deref().unwrap_or_default();
+        if accent.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.% ".contains(c)) {
+            return Ok(());
+        }
+        Err(self.fault(&["html", "accent"], "`html.accent` must be a CSS colour", "write it as in \"#c2410c\""))
+    }
+
+    /// The folders that `docsbuild.toml` names and that are not there. conf.py often names an empty
+    /// `_static`, which git does not keep.
+    pub fn missing_folders(&self, files: &Files) -> Vec<Diagnostic> {
+        let html = &self.settings.html;
+        let mut findings = Vec::new();
+        for (key, names) in [("theme", html.theme.as_slice()), ("static", &html.static_paths), ("extra", &html.extra)] {
+            for name in names {
+                if !self.is_from_conf(&["html", key])
+                    && matches!(files.find(&self.docs.join(name)), Err(Fault::Missing))
+                {
+                    let message = format!("`html.{key}` names `{name}`, which does not exist");
+                    let help = "correct the path, which starts at the docs folder, or remove it";
+                    findings.push(Diagnostic::new(
+                        Code::InvalidSetting,
+                        self.span_of(&["html", key, name]),
+                        message,
+                        help,
+                    ));
+                }
+            }
+        }
+        findings
+    }
+}
