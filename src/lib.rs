@@ -15,6 +15,8 @@ mod diagnostic;
 
 mod config;
 
+mod symbol;
+
 mod math;
 
 mod document;

@@ -4,10 +4,9 @@ use super::Writer;
 use super::member::objects;
 use super::model::{is_class, tidy};
 use super::pages::title;
-use super::signature::Signature;
-use super::text::Fields;
+use super::symbols::Within;
 use super::xml::Element;
-use crate::document::{Block, Definition, Inline};
+use crate::document::{Block, Definition, Fields, Inline};
 
 /// A section with so many entries opens with a table of them.
 const ENTRIES_FOR_OVERVIEW: usize = 4;
@@ -41,25 +40,23 @@ const SECTIONS: [(&[&str], &str, &str); 15] = [
     (&[], "Other members", "other-members"),
 ];
 
-/// Which members to show.
-pub type Filter<'a> = &'a dyn Fn(&Element) -> bool;
+/// Which sections of a compound to show, and which of their members.
+pub struct Selection<'a> {
+    pub section: &'a dyn Fn(&Element) -> bool,
+    pub member: &'a dyn Fn(&Element) -> bool,
+}
 
 impl<'a> Writer<'a> {
     /// A class, a concept or a namespace, with its declaration.
     pub(super) fn declaration(&mut self, compound: &Element) -> Definition {
-        let kind = match compound.kind() {
-            kind @ ("struct" | "union" | "concept" | "namespace") => kind,
-            _ => "class",
-        };
-        let mut term = self.targets(compound, kind);
-        term.push(self.signature(Signature::of_compound(compound)));
+        let term = self.term(compound, Within::default());
         let mut fields = Fields::default();
         let mut body = self.description(compound, &mut fields, false);
         self.add_relatives(&mut fields, "Inherited by", compound, "derivedcompoundref");
-        if kind != "namespace" {
+        if compound.kind() != "namespace" {
             self.add_header(&mut fields, compound);
         }
-        body.extend(fields.into_block());
+        self.place_fields(&mut body, fields);
         Definition { terms: vec![term], body }
     }
 
@@ -77,7 +74,7 @@ impl<'a> Writer<'a> {
     pub(super) fn inner_compounds(&mut self, compound: &Element) -> Vec<Block> {
         let mut blocks = Vec::new();
         for (child, heading, anchor) in INNER {
-            let inner: Vec<_> = self.api.inner(compound, child).collect();
+            let inner: Vec<_> = self.api.inner(compound, child).filter(|inner| self.shows(inner)).collect();
             let is_c = child == "innerclass" && inner.iter().all(|class| class.kind() != "class");
             if let Some(overview) = self.overview(&inner, label) {
                 blocks.extend([
@@ -89,16 +86,16 @@ impl<'a> Writer<'a> {
         blocks
     }
 
-    pub(super) fn sections(&mut self, compound: &Element, filter: Filter) -> Vec<Block> {
-        let (own, usual): (Vec<_>, Vec<_>) =
-            compound.children("sectiondef").partition(|it| it.child("header").is_present());
+    pub(super) fn sections(&mut self, compound: &Element, selection: &Selection) -> Vec<Block> {
+        let sections = compound.children("sectiondef").filter(|section| (selection.section)(section));
+        let (own, usual): (Vec<_>, Vec<_>) = sections.partition(|it| it.child("header").is_present());
         let mut blocks = Vec::new();
         for section in own {
             let heading = self.line(section.child("header"));
             let description = self.blocks(section.child("description"));
-            let entries = self.entries(compound, section.shown_elements(), filter);
+            let entries = self.entries(compound, section.shown_elements(), selection);
             if !entries.is_empty() {
-                let anchor = format!("{}-members", super::model::readable_anchor(&section.child("header").text()));
+                let anchor = format!("{}-members", super::places::readable_anchor(&section.child("header").text()));
                 blocks.extend([self.heading(2, heading, &anchor)].into_iter().chain(description).chain(entries));
             }
         }
@@ -106,7 +103,7 @@ impl<'a> Writer<'a> {
             let members =
                 usual.iter().flat_map(|section| section.shown_elements().map(move |member| (section, member)));
             let members = members.filter(|(section, member)| section_of(compound, section, member) == index);
-            let entries = self.entries(compound, members.map(|(_, member)| member), filter);
+            let entries = self.entries(compound, members.map(|(_, member)| member), selection);
             if !entries.is_empty() {
                 blocks.extend([self.heading(2, vec![Inline::text(heading)], anchor)].into_iter().chain(entries));
             }
@@ -119,7 +116,7 @@ impl<'a> Writer<'a> {
         &mut self,
         compound: &Element,
         listed: impl Iterator<Item = &'e Element>,
-        filter: Filter,
+        selection: &Selection,
     ) -> Vec<Block>
     where
         'a: 'e,
@@ -127,7 +124,11 @@ impl<'a> Writer<'a> {
         let api = self.api;
         let defined =
             |member: &'e Element| if member.name == "memberdef" { Some(member) } else { api.member(member.id()) };
-        let members: Vec<&Element> = listed.filter_map(defined).filter(|member| filter(member)).collect();
+        let mut members: Vec<&Element> = listed.filter_map(defined).collect();
+        members.retain(|member| self.shows(member) && (selection.member)(member));
+        if self.options.has("sort") {
+            members.sort_by_key(|member| member.field("name"));
+        }
         if members.is_empty() {
             return Vec::new();
         }
@@ -139,46 +140,9 @@ impl<'a> Writer<'a> {
         let mut listed = if is_worth_overview { members } else { elsewhere };
         listed.dedup_by(|a, b| a.field("name") == b.field("name"));
         let (overview, nested) = (self.overview(&listed, label), api.nested_types(compound));
-        let definitions = here.into_iter().map(|member| self.member(member, Some(compound), &nested)).collect();
+        let within = Within { compound: Some(compound), enumeration: None };
+        let definitions = here.into_iter().map(|member| self.member(member, within, &nested)).collect();
         overview.into_iter().chain(objects(definitions)).collect()
-    }
-
-    /// Links to the members that a class has from each of its bases.
-    pub(super) fn inherited(&mut self, class: &Element) -> Vec<Block> {
-        let (api, mut bases, mut blocks) = (self.api, vec![class], Vec::new());
-        let mut names: Vec<&str> = class.members().map(|member| member.field("name")).collect();
-        let mut next = 0;
-        while let Some(&derived) = bases.get(next) {
-            next += 1;
-            let public = derived.children("basecompoundref").filter(|base| base.attribute("prot") == "public");
-            for base in public.filter_map(|base| api.compound(base.id())) {
-                if bases.iter().any(|seen| seen.id() == base.id()) {
-                    continue;
-                }
-                bases.push(base);
-                let is_special = |it: &Element| {
-                    it.kind() == "friend" || (it.kind() == "function" && it.child("type").content.is_empty())
-                };
-                let mut links = Vec::new();
-                for member in base.members().filter(|it| it.attribute("prot") == "public" && !is_special(it)) {
-                    if !names.contains(&member.field("name")) {
-                        names.push(member.field("name"));
-                        links.push(self.link(member.id(), vec![label(member)]));
-                    }
-                }
-                if !links.is_empty() {
-                    let from = [
-                        vec![Inline::text("From ")],
-                        self.link(base.id(), vec![label(base)]),
-                        vec![Inline::text(": ")],
-                    ];
-                    blocks.push(Block::Paragraph([from.concat(), links.join(&Inline::text(", "))].concat()));
-                }
-            }
-        }
-        let heading =
-            (!blocks.is_empty()).then(|| self.heading(2, vec![Inline::text("Inherited members")], "inherited-members"));
-        heading.into_iter().chain(blocks).collect()
     }
 }
 

@@ -44,6 +44,7 @@ impl Writer<'_> {
                 let content = self.inlines(element);
                 vec![Inline::link(self.reference(ReferenceKind::Address, element.attribute("url").into()), content)]
             }
+            "verbatim" if super::embedded_rst::is_inline_rst(element) => self.rst_inlines(element),
             "anchor" => vec![self.mark(element.id())],
             "formula" => vec![Inline::math(tex(&element.text()), self.span.clone())],
             "image" => self.image(element).into_iter().collect(),

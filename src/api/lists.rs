@@ -21,7 +21,8 @@ pub struct PageList<'a> {
 }
 
 pub fn all<'a>(api: &'a Api, layout: &Layout) -> Vec<PageList<'a>> {
-    let of_kind = |kinds: &[&str]| api.compounds().filter(|it| kinds.contains(&it.kind())).collect::<Vec<_>>();
+    let of_kind =
+        |kinds: &[&str]| api.published_compounds().filter(|it| kinds.contains(&it.kind())).collect::<Vec<_>>();
     let outermost = |kind, child| {
         let inner: FxHashSet<_> = api.compounds().flat_map(|it| it.children(child)).map(Element::id).collect();
         of_kind(&[kind]).into_iter().filter(|it| !inner.contains(it.id()) && it.id() != "indexpage").collect::<Vec<_>>()
@@ -32,9 +33,9 @@ pub fn all<'a>(api: &'a Api, layout: &Layout) -> Vec<PageList<'a>> {
         class.child("derivedcompoundref").is_present() && api.inner(class, "basecompoundref").next().is_none()
     };
     let globals = api
-        .compounds()
+        .published_compounds()
         .filter(|it| !is_class(it))
-        .flat_map(|it| it.members().filter(|member| api.is_at_home(member, it)));
+        .flat_map(|it| it.members().filter(|member| api.is_at_home(member, it) && !member.is_hidden()));
     let lists = [
         ("pages", "Related pages", outermost("page", "innerpage")),
         ("topics", "Topics", outermost("group", "innergroup")),

@@ -3,66 +3,61 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
-use super::model::{doxygen_anchor, is_class, is_unnamed, readable_anchor};
-use super::signature::Signature;
-use super::text::Fields;
+use super::model::is_unnamed;
+use super::places::doxygen_anchor;
+use super::symbols::Within;
 use super::xml::Element;
-use crate::document::{Block, Cell, Definition, DefinitionKind, Inline, Node, Table, Target, TargetKind, walk};
+use crate::document::{Block, Cell, Definition, DefinitionKind, Fields, Inline, Node, Table, walk};
 
 /// The unnamed types of a class's fields, by the field's id.
 pub type NestedTypes<'a> = FxHashMap<&'a str, &'a Element>;
 
 impl Writer<'_> {
-    /// `owner` is the compound that it is shown as a part of, if any.
-    pub(super) fn member(&mut self, member: &Element, owner: Option<&Element>, nested: &NestedTypes) -> Definition {
-        let is_field = owner.is_some_and(is_class) || self.api.name(member).contains('.');
-        let kind = match member.kind() {
-            _ if member.name == "enumvalue" => "enumerator",
-            "define" => "macro",
-            "typedef" => "type",
-            "enum" => "enum",
-            "variable" | "property" if is_field => "member",
-            "variable" | "property" => "var",
-            _ => "function",
-        };
-        let nested = nested.get(member.id());
-        let mut term = self.targets(member, kind);
-        term.extend(nested.map(|nested| self.mark(nested.id())));
-        term.push(self.signature(Signature::of_member(member)));
+    pub(super) fn member(&mut self, member: &Element, within: Within, nested: &NestedTypes) -> Definition {
+        let unnamed_type = nested.get(member.id()).copied();
+        let mut term = self.term(member, within);
+        if let Some(unnamed_type) = unnamed_type {
+            term.insert(term.len().saturating_sub(1), self.mark(unnamed_type.id()));
+        }
 
         let mut fields = Fields::default();
         let mut body = self.description(member, &mut fields, false);
-        if let Some(nested) = nested.filter(|_| body.is_empty()) {
-            body = self.description(nested, &mut fields, false);
+        if let Some(unnamed_type) = unnamed_type
+            && body.is_empty()
+        {
+            body = self.description(unnamed_type, &mut fields, false);
         }
-        self.add_relatives(&mut fields, "Overrides", member, "reimplements");
-        self.add_relatives(&mut fields, "Overridden by", member, "reimplementedby");
-        if owner.is_some_and(|owner| matches!(owner.kind(), "group" | "namespace")) && self.page.is_some() {
+        if !self.options.has("outline") {
+            self.add_relatives(&mut fields, "Overrides", member, "reimplements");
+            self.add_relatives(&mut fields, "Overridden by", member, "reimplementedby");
+        }
+        if within.compound.is_some_and(|owner| matches!(owner.kind(), "group" | "namespace")) && !self.is_embedding() {
             self.add_header(&mut fields, member);
         }
-        let inner = nested.map(|nested| self.api.nested_types(nested)).unwrap_or_default();
-        let parts = member.children("enumvalue").chain(nested.iter().flat_map(|nested| nested.members()));
-        body.extend(objects(parts.map(|part| self.member(part, nested.copied(), &inner)).collect()));
-        body.extend(fields.into_block());
+
+        let mut parts = Vec::new();
+        for value in member.children("enumvalue") {
+            parts.push(self.member(value, Within { compound: None, enumeration: Some(member) }, nested));
+        }
+        if let Some(unnamed_type) = unnamed_type {
+            let inner = self.api.nested_types(unnamed_type);
+            for field in unnamed_type.members() {
+                parts.push(self.member(field, Within { compound: Some(unnamed_type), enumeration: None }, &inner));
+            }
+        }
+        body.extend(objects(parts));
+        self.place_fields(&mut body, fields);
         Definition { terms: vec![term], body }
     }
 
-    /// The symbol with its readable anchor, then the anchor that old links use.
-    pub(super) fn targets(&mut self, symbol: &Element, kind: &str) -> Vec<Inline> {
-        let Some(place) = self.api.place(symbol.id()) else { return Vec::new() };
-        let anchor = (self.claim)(&match self.page {
-            Some(_) if !place.anchor.is_empty() => place.anchor.clone(),
-            Some(_) => format!("{kind}-{}", readable_anchor(&place.name)),
-            None => format!("{}{}", if place.is_cpp { "" } else { "c." }, readable_anchor(&place.name)),
-        });
-        // A friend class is documented elsewhere.
-        let is_other = symbol.kind() == "friend" && symbol.field("argsstring").is_empty();
-        let target_kind = if place.name.is_empty() || is_other { TargetKind::Local } else { TargetKind::Symbol };
-        let target = Target {
-            object_type: format!("{}:{kind}", if place.is_cpp { "cpp" } else { "c" }),
-            ..Target::new(target_kind, &place.name, anchor, self.span.clone())
-        };
-        vec![Inline::Target(Box::new(target)), self.mark(symbol.id())]
+    /// They end the description, unless the settings want them after its first paragraph.
+    pub(super) fn place_fields(&self, body: &mut Vec<Block>, fields: Fields) {
+        let Some(fields) = fields.into_block() else { return };
+        if self.settings.api.parameters_first {
+            body.insert(usize::from(matches!(body.first(), Some(Block::Paragraph(_)))), fields);
+        } else {
+            body.push(fields);
+        }
     }
 
     /// Links to what `symbol` names in its children called `child`.
@@ -72,6 +67,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn add_header(&self, fields: &mut Fields, symbol: &Element) {
+        if !self.settings.api.show_headers || self.options.has("outline") {
+            return;
+        }
         let file = self.api.file_at(symbol.file());
         fields.add_list("Header", file.map(|file| self.link(file.id(), vec![Inline::Code(super::pages::title(file))])));
     }
@@ -84,7 +82,8 @@ impl Writer<'_> {
             // Doxygen can show a simple struct within the page of its group or file, so old links lead here.
             let parts = page.map(|page| (page, self.api.simple_struct_parts(entry))).into_iter();
             let ids = parts.flat_map(|(page, ids)| ids.into_iter().map(move |id| (doxygen_anchor(page, id), id)));
-            let marks: Vec<_> = ids.filter(|(anchor, _)| marked.insert(*anchor)).map(|(_, id)| self.mark(id)).collect();
+            let marks: Vec<_> =
+                ids.filter(|(anchor, _)| marked.insert(*anchor)).map(|(_, id)| self.old_address(id)).collect();
             let name = [marks, self.link(entry.id(), vec![name(entry)])].concat();
             rows.push(vec![Cell::new(vec![Block::Plain(name)]), Cell::new(self.brief(entry))]);
         }
@@ -96,10 +95,13 @@ impl Writer<'_> {
     }
 
     /// The first sentence, if that defines no anchor, which belongs to the entry itself.
-    fn brief(&self, entry: &Element) -> Vec<Block> {
-        let mut scratch = Writer { claim: &mut str::to_owned, span: self.span.clone(), ..*self };
-        let first = entry.descriptions().into_iter().find_map(|it| it.children("para").next());
-        let mut blocks = first.map(|paragraph| scratch.blocks(paragraph)).unwrap_or_default();
+    fn brief(&mut self, entry: &Element) -> Vec<Block> {
+        let Some(first) = entry.descriptions().into_iter().find_map(|it| it.children("para").next()) else {
+            return Vec::new();
+        };
+        self.is_repeating = true;
+        let mut blocks = self.blocks(first);
+        self.is_repeating = false;
         blocks.truncate(1);
         let mut has_anchor = false;
         walk(&blocks, &mut |node| has_anchor |= matches!(node, Node::Inline(Inline::Target(_))));

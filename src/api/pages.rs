@@ -7,12 +7,20 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::compound::Selection;
+use super::extract::ApiProject;
 use super::member::objects;
-use super::model::{claim, tidy};
+use super::model::tidy;
 use super::xml::Element;
-use super::{Api, Writer, lists};
+use super::{Api, Host, Writer, lists};
+use crate::config::Config;
+use crate::diagnostic::Diagnostic;
 use crate::document::{Block, Document, Entry, Inline, Page, Toctree, ToctreeOptions};
 use crate::source::{PageName, Source, path};
+
+/// Makes the document of a page from what the given function writes into it. The parser does that.
+pub type Generate<'a> =
+    &'a (dyn Fn(&PageName, &Arc<Source>, &dyn Fn(&mut dyn Host) -> Vec<Block>) -> (Document, Vec<Diagnostic>) + Sync);
 
 /// Where the reference goes in a site.
 #[derive(Clone, PartialEq)]
@@ -21,7 +29,6 @@ pub struct Layout {
     pub folder: String,
     /// The pages in it that the project's own pages name.
     pub named: BTreeSet<String>,
-    pub math_preamble: String,
 }
 
 #[derive(Default)]
@@ -33,49 +40,33 @@ pub struct ReferencePages {
 
 impl Api {
     /// Without a layout there are no pages, but embedded parts may still show images.
-    pub fn pages(&self, docs: &Path, layout: Option<&Layout>) -> ReferencePages {
+    pub fn pages(
+        &self,
+        project: &ApiProject,
+        layout: Option<&Layout>,
+        config: &Config,
+        generate: Generate,
+    ) -> ReferencePages {
         let names = std::fs::read_dir(&self.xml_folder).into_iter().flatten().flatten();
         let names = names.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| self.has_image(name));
         let folder = layout.map(|layout| &*layout.folder);
         let images = names.map(|name| (image_path(folder, &name), self.xml_folder.join(name))).collect();
         let Some(layout) = layout else { return ReferencePages { images, pages: Vec::new() } };
 
-        let compounds: Vec<_> = self.compounds().filter(|compound| compound.id() != "indexpage").collect();
-        let of_compound = |it: &&Element| self.page(docs, layout, it.id(), Some(it), |writer| writer.compound_page(it));
+        let maker = PageMaker { project, folder: &layout.folder, config, generate };
+        let compounds: Vec<_> = self.published_compounds().filter(|compound| compound.id() != "indexpage").collect();
+        let of_compound = |it: &&Element| maker.page(it.id(), Some(it), &|writer| writer.compound_page(it));
         let mut pages: Vec<_> = compounds.par_iter().map(of_compound).collect();
         let lists = lists::all(self, layout);
         for list in lists.iter().filter(|list| self.compound(list.name).is_none()) {
-            pages.push(self.page(docs, layout, list.name, None, |writer| writer.list_page(list)));
+            pages.push(maker.page(list.name, None, &|writer| writer.list_page(list)));
         }
         let main = self.compound("indexpage");
-        pages.push(self.page(docs, layout, "index", main, |writer| writer.index_page(main, &lists)));
+        pages.push(maker.page("index", main, &|writer| writer.index_page(main, &lists)));
         ReferencePages { pages, images }
     }
 
-    fn page(
-        &self,
-        docs: &Path,
-        layout: &Layout,
-        name: &str,
-        compound: Option<&Element>,
-        write: impl FnOnce(&mut Writer) -> Vec<Block>,
-    ) -> Arc<Page> {
-        let page_name = PageName::new(&path::join(&layout.folder, name));
-        let source = Source::new(docs.join(&*page_name), "");
-        // The links of a Markdown file start from that file.
-        let written_in = compound.filter(|it| it.kind() == "page").and_then(|it| self.source_of(it.file()));
-        let span = written_in.map_or_else(|| source.clone(), |file| Source::new(file, "")).first_line();
-        let mut taken = FxHashSet::default();
-        let claim = &mut |wanted: &str| claim(&mut taken, wanted);
-        let blocks = write(&mut Writer { api: self, folder: Some(&layout.folder), span, claim, page: Some(name) });
-        // The docs need not list each page, and a list only repeats what the other pages say.
-        let flags = ["orphan"].into_iter().chain(compound.is_none().then_some("nosearch"));
-        let fields = flags.map(|flag| (flag.to_owned(), String::new())).collect();
-        let document = Document { blocks, fields, ..Document::default() };
-        Arc::new(Page::new(page_name, source, document, Vec::new(), &layout.math_preamble))
-    }
-
-    fn source_of(&self, file: &str) -> Option<&PathBuf> {
+    pub(super) fn source_of(&self, file: &str) -> Option<&PathBuf> {
         self.sources
             .iter()
             .filter(|source| !file.is_empty() && source.ends_with(file))
@@ -88,6 +79,36 @@ impl Api {
     }
 }
 
+struct PageMaker<'a> {
+    project: &'a ApiProject,
+    folder: &'a str,
+    config: &'a Config,
+    generate: Generate<'a>,
+}
+
+impl PageMaker<'_> {
+    fn page(&self, name: &str, compound: Option<&Element>, write: &dyn Fn(&mut Writer) -> Vec<Block>) -> Arc<Page> {
+        let settings = &self.config.settings;
+        let page_name = PageName::new(&path::join(self.folder, name));
+        let source = Source::new(self.config.docs.join(&*page_name), "");
+        // The links of a Markdown file start from that file.
+        let written_in = compound.filter(|it| it.kind() == "page").and_then(|it| self.project.api.source_of(it.file()));
+        let span = written_in.map_or_else(|| source.clone(), |file| Source::new(file, "")).first_line();
+        let (mut document, findings) = (self.generate)(&page_name, &source, &|host| {
+            let mut writer = Writer::new(self.project, settings, host, span.clone());
+            writer.page = Some(name);
+            write(&mut writer)
+        });
+        document.is_api_reference = true;
+        // The docs need not list each page, and a list only repeats what the other pages say.
+        document.fields.insert("orphan".to_owned(), String::new());
+        if compound.is_none() {
+            document.fields.insert("nosearch".to_owned(), String::new());
+        }
+        Arc::new(Page::new(page_name, source, document, findings, &settings.syntax.math_preamble))
+    }
+}
+
 impl Writer<'_> {
     fn compound_page(&mut self, compound: &Element) -> Vec<Block> {
         let mut blocks = vec![self.heading(1, vec![Inline::Text(title(compound))], "page-title")];
@@ -97,7 +118,7 @@ impl Writer<'_> {
             blocks.extend(objects(vec![self.declaration(compound)]));
         }
         blocks.extend(self.inner_compounds(compound));
-        blocks.extend(self.sections(compound, &|_| true));
+        blocks.extend(self.sections(compound, &Selection { section: &|_| true, member: &|_| true }));
         blocks.extend(self.inherited(compound));
         let below = ["innerpage", "innergroup"].into_iter().flat_map(|child| self.api.inner(compound, child));
         blocks.extend(self.toctree(below.map(Element::id), true));

@@ -3,49 +3,23 @@
 use std::mem;
 
 use super::Writer;
+use super::embedded_rst::is_inline_rst;
 use super::inline::{html, tex, trimmed};
+use super::writer::Documented;
 use super::xml::{Content, Element};
 use crate::document::{
-    Alignment, Block, Cell, Definition, DefinitionKind, Equation, Figure, FigureKind, Formula, Inline, List, Numbering,
-    PanelKind, Table, Tone, tighten,
+    Alignment, Block, Cell, Definition, DefinitionKind, Equation, Fields, Figure, FigureKind, Formula, Inline, List,
+    Numbering, PanelKind, Table, Tone, tighten,
 };
-
-/// The order in which they follow a description, whatever the comment's.
-const FIELD_ORDER: [&str; 7] =
-    ["Template parameters", "Parameters", "Returns", "Return values", "Throws", "Precondition", "Postcondition"];
-
-/// The labelled parts of a comment, such as "Returns". Those with the same label are one.
-#[derive(Default)]
-pub struct Fields(Vec<(&'static str, Vec<Block>)>);
-
-impl Fields {
-    pub fn add(&mut self, label: &'static str, mut body: Vec<Block>) {
-        let Some((_, blocks)) = self.0.iter_mut().find(|(known, _)| *known == label) else {
-            return self.0.extend((!body.is_empty()).then_some((label, body)));
-        };
-        match (blocks.last_mut(), &mut body[..]) {
-            (Some(Block::Definitions(_, rows)), [Block::Definitions(_, more)]) => rows.append(more),
-            _ => blocks.append(&mut body),
-        }
-    }
-
-    /// Each item is a line of text.
-    pub fn add_list(&mut self, label: &'static str, items: impl IntoIterator<Item = Vec<Inline>>) {
-        let line = items.into_iter().collect::<Vec<_>>().join(&Inline::text(", "));
-        self.add(label, Vec::from_iter((!line.is_empty()).then_some(Block::Paragraph(line))));
-    }
-
-    pub fn into_block(mut self) -> Option<Block> {
-        self.0.sort_by_key(|(label, _)| FIELD_ORDER.iter().position(|known| known == label).unwrap_or(usize::MAX));
-        let field = |(label, body)| Definition { terms: vec![vec![Inline::text(label)]], body };
-        (!self.0.is_empty())
-            .then(|| Block::Definitions(DefinitionKind::Fields, self.0.into_iter().map(field).collect()))
-    }
-}
 
 impl Writer<'_> {
     /// The brief and the details. Only with `has_sections` do the comment's headings open sections of the page.
     pub(super) fn description(&mut self, documented: &Element, fields: &mut Fields, has_sections: bool) -> Vec<Block> {
+        if self.options.has("outline") {
+            return Vec::new();
+        }
+        let (id, file) = (documented.id().to_owned(), documented.file().to_owned());
+        self.documented = Documented { id, file, line: documented.line() };
         let level = has_sections.then_some(2);
         for (name, label) in [("satisfies", "Satisfies"), ("verifies", "Verifies")] {
             let requirements = documented.child(name).children("requirement");
@@ -113,6 +87,8 @@ impl Writer<'_> {
             "htmlonly" if element.has("block") || has_block_tag(&element.text()) => {
                 vec![Block::Html(Box::new(html(element)))]
             }
+            "verbatim" if is_inline_rst(element) => return None,
+            "verbatim" if let Some(blocks) = self.rst_blocks(element) => blocks,
             "verbatim" | "preformatted" => {
                 vec![Block::code(element.text().trim_start_matches('\n').trim_end(), "text")]
             }
@@ -146,7 +122,7 @@ impl Writer<'_> {
         let title = self.line(section.child("title"));
         let heading = match level.zip(self.page) {
             _ if title.is_empty() => return self.flow(section, fields, level),
-            Some((level, page)) => self.heading(level, title, super::model::doxygen_anchor(page, section.id())),
+            Some((level, page)) => self.heading(level, title, super::places::doxygen_anchor(page, section.id())),
             None => Block::panel(PanelKind::Rubric, [vec![self.mark(section.id())], title].concat(), Vec::new()),
         };
         [heading].into_iter().chain(self.flow(section, fields, level.map(|level| level + 1))).collect()
@@ -202,7 +178,7 @@ impl Writer<'_> {
             }
             rows.push(Definition { terms: vec![term], body: self.blocks(item.child("parameterdescription")) });
         }
-        fields.add(label, vec![Block::Definitions(DefinitionKind::Fields, rows)]);
+        fields.add_rows(label, rows);
     }
 
     fn list(&mut self, list: &Element) -> Block {

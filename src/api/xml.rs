@@ -1,5 +1,6 @@
 //! Doxygen's XML as a tree that owns its text, without the parts that no page shows.
 
+mod definitions;
 mod external;
 mod see;
 mod visibility;
@@ -39,6 +40,9 @@ pub enum Content {
     Text(String),
     Element(Element),
 }
+
+/// The index of a member's section in its compound, and its own in that section.
+pub type MemberPosition = (usize, usize);
 
 /// What the Doxyfile says about how its XML is to be read.
 #[derive(Default)]
@@ -94,6 +98,7 @@ impl Element {
             "memberdef" | "enumvalue" => see::mend_brief(self),
             "compounddef" => {
                 see::mend_brief(self);
+                definitions::join(self);
                 options.visibility.mark(self);
             }
             "ref" if !self.attribute("external").is_empty() => {
@@ -214,6 +219,34 @@ impl Element {
     /// Of a compound: the members that it defines or only lists.
     pub fn all_members(&self) -> impl Iterator<Item = &Self> {
         self.children("sectiondef").flat_map(Self::elements).filter(|it| it.name.starts_with("member"))
+    }
+
+    /// Those of [`Self::members`] that it defines.
+    pub fn defined_members(&self) -> Vec<(MemberPosition, &Self)> {
+        let mut members = Vec::new();
+        for (section_index, section) in self.content.iter().enumerate() {
+            let Content::Element(section) = section else { continue };
+            for (index, member) in section.content.iter().enumerate() {
+                if let Content::Element(member) = member
+                    && member.name == "memberdef"
+                    && !member.is_left_out()
+                {
+                    members.push(((section_index, index), member));
+                }
+            }
+        }
+        members
+    }
+
+    pub fn member_at(&self, (section, member): MemberPosition) -> Option<&Self> {
+        let Content::Element(section) = self.content.get(section)? else { return None };
+        let Content::Element(member) = section.content.get(member)? else { return None };
+        Some(member)
+    }
+
+    /// The line that declares it.
+    pub fn line(&self) -> usize {
+        self.child("location").attribute("line").parse().unwrap_or_default()
     }
 
     pub fn visit<'e>(&'e self, see: &mut impl FnMut(&'e Self)) {

@@ -23,7 +23,7 @@ pub use edition::{Edition, Format, Question};
 use globset::GlobSet;
 use jiff::Timestamp;
 use layer::{Layer, Places};
-pub use programs::{ApiProjectSettings, StepSettings};
+pub use programs::{ApiProjectSettings, ApiSettings, HeaderLanguage, StepSettings};
 use serde::Deserialize;
 use serde_json::Value;
 pub use settings::{Extension, LinkPattern, SectionLabels, Settings, Syntax};

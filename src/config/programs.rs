@@ -41,6 +41,8 @@ pub struct ApiSettings {
     /// The options that each of Breathe's directives has without saying so.
     pub embed_options: Vec<String>,
     pub autolink: bool,
+    /// Those of other projects, which references may name though nothing here describes them.
+    pub external_symbols: Vec<String>,
     /// The language of the headers whose path matches a pattern.
     pub languages: BTreeMap<String, HeaderLanguage>,
     /// Breathe's directives prefer a declaration in a header to one in a file with such a suffix.
@@ -91,6 +93,7 @@ impl Default for ApiSettings {
             sources_aliases: BTreeMap::new(),
             embed_options: Vec::new(),
             autolink: true,
+            external_symbols: Vec::new(),
             languages: BTreeMap::new(),
             implementation_suffixes: [".c", ".cc", ".cpp"].map(String::from).to_vec(),
             show_macro_values: true,

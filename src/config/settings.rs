@@ -85,6 +85,8 @@ pub struct SyntaxSettings {
     pub function_parentheses: bool,
     /// Whether toctrees list the symbols of a page, as they do its sections.
     pub symbols_in_contents: bool,
+    /// Whether a page such as `module/FindKettle` describes the CMake object that its title names.
+    pub cmake_pages: bool,
     pub highlight_language: String,
     /// TeX that defines macros for every formula.
     pub math_preamble: String,
@@ -108,6 +110,7 @@ impl Default for SyntaxSettings {
             attribute_macros: Vec::new(),
             function_parentheses: true,
             symbols_in_contents: true,
+            cmake_pages: false,
             highlight_language: String::new(),
             math_preamble: String::new(),
             rst_prolog: String::new(),

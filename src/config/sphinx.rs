@@ -94,6 +94,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("breathe_implementation_filename_extensions", "api.implementation-suffixes", list),
     ("breathe_show_define_initializer", "api.show-macro-values", flag),
     ("breathe_show_enumvalue_initializer", "api.show-enumerator-values", flag),
+    ("nitpick_ignore", "api.external-symbols", |value, _| second_of_pairs(value)),
     ("breathe_show_include", "api.show-headers", flag),
     ("breathe_order_parameters_first", "api.parameters-first", flag),
     ("breathe_use_project_refids", "api.project-in-ids", flag),
@@ -206,6 +207,9 @@ fn apply_extensions(module: &Module, extensions: &[String], settings: &mut Value
         module.values.contains_key("intersphinx_mapping") || module.computed.contains_key("intersphinx_mapping");
     if is_rocm || maps_projects || ["autodoc", "autoapi", "intersphinx"].into_iter().any(uses) {
         settings["external-references"] = true.into();
+    }
+    if uses("moderncmakedomain") || extensions.iter().any(|extension| extension == "cmake") {
+        settings["syntax"]["cmake-pages"] = true.into();
     }
     if is_rocm {
         append(&mut settings["syntax"]["extensions"], ROCM_EXTENSIONS.map(String::from));

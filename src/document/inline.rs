@@ -1,6 +1,6 @@
 //! What a line of text is made of.
 
-use super::{Anchor, Formula, Reference, ReferenceKind, Target};
+use super::{Anchor, Formula, Reference, ReferenceKind, Target, TargetKind};
 use crate::source::Span;
 
 #[derive(Clone, Debug, Hash)]
@@ -30,6 +30,11 @@ impl Inline {
 
     pub fn link(reference: Reference, content: Vec<Inline>) -> Self {
         Self::Link(Box::new(Link { reference, content, tooltip: String::new() }))
+    }
+
+    /// An id that only addresses lead to.
+    pub fn anchor(anchor: Anchor, span: &Span) -> Self {
+        Self::Target(Box::new(Target::new(TargetKind::Anchor, "", anchor, span.clone())))
     }
 
     pub fn classed(classes: &str, content: Vec<Inline>) -> Self {

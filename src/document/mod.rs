@@ -3,20 +3,24 @@
 //! A [`Document`] is immutable and knows nothing of other pages: its links are [`Reference`]s,
 //! which the site resolves. Its [`Outline`] is all that other pages need to know about it.
 
+mod fields;
 mod formula;
 mod inline;
 mod outline;
 mod reference;
+mod signature;
 mod walk;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub use fields::Fields;
 pub use formula::Formula;
 pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, css_length, plain_text};
 pub use outline::{Outline, Part, Section};
-pub use reference::{Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name};
+pub use reference::{Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name, symbol_targets};
+pub use signature::signature;
 pub use walk::{Node, references, walk};
 
 use crate::diagnostic::Diagnostic;
@@ -66,6 +70,8 @@ pub struct Document {
     pub withheld_toctrees: Vec<Arc<Toctree>>,
     /// It lacks text that a step or Doxygen would have provided.
     pub is_incomplete: bool,
+    /// It is one of the pages that are made from Doxygen's output alone.
+    pub is_api_reference: bool,
 }
 
 impl Document {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Anchor, Block, FigureKind, Inline, Node, Reference, Target, TargetKind, Toctree, normalize_name, plain_text, walk,
 };
+use crate::symbol::{Kind, Symbol};
 
 #[derive(Default)]
 pub struct Outline {
@@ -30,6 +31,8 @@ pub enum Part {
     Section(Section),
     /// An index into [`Outline::toctrees`].
     Toctree(usize),
+    /// The entry of a symbol, with its members as its parts.
+    Symbol(Section),
 }
 
 pub struct Section {
@@ -145,7 +148,30 @@ impl Outline {
         }
         if target.redirect.is_none() {
             self.anchors.entry(target.anchor.clone()).or_default();
+        }
+        if target.redirect.is_none() && target.kind != TargetKind::Anchor {
             self.targets.push(target.clone());
+        }
+        if let Some(symbol) = &target.symbol
+            && symbol.is_in_contents
+            && !symbol.name.is_anonymous()
+        {
+            self.add_symbol_part(target, symbol);
+        }
+    }
+
+    /// A member goes under the symbol before it, if that is its scope.
+    fn add_symbol_part(&mut self, target: &Target, symbol: &Symbol) {
+        let is_call = matches!(symbol.kind, Kind::Function | Kind::Other("function" | "method"));
+        let title = format!("{}{}", target.name, if is_call { "()" } else { "" });
+        let entry = Section { level: usize::MAX, title, anchor: target.anchor.clone(), parts: Vec::new() };
+        let parts = innermost(&mut self.parts, usize::MAX);
+        let is_scope = |outer: &Section| {
+            target.name.strip_prefix(&outer.title).is_some_and(|rest| rest.starts_with(symbol.domain.separator()))
+        };
+        match parts.last_mut() {
+            Some(Part::Symbol(outer)) if is_scope(outer) => outer.parts.push(Part::Symbol(entry)),
+            _ => parts.push(Part::Symbol(entry)),
         }
     }
 
@@ -176,7 +202,7 @@ fn title(content: &[Inline]) -> String {
 fn sections(parts: &[Part]) -> impl Iterator<Item = &Section> {
     parts.iter().filter_map(|part| match part {
         Part::Section(section) => Some(section),
-        Part::Toctree(_) => None,
+        Part::Toctree(_) | Part::Symbol(_) => None,
     })
 }
 

@@ -1,6 +1,10 @@
 //! The two ends of a link: what a page asks for, and what a page offers.
 
+use std::sync::Arc;
+
+use super::Inline;
 use crate::source::Span;
+use crate::symbol::{Domain, Name, Query, Symbol, Wanted};
 
 /// An id within a page.
 pub type Anchor = String;
@@ -14,11 +18,29 @@ pub struct Reference {
     pub from_included_file: bool,
     /// If it leads nowhere it is just text, and no fault.
     pub is_optional: bool,
+    /// The symbol that it means, or may mean.
+    pub query: Option<Arc<Query>>,
 }
 
 impl Reference {
     pub fn new(kind: ReferenceKind, name: impl Into<String>, span: Span) -> Self {
-        Self { kind, name: name.into(), span, from_included_file: false, is_optional: false }
+        Self { kind, name: name.into(), span, from_included_file: false, is_optional: false, query: None }
+    }
+
+    pub fn to_symbol(written: &str, query: Query, span: Span) -> Self {
+        Self { query: Some(Arc::new(query)), ..Self::new(ReferenceKind::Target(TargetKind::Symbol), written, span) }
+    }
+
+    /// For a name in a declaration or an expression, which may well be another library's.
+    pub fn to_name_in_code(domain: Domain, name: &Name, scope: &Arc<Name>, span: &Span) -> Self {
+        let query = Query {
+            domain: Some(domain),
+            wanted: Wanted::InCode,
+            name: name.clone(),
+            scope: scope.clone(),
+            overload: None,
+        };
+        Self::to_symbol(&name.written(domain), query, span.clone()).optional()
     }
 
     pub fn optional(self) -> Self {
@@ -37,6 +59,11 @@ pub enum ReferenceKind {
     ListedName,
     /// A target of one kind, anywhere in the site.
     Target(TargetKind),
+    /// A symbol, shown by its declaration and by those of its members down to `depth`.
+    Declarations {
+        depth: u8,
+        skips_root: bool,
+    },
     /// A label, shown by its number.
     Number,
     /// A target of any kind, or a page.
@@ -60,6 +87,10 @@ pub enum TargetKind {
     IndexEntry,
     /// A function, a type or another object that a directive describes.
     Symbol,
+    /// The name of a Doxygen project, a space, and an id in it. The id alone serves as a label.
+    DoxygenId,
+    /// A further id, which nothing refers to by name.
+    Anchor,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -70,15 +101,29 @@ pub struct Target {
     pub anchor: Anchor,
     /// Where a name such as `.. _home: https://…` leads instead of here.
     pub redirect: Option<Reference>,
-    /// For a symbol, Sphinx's name for what it is, such as `c:function`.
-    pub object_type: String,
+    pub symbol: Option<Arc<Symbol>>,
+    /// Whether the symbol comes from a header, and so may be shown many times.
+    pub is_from_doxygen: bool,
     pub span: Span,
 }
 
 impl Target {
     pub fn new(kind: TargetKind, name: impl Into<String>, anchor: Anchor, span: Span) -> Self {
-        Self { kind, name: name.into(), anchor, redirect: None, object_type: String::new(), span }
+        Self { kind, name: name.into(), anchor, redirect: None, symbol: None, is_from_doxygen: false, span }
     }
+
+    /// Of a [`TargetKind::DoxygenId`], without its project.
+    pub fn doxygen_id(&self) -> &str {
+        self.name.rsplit(' ').next().unwrap_or_default()
+    }
+}
+
+/// What opens the entry of a symbol. Links lead to the first of its `anchors`.
+pub fn symbol_targets(symbol: Symbol, anchors: Vec<Anchor>, span: &Span) -> Vec<Inline> {
+    let mut anchors = anchors.into_iter();
+    let target = Target::new(TargetKind::Symbol, symbol.full_name(), anchors.next().unwrap_or_default(), span.clone());
+    let first = Inline::Target(Box::new(Target { symbol: Some(Arc::new(symbol)), ..target }));
+    [first].into_iter().chain(anchors.map(|anchor| Inline::anchor(anchor, span))).collect()
 }
 
 /// Labels and terms match whatever their case and spacing.

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::document::Anchor;
+use crate::symbol::Symbol;
 
 /// Each tool numbers its repeats without regard to the other, so each has its own record.
 #[derive(Default)]
@@ -53,6 +54,25 @@ impl Ids {
             return id.to_owned();
         }
         self.numbered(if prefix.is_empty() { "object-" } else { prefix }, 0)
+    }
+
+    /// The readable id, then those of Sphinx's that are free. Links lead to the first.
+    pub fn for_symbol(&mut self, prefix: &str, name: &str, symbol: &Symbol) -> Vec<Anchor> {
+        let readable = self.for_object(prefix, name);
+        let mut anchors: Vec<Anchor> = symbol.sphinx_anchors().iter().filter_map(|id| self.exactly(id)).collect();
+        // An overload's readable id is a number, which changes whenever another is added above it.
+        let is_numbered = readable.starts_with("object-");
+        anchors.insert(if is_numbered { anchors.len() } else { 0 }, readable);
+        anchors
+    }
+
+    /// `None` if the page has that id already.
+    pub fn exactly(&mut self, id: &str) -> Option<Anchor> {
+        if !self.given.insert(id.to_owned()) {
+            return None;
+        }
+        self.sphinx.insert(id.to_owned());
+        Some(id.to_owned())
     }
 
     /// The next free id of a series.

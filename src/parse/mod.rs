@@ -5,7 +5,9 @@
 //! about the page so far.
 
 mod directive;
+mod domain;
 mod front_matter;
+mod host;
 mod ids;
 mod limits;
 mod markdown;
@@ -31,6 +33,7 @@ use crate::document::{
 use crate::source::{Excerpt, Fault, Files, PageName, Source, Span, path};
 use crate::steps::FileSet;
 use directive::Directive;
+pub use host::generate_document;
 use ids::Ids;
 
 /// What a page is read against.
@@ -114,10 +117,6 @@ struct State {
     /// The role that each custom role is based on, if any.
     custom_roles: FxHashMap<String, Option<String>>,
     program: Option<String>,
-    module: Option<String>,
-    default_domain: Option<String>,
-    /// The name of the object whose description is being read.
-    enclosing_object: Option<String>,
     last_heading_level: usize,
     equations: usize,
 }
@@ -139,6 +138,7 @@ struct Parser<'a> {
     ids: Ids,
     scope: Scope,
     state: State,
+    domains: domain::State,
     footnotes: markdown::Footnotes,
     rst: rst::State,
     /// The files and substitutions being expanded, outermost first.
@@ -173,6 +173,7 @@ impl<'a> Parser<'a> {
                 default_role: settings.default_role.clone(),
                 ..State::default()
             },
+            domains: domain::State::new(&settings.default_domain),
             footnotes: markdown::Footnotes::default(),
             rst: rst::State::default(),
             expanding: Vec::new(),
@@ -197,6 +198,9 @@ impl<'a> Parser<'a> {
         let has_title = blocks.iter().any(|block| matches!(block, Block::Heading(heading) if heading.level == 1));
         if let Some(title) = self.document.fields.get("title").filter(|_| !has_title).cloned() {
             blocks.splice(0..0, self.heading(1, vec![Inline::Text(title)], &[], self.source.first_line()));
+        }
+        if let Some(target) = domain::cmake::page_target(self, &blocks) {
+            blocks.insert(0, target);
         }
         blocks
     }

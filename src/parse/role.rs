@@ -1,14 +1,13 @@
 //! The roles, shared by Markdown and reST. A new one is an arm in [`run`].
 
 use super::directive::Directive;
+use super::domain::roles::{self, RoleText};
 use super::text::split_title;
 use super::{Parser, raw_html};
 use crate::config::{LinkPattern, Syntax};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind};
 use crate::source::{Excerpt, Span};
-
-const SYMBOL_ROLES: &str = "any func class meth attr mod data const exc obj type deco struct union enum enumerator member var macro concept confval";
 
 /// `content` is as written, with reST's backslashes still in it.
 pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<Inline> {
@@ -23,6 +22,13 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
     let (title, target) = (title.map(unescape), unescape(target));
     let titled: Vec<Inline> = title.clone().map(Inline::Text).into_iter().collect();
     let styled = |style| Inline::Styled(style, vec![Inline::text(&text)]);
+    let role_text = RoleText { whole: &text, title: title.as_deref(), target: &target, span: &span };
+    let is_own = parser.state.custom_roles.contains_key(name) || parser.config.settings.extlinks.contains_key(name);
+    if !is_own && let Some(inline) = roles::run(parser, name, &role_text) {
+        return vec![inline];
+    }
+    // Sphinx looks for `c:ref` among the roles of no domain too.
+    let name = name.strip_prefix("c:").or(name.strip_prefix("cpp:")).filter(|name| *name == "ref").unwrap_or(name);
     let link = |kind, content| match target.strip_prefix('!') {
         Some(unlinked) => Inline::text(unlinked),
         None => Inline::link(parser.reference(kind, &target, span.clone()), content),
@@ -71,14 +77,15 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
 
         "envvar" => {
             let entry = Target::new(TargetKind::IndexEntry, &target, parser.ids.numbered("index-", 0), span.clone());
-            return vec![Inline::Target(Box::new(entry)), symbol(name, title, &target, span)];
+            return vec![Inline::Target(Box::new(entry)), roles::other(parser, name, &role_text)];
         }
         "raw" => Inline::Html(Box::new(raw_html::read(parser, &Excerpt::detached(written, span)))),
         "rst:dir" | "rst:role" => Inline::Code(shown()),
         "code" => Inline::Code(written),
         "math" => Inline::math(written, span),
-        "literal" | "regexp" | "manpage" | "makevar" | "mimetype" | "mailheader" | "keyword" | "token" | "c:expr"
-        | "cpp:expr" | "c:texpr" | "cpp:texpr" => Inline::Code(text),
+        "literal" | "regexp" | "manpage" | "makevar" | "mimetype" | "mailheader" | "keyword" | "token" => {
+            Inline::Code(text)
+        }
         "emphasis" | "dfn" | "title-reference" | "title" | "t" => styled(Style::Emphasis),
         "strong" | "command" | "program" => styled(Style::Strong),
         "sub" | "subscript" => styled(Style::Subscript),
@@ -115,7 +122,6 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
         }
         // Another project's inventory is never fetched, so there is nothing to check.
         _ if name.starts_with("external") => Inline::Text(shown()),
-        _ if is_symbol(name) => symbol(name, title, &target, span),
         _ => {
             let help = "its text is shown as code; check the spelling, or define a link role under `[extlinks]`";
             parser.report(Code::UnknownRole, span, format!("unknown role `{name}`"), help);
@@ -187,28 +193,6 @@ fn option_name(written: &str, program: Option<&str>) -> String {
 
 fn is_icon(role: &str) -> bool {
     matches!(role, "octicon" | "fa" | "fas" | "far" | "fab") || role.starts_with("fa-") || role.starts_with("material-")
-}
-
-fn is_symbol(role: &str) -> bool {
-    let (domain, kind) = role.split_once(':').unwrap_or(("py", role));
-    matches!(domain, "py" | "c" | "cpp" | "js") && SYMBOL_ROLES.split(' ').any(|known| known == kind)
-}
-
-/// `~a.b` shows only `b`, and `!a` is never a link.
-fn symbol(role: &str, title: Option<String>, target: &str, span: Span) -> Inline {
-    let name = target.trim_start_matches(['~', '!', '.']).trim_end_matches("()");
-    let shown = title.unwrap_or_else(|| {
-        let short = if target.starts_with('~') { name.rsplit(['.', ':']).next().unwrap_or(name) } else { name };
-        let is_call = role.ends_with("func") || role.ends_with("meth") || target.ends_with("()");
-        format!("{short}{}", if is_call && !short.ends_with(')') { "()" } else { "" })
-    });
-    if target.starts_with('!') {
-        return Inline::Code(shown);
-    }
-    let reference = Reference::new(ReferenceKind::Target(TargetKind::Symbol), name, span);
-    // The symbols of other languages are autodoc's or another project's.
-    let is_checked = role.starts_with("c:") || role.starts_with("cpp:");
-    Inline::link(if is_checked { reference } else { reference.optional() }, vec![Inline::Code(shown)])
 }
 
 /// `{name}` marks what the reader fills in.

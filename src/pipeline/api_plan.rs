@@ -47,7 +47,7 @@ impl ApiPlan {
         let mut plan = Self::default();
         let places = places(projects, config);
         for place in &places {
-            let layout = prose.layout(&place.folder, &places, config);
+            let layout = prose.layout(&place.folder, &places);
             if !layout.named.is_empty() && plan.is_free(place) {
                 plan.jobs.push(PlannedJob { job: place.job.clone(), layout: Some(layout) });
             }
@@ -70,10 +70,7 @@ impl ApiPlan {
             if !plan.is_free(place) || (!has_own_index && edition.variant.is_some()) {
                 continue;
             }
-            plan.jobs.push(PlannedJob {
-                job: place.job.clone(),
-                layout: Some(prose.layout(&place.folder, &places, config)),
-            });
+            plan.jobs.push(PlannedJob { job: place.job.clone(), layout: Some(prose.layout(&place.folder, &places)) });
             if !has_own_index {
                 let help = format!("add `{}/index` to the index, as if it were a page", place.folder);
                 plan.findings.push(Diagnostic::new(
@@ -101,6 +98,15 @@ impl ApiPlan {
             }
         };
         self.resolutions.iter().map(|(request, resolution)| (request.clone(), answer(resolution))).collect()
+    }
+
+    /// The name under which directives know the project; empty if none asks for it by a name.
+    pub fn name_of(&self, job: &Job) -> &str {
+        let name = self.resolutions.values().find_map(|resolution| match resolution {
+            Resolution::Found { name, job: found } if found.xml_folder == job.xml_folder => Some(name.as_str()),
+            _ => None,
+        });
+        name.unwrap_or_default()
     }
 
     fn planned(&self, job: &Job) -> Option<&PlannedJob> {
@@ -146,7 +152,7 @@ fn places<'a>(projects: &'a Projects, config: &Config) -> Vec<Place<'a>> {
 
 impl Prose<'_> {
     /// One project's folder may lie inside another's, and then keeps its own pages.
-    fn layout(&self, folder: &str, places: &[Place], config: &Config) -> Layout {
+    fn layout(&self, folder: &str, places: &[Place]) -> Layout {
         let inner: Vec<&Place> =
             places.iter().filter(|it| it.folder != folder && page_in(folder, &it.folder).is_some()).collect();
         let mut named = BTreeSet::new();
@@ -156,7 +162,7 @@ impl Prose<'_> {
                 named.insert(page.to_owned());
             }
         }
-        Layout { folder: folder.to_owned(), named, math_preamble: config.settings.syntax.math_preamble.clone() }
+        Layout { folder: folder.to_owned(), named }
     }
 }
 

@@ -160,7 +160,7 @@ impl Pipeline {
         // The pages say whether Doxygen is wanted, and those that embed its output are then read again.
         let plan = self.plan_api(&inventory, &wanted, toc.as_deref(), &config, &edition);
         self.programs.advance_doxygen(plan.jobs.iter().map(|planned| planned.job.clone()))?;
-        self.references.update(&plan, &self.programs, &config);
+        self.references.update(&plan, &self.programs, &config, &edition);
         if self.set_answers(plan.answers(&self.programs)) && !read(self) {
             return Ok(None);
         }
@@ -259,6 +259,7 @@ impl Pipeline {
         if !self.setup.as_ref().is_some_and(reads_alike) {
             self.programs.set_plan(Plan::new(&config)?);
             self.pages.clear();
+            self.references = CachedReferences::default();
             self.inventory = None;
         }
         Ok(self.setup.insert(Setup { config: Arc::new(config), toc, is_stale: false }).clone())

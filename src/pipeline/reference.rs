@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use super::api_plan::{ApiPlan, PlannedJob};
 use super::programs::Programs;
+use crate::api::extract::{Answers, ApiAccess, ApiProject};
 use crate::api::{Api, Layout, ReferencePages};
-use crate::config::Config;
+use crate::config::{Config, Edition};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::parse::{Context, generate_document};
 use crate::site::Contents;
-use crate::source::path;
+use crate::source::{Files, path};
 
 #[derive(Default)]
 pub struct CachedReferences(Vec<CachedReference>);
@@ -20,7 +22,7 @@ struct CachedReference {
 }
 
 impl CachedReferences {
-    pub fn update(&mut self, plan: &ApiPlan, programs: &Programs, config: &Config) {
+    pub fn update(&mut self, plan: &ApiPlan, programs: &Programs, config: &Config, edition: &Edition) {
         let mut earlier = std::mem::take(&mut self.0);
         for PlannedJob { job, layout } in &plan.jobs {
             let Some(api) = programs.api(job) else { continue };
@@ -28,7 +30,14 @@ impl CachedReferences {
             self.0.push(match kept {
                 Some(index) => earlier.remove(index),
                 None => {
-                    let pages = api.pages(&config.docs, layout.as_ref());
+                    let folder = layout.as_ref().map(|layout| layout.folder.clone());
+                    let project = ApiProject { name: plan.name_of(job).to_owned(), api: api.clone(), folder };
+                    let (files, answers, unmade) =
+                        (Files::new(&config.project_root), Answers::new(), programs.unmade());
+                    let context = Context { config, edition, files: &files, unmade, api: &ApiAccess::new(&answers) };
+                    let pages = api.pages(&project, layout.as_ref(), config, &|name, source, write| {
+                        generate_document(name, source, context, write)
+                    });
                     CachedReference { api: api.clone(), layout: layout.clone(), pages }
                 }
             });

@@ -71,6 +71,7 @@ impl<'s> Unfolder<'s, '_> {
         for part in &outline.parts {
             match part {
                 Part::Section(section) => entries.push(self.section(page, section, depth)),
+                Part::Symbol(_) => {}
                 Part::Toctree(index) => loose.extend(self.nested(&self.site.listings(page)[*index], depth - 1)),
             }
         }
@@ -100,7 +101,8 @@ impl<'s> Unfolder<'s, '_> {
                 Part::Section(section) if self.options.titles_only => {
                     entries.extend(self.parts(page, &section.parts, depth))
                 }
-                Part::Section(section) => entries.push(self.section(page, section, depth)),
+                Part::Symbol(_) if self.options.titles_only => {}
+                Part::Section(section) | Part::Symbol(section) => entries.push(self.section(page, section, depth)),
                 Part::Toctree(index) => entries.extend(self.nested(&self.site.listings(page)[*index], depth)),
             }
         }

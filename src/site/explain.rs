@@ -1,12 +1,14 @@
 //! Words the findings about pages and links, each with its likeliest cure.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::homes::{Home, Homes};
 use super::resolve::Miss;
-use super::{IndexKind, PageId, Site};
+use super::{IndexKind, PageId, Site, explain_symbols};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::document::{Entry, Reference, ReferenceKind, TargetKind, references};
 use crate::source::{Fault, path};
@@ -18,13 +20,20 @@ pub struct Explainer<'s> {
     site: &'s Site,
     comparisons: usize,
     homes: OnceCell<Homes<'s>>,
+    symbol_names: OnceCell<Rc<BTreeSet<String>>>,
     /// The line and column of each name that a plain index lists.
     listed_lines: FxHashMap<PageId, FxHashSet<(usize, usize)>>,
 }
 
 impl<'s> Explainer<'s> {
     pub fn new(site: &'s Site) -> Self {
-        Self { site, comparisons: 0, homes: OnceCell::new(), listed_lines: FxHashMap::default() }
+        Self {
+            site,
+            comparisons: 0,
+            homes: OnceCell::new(),
+            symbol_names: OnceCell::new(),
+            listed_lines: FxHashMap::default(),
+        }
     }
 
     /// Reachability, not mere mention: two pages that list only each other are both reported.
@@ -93,13 +102,9 @@ impl<'s> Explainer<'s> {
                 format!("`{file}` is excluded from the site"),
                 "remove the link, or stop excluding the page".into(),
             ),
-            (ReferenceKind::Target(TargetKind::Symbol), _) => {
-                let help = match self.suggest(name, site.symbol_names(), site.pages.len() * 16) {
-                    Some(near) if near == name => format!("several are named so; add the scope, as in `scope::{name}`"),
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => format!("correct the name, or write `!{name}` for code that is no link"),
-                };
-                (Code::UnresolvedReference, format!("no one symbol is named `{name}`"), help)
+            (ReferenceKind::Target(TargetKind::Symbol) | ReferenceKind::Declarations { .. }, _) => {
+                let query = reference.query.as_ref()?;
+                return explain_symbols::unresolved(site, reference, query, |name| self.near_symbol(name));
             }
             (ReferenceKind::LocalName, Miss::Name) if site.config.has_unknown_rst_names => {
                 let help = "if conf.py computes it, copy the text to `rst-prolog` or `rst-epilog` under `[syntax]`";
@@ -190,6 +195,11 @@ impl<'s> Explainer<'s> {
             };
             site.page_named(sibling.as_deref().or_else(moved)?)
         })
+    }
+
+    fn near_symbol(&mut self, name: &str) -> Option<String> {
+        let names = self.symbol_names.get_or_init(|| Rc::new(explain_symbols::known_names(self.site))).clone();
+        self.suggest(name, names.iter().map(String::as_str), names.len()).map(String::from)
     }
 
     fn label_help(&mut self, reference: &Reference) -> Option<String> {

@@ -8,6 +8,7 @@ mod check;
 mod collisions;
 mod contents;
 mod explain;
+mod explain_symbols;
 mod failures;
 pub mod homes;
 mod listing;
@@ -93,6 +94,7 @@ pub struct Site {
     has_api: bool,
     api_folders: Vec<String>,
     targets: Targets,
+    symbols: symbols::Symbols,
     numbers: Numbers,
     findings: Vec<Diagnostic>,
     failures: failures::Failures,
@@ -144,6 +146,7 @@ impl Site {
             listings: Vec::new(),
             navigation: Navigation::default(),
             targets: Targets::default(),
+            symbols: Default::default(),
             numbers: Numbers::default(),
             findings: Vec::new(),
             failures: Default::default(),
@@ -160,6 +163,7 @@ impl Site {
         }
         site.withheld = listing::withheld_pages(&site);
         site.targets = Targets::new(&site, &mut findings);
+        site.symbols = symbols::collect(&site, &mut findings);
         site.numbers = Numbers::new(&site);
         findings.extend(toc.iter().flat_map(|toc| toc.findings.clone()));
         Ok(Self { findings, ..site })

@@ -46,7 +46,15 @@ impl Site {
         match (reference.kind, miss) {
             (_, Miss::Anchor(page, _)) if self[*page].document.is_incomplete => true,
             (ReferenceKind::LocalName | ReferenceKind::Footnote, _) => self[from].document.is_incomplete,
-            (ReferenceKind::Any, _) => self.pending.has_api || self.lacks_text(),
+            (
+                ReferenceKind::Any | ReferenceKind::Target(TargetKind::Symbol) | ReferenceKind::Declarations { .. },
+                _,
+            ) => self.pending.has_api || self.lacks_text(),
+            (ReferenceKind::Target(TargetKind::Label), _)
+                if self.pending.has_api && may_be_doxygen_id(&reference.name) =>
+            {
+                true
+            }
             (ReferenceKind::Target(_) | ReferenceKind::Number, _) => self.lacks_text(),
             (ReferenceKind::Address, Miss::Path(_) | Miss::Anchor(..) | Miss::Name) if is_bare => {
                 let is_like_symbol = reference.name.contains(['_', ':']) || reference.span.text().starts_with("[]");
@@ -56,13 +64,6 @@ impl Site {
         }
     }
 
-    /// Unresolved symbols are worth reporting only where all the symbols are known.
-    pub(super) fn is_unknown_symbol(&self, reference: &Reference) -> bool {
-        reference.kind == ReferenceKind::Target(TargetKind::Symbol)
-            && self.has_api
-            && !reference.name.starts_with("std::")
-    }
-
     fn lacks_text(&self) -> bool {
         let is_text = |base: &std::path::Path| match base.extension() {
             Some(_) => self.config.split_suffix(&base.to_string_lossy()).is_some(),
@@ -70,4 +71,10 @@ impl Site {
         };
         self.pending.files.bases().any(is_text)
     }
+}
+
+/// Such as `group__heating`, `structkettle` or `kettle_8h`.
+fn may_be_doxygen_id(label: &str) -> bool {
+    ["group__", "class", "struct", "union", "namespace"].iter().any(|start| label.starts_with(start))
+        || label.contains("_8")
 }

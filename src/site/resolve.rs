@@ -62,15 +62,17 @@ impl Site {
                 .or_else(|miss| self.named_page(from, &format!("{name}/index")).or(Err(miss))),
             ReferenceKind::ListedName => Ok(Destination::Nowhere),
             ReferenceKind::Target(TargetKind::Label) => self.label(from, name).ok_or(Miss::Name),
-            ReferenceKind::Target(TargetKind::Symbol) => {
-                let unknown = || (!self.is_unknown_symbol(reference)).then_some(Destination::Nowhere);
-                self.named_target(TargetKind::Symbol, name).or_else(unknown).ok_or(Miss::Name)
+            ReferenceKind::Target(TargetKind::Symbol) => self.resolve_symbol(reference),
+            ReferenceKind::Target(TargetKind::DoxygenId) => {
+                self.named_target(TargetKind::DoxygenId, name).map_or_else(|| self.resolve_symbol(reference), Ok)
             }
+            ReferenceKind::Declarations { depth, skips_root } => self.declarations(reference, depth, skips_root),
             ReferenceKind::Target(kind) => self.named_target(kind, name).ok_or(Miss::Name),
             ReferenceKind::Number => self.numbered(from, name).ok_or(Miss::Name),
             ReferenceKind::Any => self
                 .label(from, name)
                 .or_else(|| self.named_page(from, name).ok())
+                .or_else(|| self.resolve_symbol(reference).ok())
                 .or_else(|| self.object(name))
                 .ok_or(Miss::Name),
             ReferenceKind::LocalName => self.local_name(from, name),

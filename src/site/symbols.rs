@@ -1,78 +1,115 @@
-//! Finds a function or a type by as much of its name as the author wrote.
+//! The site's symbols, and where a reference to one leads.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::resolve::Miss;
 use super::{Destination, PageId, Site};
-use crate::document::{Target, TargetKind};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{Reference, Target};
+use crate::symbol::{Answer, Domain, Kind, Name, Query, Symbol, SymbolTable, Wanted, grammar};
 
-/// By the last part of their names. Each is a page and an index into its outline's targets.
-#[derive(Default)]
-pub struct Symbols(FxHashMap<String, Vec<(PageId, usize)>>);
+/// Each symbol has a page and an index into its outline's targets.
+pub type Symbols = SymbolTable<(PageId, usize)>;
 
-impl Symbols {
-    pub fn add(&mut self, name: &str, page: PageId, index: usize) {
-        self.0.entry(parts(name).next().unwrap_or_default().to_owned()).or_default().push((page, index));
+/// Where a symbol is on a page of the user's and in the API reference too, links lead to the user's page.
+pub fn collect(site: &Site, findings: &mut Vec<Diagnostic>) -> Symbols {
+    let mut pages: Vec<PageId> = site.page_ids().filter(|page| !site[*page].outline.targets.is_empty()).collect();
+    pages.retain(|page| !site.is_fragment(*page));
+    pages.sort_by_key(|page| site[*page].document.is_api_reference);
+    let mut symbols = Symbols::default();
+    let mut written_by_hand = FxHashMap::default();
+    for page in pages {
+        for (index, target) in site[page].outline.targets.iter().enumerate() {
+            let Some(symbol) = &target.symbol else { continue };
+            symbols.add(symbol.clone(), (page, index));
+            if symbol.domain.is_c_or_cpp() && !target.is_from_doxygen {
+                let overload = if symbol.domain == Domain::Cpp { symbol.encoding.as_ref() } else { None };
+                let first =
+                    written_by_hand.entry((symbol.domain, symbol.kind, &symbol.name, overload)).or_insert(target);
+                findings.extend(duplicate(first, target));
+            }
+        }
     }
+    symbols
+}
+
+/// A file that two pages include describes its symbols twice, but is no fault of its own.
+fn duplicate(first: &Target, again: &Target) -> Option<Diagnostic> {
+    if first.span.source.path == again.span.source.path && first.span.range == again.span.range {
+        return None;
+    }
+    let message = format!("`{}` is described twice", again.name);
+    let help = format!("links lead to the one at {}; remove one, or give it the option `no-index`", first.span);
+    Some(Diagnostic::new(Code::DuplicateSymbol, again.span.clone(), message, help))
 }
 
 impl Site {
-    /// Its scopes may be left out, if that leaves no doubt. Of overloads, it is the first.
-    pub(super) fn symbol(&self, name: &str) -> Option<(PageId, &Target)> {
-        let shortened = |at: char| name.split_once(at).and_then(|(name, _)| self.symbol_among(name, |_, _| true));
-        self.symbol_among(name, |_, _| true).or_else(|| shortened('(')).or_else(|| shortened('<'))
+    /// In the order in which links prefer them.
+    pub fn symbols(&self) -> impl Iterator<Item = (PageId, &Target, &Symbol)> {
+        self.symbols.entries().iter().map(|entry| (entry.place.0, self.target_at(entry.place), &*entry.symbol))
+    }
+
+    pub(super) fn target_at(&self, (page, index): (PageId, usize)) -> &Target {
+        &self[page].outline.targets[index]
+    }
+
+    pub(super) fn symbol(&self, query: &Query) -> Option<(PageId, &Target)> {
+        match self.symbols.find(query) {
+            Answer::Found(entry) => Some((entry.place.0, self.target_at(entry.place))),
+            // `if(DEFINED)` leads to `if` where that form has no entry of its own.
+            Answer::Unknown if query.domain == Some(Domain::CMake) => {
+                let (command, _) = query.name.parts.first()?.text.split_once('(')?;
+                self.symbol(&Query { name: Name::of_parts([command]), ..query.clone() })
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn resolve_symbol(&self, reference: &Reference) -> Result<Destination, Miss> {
+        let (page, target) = self.symbol(reference.query.as_ref().ok_or(Miss::Name)?).ok_or(Miss::Name)?;
+        Ok(Destination::Page { page, anchor: target.anchor.clone(), title: reference.name.clone() })
+    }
+
+    /// Its title is the declarations of the overloads, and of what is in them down to `depth`.
+    pub(super) fn declarations(&self, reference: &Reference, depth: u8, skips_root: bool) -> Result<Destination, Miss> {
+        let query = reference.query.as_ref().ok_or(Miss::Name)?;
+        let Answer::Found(found) = self.symbols.find(query) else { return Err(Miss::Name) };
+        let mut roots = vec![found];
+        if query.overload.is_none() && found.symbol.kind == Kind::Function {
+            roots = self.symbols.named(&found.symbol.name).filter(|other| other.place.0 == found.place.0).collect();
+        }
+        let mut lines = Vec::new();
+        for root in roots {
+            let (page, index) = root.place;
+            let following = self[page].outline.targets[index + 1..].iter().filter_map(|target| target.symbol.as_ref());
+            let inside = following.take_while(|symbol| symbol.name.is_inside(&root.symbol.name));
+            for symbol in [&root.symbol].into_iter().chain(inside) {
+                let level = symbol.name.parts.len() - root.symbol.name.parts.len();
+                if level < usize::from(depth)
+                    && let Some(indent) = level.checked_sub(usize::from(skips_root))
+                {
+                    lines.push(format!("{}{}", "    ".repeat(indent), symbol.declaration));
+                }
+            }
+        }
+        let anchor = self.target_at(found.place).anchor.clone();
+        Ok(Destination::Page { page: found.place.0, anchor, title: lines.join("\n") })
     }
 
     /// Where inline code leads by itself, which it does if it names one C or C++ symbol and cannot
     /// be an ordinary word: a field needs its scope, and a method its scope or its parentheses.
     pub fn autolink(&self, code: &str) -> Option<Destination> {
-        if self.targets.symbols.0.is_empty() || !self.config.settings.api.autolink {
+        if self.symbols.entries().is_empty() || !self.config.settings.api.autolink {
             return None;
         }
-        let (name, is_call) = code.strip_suffix("()").map_or((code, false), |name| (name, true));
-        let is_scoped = parts(name).nth(1).is_some();
-        let is_meant = |symbol: &Target, is_whole: bool| match symbol.object_type.split_once(':') {
-            Some(("c" | "cpp", "namespace")) => is_scoped,
-            Some(("c" | "cpp", "member")) => is_scoped,
-            Some(("c" | "cpp", "function" | "var" | "type")) => is_whole || is_scoped || is_call || name.contains('_'),
-            Some(("c" | "cpp", _)) => true,
-            _ => false,
-        };
-        let (page, symbol) = self.symbol_among(name, is_meant)?;
-        Some(Destination::Page { page, anchor: symbol.anchor.clone(), title: name.to_owned() })
+        let (written, is_call) = code.strip_suffix("()").map_or((code, false), |name| (name, true));
+        let is_plain = written.chars().all(|c| c.is_alphanumeric() || "_.:~".contains(c));
+        let name = if is_plain { Name::split(written) } else { grammar::parse_name(written, Domain::Cpp).ok()? };
+        let query =
+            Query { domain: None, wanted: Wanted::Mention { is_call }, name, scope: Arc::default(), overload: None };
+        let (page, target) = self.symbol(&query)?;
+        Some(Destination::Page { page, anchor: target.anchor.clone(), title: written.to_owned() })
     }
-
-    /// `is_wanted` is also told whether `name` is the symbol's whole name.
-    fn symbol_among(&self, name: &str, is_wanted: impl Fn(&Target, bool) -> bool) -> Option<(PageId, &Target)> {
-        let written: Vec<&str> = parts(name).collect();
-        let candidates = self.targets.symbols.0.get(*written.first()?)?;
-        let ranked = candidates.iter().filter_map(|&(page, index)| {
-            let symbol = &self[page].outline.targets[index];
-            let mut full: Vec<&str> = parts(&symbol.name).collect();
-            // An enumerator is also known in the scope around its enumeration.
-            if symbol.object_type == "cpp:enumerator" && !full.starts_with(&written) && full.len() > 1 {
-                full.remove(1);
-            }
-            let is_whole = full == written;
-            // A class comes before its constructors.
-            let is_constructor = full.len() > 1 && full[0] == full[1];
-            (full.starts_with(&written) && is_wanted(symbol, is_whole)).then_some((
-                (!is_whole, is_constructor),
-                page,
-                symbol,
-            ))
-        });
-        let ranked: Vec<_> = ranked.collect();
-        let (rank, page, best) = *ranked.iter().min_by_key(|(rank, ..)| *rank)?;
-        ranked.iter().all(|(other, _, symbol)| *other != rank || symbol.name == best.name).then_some((page, best))
-    }
-
-    pub(super) fn symbol_names(&self) -> impl Iterator<Item = &str> {
-        let whole = self.targets().filter(|(_, it)| it.kind == TargetKind::Symbol).map(|(_, it)| it.name.as_str());
-        whole.chain(self.targets.symbols.0.keys().map(String::as_str))
-    }
-}
-
-/// From the innermost outwards. C writes `a.b` where C++ writes `a::b`.
-fn parts(name: &str) -> impl Iterator<Item = &str> {
-    name.rsplit(['.', ':']).filter(|part| !part.is_empty())
 }

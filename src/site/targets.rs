@@ -1,11 +1,11 @@
-//! The labels, terms, options and symbols of the whole site, by name.
+//! The labels, terms and options of the whole site, by name.
 
 use rustc_hash::FxHashMap;
 
-use super::symbols::Symbols;
 use super::{PageId, Site};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Target, TargetKind, normalize_name};
+use crate::symbol::Query;
 
 /// Each target is a page and an index into its outline's targets.
 #[derive(Default)]
@@ -13,7 +13,6 @@ pub struct Targets {
     by_name: FxHashMap<(TargetKind, String), (PageId, usize)>,
     /// By their names without the program's; `None` where several share one.
     options: FxHashMap<String, Option<(PageId, usize)>>,
-    pub(super) symbols: Symbols,
 }
 
 impl Targets {
@@ -26,9 +25,9 @@ impl Targets {
         for page in site.page_ids().filter(|page| !site[*page].outline.targets.is_empty() && !site.is_fragment(*page)) {
             for (index, target) in site[page].outline.targets.iter().enumerate() {
                 let name = match target.kind {
-                    TargetKind::Local => continue,
-                    TargetKind::Symbol => {
-                        targets.symbols.add(&target.name, page, index);
+                    TargetKind::Local | TargetKind::Symbol => continue,
+                    TargetKind::DoxygenId => {
+                        targets.add_doxygen_id(site, target, (page, index));
                         continue;
                     }
                     TargetKind::Term => normalize_name(&target.name),
@@ -47,6 +46,17 @@ impl Targets {
         }
         targets
     }
+
+    /// Under its project's name for Doxygen's own links, and alone for labels. An entry in a page of the
+    /// user's wins over that in the reference.
+    fn add_doxygen_id(&mut self, site: &Site, target: &Target, place: (PageId, usize)) {
+        for name in [target.name.clone(), target.doxygen_id().to_lowercase()] {
+            let known = self.by_name.entry((TargetKind::DoxygenId, name)).or_insert(place);
+            if !site[place.0].document.is_api_reference {
+                *known = place;
+            }
+        }
+    }
 }
 
 impl Site {
@@ -55,10 +65,11 @@ impl Site {
         let named = |kind, name: String| self.targets.by_name.get(&(kind, name)).copied();
         let (page, index) = match kind {
             TargetKind::Label => {
-                named(kind, normalize_name(name)).or_else(|| named(TargetKind::SectionLabel, normalize_name(name)))
+                let kinds = [kind, TargetKind::SectionLabel, TargetKind::DoxygenId];
+                kinds.into_iter().find_map(|kind| named(kind, normalize_name(name)))
             }
             TargetKind::Term => named(kind, normalize_name(name)),
-            TargetKind::Symbol => return self.symbol(name),
+            TargetKind::Symbol => return self.symbol(&Query::anywhere(name)),
             TargetKind::Option => {
                 named(kind, name.to_owned()).or_else(|| *self.targets.options.get(without_program(name))?)
             }

@@ -153,3 +153,8 @@ pub fn paper(latex_elements: &Value, _: &str) -> Option<Value> {
     let size = latex_elements.get("papersize")?.as_str()?.trim_end_matches("paper");
     if size == "a4" || size == "letter" { Some(size.into()) } else { None }
 }
+
+/// The names in a list such as `[("c:type", "pthread_t")]`.
+pub fn second_of_pairs(value: &Value) -> Option<Value> {
+    Some(value.as_array()?.iter().filter_map(|pair| pair[1].as_str()).collect())
+}

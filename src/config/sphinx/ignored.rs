@@ -36,6 +36,7 @@ const BUILT_IN_EXTENSIONS: &[&str] = &[
     "sphinx_tabs.tabs",
     "sphinxcontrib.inkscapeconverter",
     "sphinxcontrib.jquery",
+    "sphinxcontrib.moderncmakedomain",
     "sphinxcontrib.rsvgconverter",
 ];
 

@@ -1,40 +1,57 @@
 //! Breathe's directives, which put a part of the API reference into the page.
 
 use super::{Directive, Parser};
-use crate::api::Embedding;
-use crate::api::extract::{Answer, ApiProject};
+use crate::api::extract::Answer;
+use crate::api::{EmbedOptions, Embedding};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline};
 
 pub fn embed(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let (name, defaults) = (directive.argument.trim(), &parser.config.settings.api.embed_options);
-    let given = |key: &str| directive.options.iter().find(|(given, _)| *given == key).map(|(_, value)| &**value);
-    let embedded = match parser.api.project(&directive.name, given("project"), given("path")) {
-        Answer::Ready(ApiProject { api, folder, .. }) => {
-            let option = |key: &str| match directive.options.iter().find(|(given, _)| *given == key) {
-                Some((_, value)) => Some(&**value),
-                None => defaults.iter().any(|default| default == key).then_some(""),
-            };
+    // A long list of parameters may go on over several lines.
+    let name = directive.argument.split_whitespace().filter(|word| *word != "\\").collect::<Vec<_>>().join(" ");
+    let name_alone = || vec![Block::Paragraph(vec![Inline::Code(name.clone())])];
+    let (project, path) = (directive.options.text("project"), directive.options.text("path"));
+    if directive.options.has("allow-dot-graphs") {
+        let message = "Doxygen's graphs of includes and inheritance are not drawn";
+        parser.report(Code::UnsupportedContent, directive.span.clone(), message, "remove `allow-dot-graphs`");
+    }
+    if !directive.body.is_empty() {
+        let help = "it is shown after the entry; unindent it, or put it in the header's comment";
+        parser.report(
+            Code::InvalidSyntax,
+            directive.body.full_span(),
+            format!("`{}` takes no content", directive.name),
+            help,
+        );
+    }
+    let mut blocks = match parser.api.project(&directive.name, project, path) {
+        Answer::Ready(project) => {
+            let settings = &parser.config.settings;
+            let defaults = settings.api.embed_options.iter().map(|option| (option.as_str(), ""));
+            let given = directive.options.iter().map(|(option, value)| (option, &**value));
             let span = if name.is_empty() { directive.span.clone() } else { directive.argument.full_span() };
-            let claim = &mut |wanted: &str| parser.ids.for_object("", wanted);
-            api.embed(Embedding {
-                directive: &directive.name,
-                name,
-                option: &option,
+            let embedding = Embedding {
+                kind: directive.name.trim_start_matches("auto").trim_start_matches("doxygen"),
+                name: &name,
+                options: EmbedOptions::new(defaults.chain(given)),
                 span: span.clone(),
-                folder: folder.as_deref(),
-                claim,
+                project,
+                settings,
+            };
+            project.api.embed(embedding, parser).unwrap_or_else(|not_found| {
+                parser.report(Code::UnresolvedReference, span, not_found.message, not_found.help);
+                name_alone()
             })
-            .map_err(|(message, help)| parser.report(Code::UnresolvedReference, span, message, help))
         }
         Answer::Pending => {
             parser.document.is_incomplete = true;
-            Err(())
+            name_alone()
         }
         Answer::Unavailable { message, help } => {
             parser.report(Code::UnresolvedReference, directive.span.clone(), message, help);
-            Err(())
+            name_alone()
         }
     };
-    embedded.unwrap_or_else(|()| vec![Block::Paragraph(vec![Inline::Code(name.to_owned())])])
+    blocks.extend(parser.blocks(&directive.body));
+    blocks
 }

@@ -50,6 +50,10 @@ pub fn takes_argument(name: &str) -> bool {
 }
 
 pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
+    let exists = |name: &str| registry::find(name).is_some();
+    if let Some(name) = super::domain::qualified_directive(parser, &directive.name, exists) {
+        directive.name = name;
+    }
     let Some(row) = registry::find(&directive.name) else { return unknown(parser, &directive) };
     if let Some(options) = row.options {
         directive.check_options(parser, options.split_whitespace());

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Directive, admonition, breathe, code, design, figure, include, object, only, structure, table, toctree};
 use crate::document::Block;
-use crate::parse::{Parser, role, rst};
+use crate::parse::domain::{c_family, cmake, other};
+use crate::parse::{Parser, domain, role, rst};
 use Opening::{Argument, Body, Verbatim};
 
 type Run = fn(&mut Parser, &Directive) -> Vec<Block>;
@@ -40,6 +41,31 @@ const fn row_with_any_options(names: &'static str, opening: Opening, run: Run) -
     Row { names, opening, options: None, run }
 }
 
+const C_OBJECTS: &str = "c:enum c:enumerator c:function c:macro c:member c:struct c:type c:union c:var";
+const CPP_OBJECTS: &str = "cpp:class cpp:concept cpp:enum cpp:enum-class cpp:enum-struct cpp:enumerator cpp:function \
+    cpp:member cpp:struct cpp:type cpp:union cpp:var";
+const NAMESPACES: &str =
+    "c:namespace c:namespace-pop c:namespace-push cpp:namespace cpp:namespace-pop cpp:namespace-push";
+const OTHER_OBJECTS: &str = "attribute class classmethod confval data decorator decoratormethod describe envvar \
+    exception function method object property staticmethod type js:attribute js:class js:data js:function js:method \
+    py:attribute py:class py:classmethod py:data py:decorator py:decoratormethod py:exception py:function py:method \
+    py:property py:staticmethod py:type rst:directive rst:role std:confval std:envvar";
+const DOXYGEN_ITEMS: &str = "doxygenconcept doxygendefine doxygenenum doxygenenumvalue doxygenfunction doxygentypedef \
+    doxygenunion doxygenvariable";
+
+const OBJECT: &str = "no-contents-entry no-index no-index-entry no-typesetting nocontentsentry noindex noindexentry";
+const C_OBJECT: &str = "no-contents-entry no-index no-index-entry no-typesetting nocontentsentry noindex noindexentry \
+    single-line-parameter-list tparam-line-spec";
+const CMAKE_OBJECT: &str = "no-contents-entry no-index no-index-entry no-typesetting noindex target";
+const OTHER_OBJECT: &str = "abstract abstractmethod annotation async canonical classmethod default final module \
+    no-contents-entry no-index no-index-entry no-typesetting nocontentsentry noindex noindexentry \
+    single-line-parameter-list single-line-type-parameter-list staticmethod type value";
+const MODULE: &str = "deprecated no-contents-entry no-index no-index-entry no-typesetting noindex platform synopsis";
+const DOXYGEN_CLASS: &str = "allow-dot-graphs membergroups members members-only no-link outline path private-members \
+    project protected-members show undoc-members";
+const DOXYGEN_GROUP: &str = "content-only desc-only inner members no-link no-title outline path private-members \
+    project protected-members sort undoc-members";
+const DOXYGEN_FILE: &str = "allow-dot-graphs no-link outline path project sections";
 const ADMONITION: &str = "class collapsible";
 const CODE_BLOCK: &str = "caption class dedent emphasize-lines force lineno-start linenos number-lines";
 const LITERAL_INCLUDE: &str = "append caption class dedent diff emphasize-lines encoding end-at end-before force \
@@ -94,12 +120,27 @@ static ROWS: &[Row] = &[
     row("only", Argument, "", only::only),
     row("eval-rst eval_rst", Verbatim, "", |parser, directive| rst::embedded(parser, &directive.body)),
     // Things that others refer to
-    row_with_any_options("glossary", Body, object::glossary),
-    row_with_any_options("option cmdoption", Argument, object::option),
-    row_with_any_options("program", Argument, object::set_program),
-    row_with_any_options("module currentmodule py:module py:currentmodule", Argument, object::set_module),
-    row_with_any_options("default-domain", Argument, object::set_domain),
-    row_with_any_options("c:namespace cpp:namespace", Argument, object::set_namespace),
+    row("glossary", Body, "sorted", object::glossary),
+    row("option cmdoption", Argument, OBJECT, object::option),
+    row("program", Argument, "", object::set_program),
+    // Domains
+    row("default-domain", Argument, "", domain::set_default),
+    row(C_OBJECTS, Argument, C_OBJECT, c_family::describe),
+    row(CPP_OBJECTS, Argument, C_OBJECT, c_family::describe),
+    row(NAMESPACES, Argument, "", c_family::set_namespace),
+    row("c:alias cpp:alias", Argument, "maxdepth noroot", c_family::alias),
+    row("cmake:command cmake:variable cmake:envvar cmake:genex", Argument, CMAKE_OBJECT, cmake::describe),
+    row("cmake:signature", Argument, "break target", cmake::signature),
+    row("cmake-module", Argument, "encoding", cmake::module),
+    row(OTHER_OBJECTS, Argument, OTHER_OBJECT, other::describe),
+    row("module currentmodule py:module py:currentmodule", Argument, MODULE, other::set_module),
+    // Breathe
+    row("doxygenclass doxygenstruct doxygeninterface", Argument, DOXYGEN_CLASS, breathe::embed),
+    row("doxygengroup doxygennamespace", Argument, DOXYGEN_GROUP, breathe::embed),
+    row("doxygenpage", Argument, "content-only no-title path project", breathe::embed),
+    row("doxygenfile autodoxygenfile", Argument, DOXYGEN_FILE, breathe::embed),
+    row("doxygenindex autodoxygenindex", Argument, "allow-dot-graphs no-link outline path project", breathe::embed),
+    row(DOXYGEN_ITEMS, Argument, "no-link outline path project", breathe::embed),
     // Structure
     row("rubric", Argument, "class heading-level", structure::rubric),
     row("topic", Argument, "class", structure::aside),
@@ -143,19 +184,9 @@ static BY_NAME: LazyLock<FxHashMap<&str, Row>> =
 
 /// `name` is in lower case.
 pub fn find(name: &str) -> Option<Row> {
-    if let Some(row) = BY_NAME.get(name) {
-        return Some(*row);
-    }
-    if object::is_described_by(name) {
-        return Some(row_with_any_options("", Argument, object::describe));
-    }
-    if crate::api::is_directive(name) {
-        return Some(row_with_any_options("", Argument, breathe::embed));
-    }
-    None
+    BY_NAME.get(name).copied()
 }
 
-/// Those that have a row of their own.
 pub fn names() -> impl Iterator<Item = &'static str> {
     ROWS.iter().flat_map(|row| row.names.split_whitespace())
 }

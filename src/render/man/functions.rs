@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::writer::Writer;
-use crate::document::{Block, Definition, DefinitionKind, Inline, Node, TargetKind, plain_text, walk};
+use crate::document::{Block, Definition, DefinitionKind, Inline, Node, plain_text, walk};
 use crate::render::print;
 use crate::site::{PageId, Site};
+use crate::symbol::Kind;
 
 /// Overloads share a page.
 #[derive(Default)]
@@ -51,9 +52,7 @@ fn header(definition: &Definition) -> Option<String> {
 
 fn function_name(term: &[Inline]) -> Option<&str> {
     let Some(Inline::Target(target)) = term.first() else { return None };
-    let is_function =
-        target.kind == TargetKind::Symbol && matches!(&*target.object_type, "c:function" | "cpp:function");
-    Some(target.name.as_str()).filter(|name| is_function && !name.is_empty())
+    if target.symbol.as_ref()?.kind == Kind::Function { Some(&target.name) } else { None }
 }
 
 fn signatures(definition: &Definition) -> Vec<String> {

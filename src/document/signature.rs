@@ -1,0 +1,109 @@
+//! A declaration as a page shows it: coloured, on several lines if it is long, with each name a link.
+
+use super::{Inline, Reference, Style};
+use crate::symbol::{Declaration, Meaning, Name};
+
+/// A longer declaration has a line for each parameter.
+const LINE_WIDTH: usize = 76;
+
+/// `link` says where a name in the declaration leads.
+pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Reference>) -> Inline {
+    let (text, breaks_parameters) = (&declaration.text, is_long(declaration));
+    let mut content = Vec::new();
+    let mut written = 0;
+    for mark in &declaration.marks {
+        let (before, marked) = (&text[written..mark.range.start], &text[mark.range.clone()]);
+        written = mark.range.end;
+        let line_start = match mark.meaning {
+            Meaning::LineEnd => Some("\n"),
+            Meaning::ParameterStart if breaks_parameters => Some("\n    "),
+            _ => None,
+        };
+        if let Some(line_start) = line_start {
+            push_coloured(&mut content, before.trim_end());
+            push_plain(&mut content, line_start);
+            continue;
+        }
+        push_coloured(&mut content, before);
+        match &mark.meaning {
+            Meaning::Declared => content.push(Inline::Styled(Style::Strong, vec![Inline::text(readable(marked))])),
+            Meaning::Parameter | Meaning::TemplateParameter => {
+                content.push(Inline::classed("parameter", vec![Inline::text(marked)]));
+            }
+            Meaning::Reference(name) => {
+                let shown = coloured_word(readable(marked));
+                content.push(match link(name) {
+                    Some(reference) => Inline::link(reference, vec![shown]),
+                    None => shown,
+                });
+            }
+            Meaning::Implied(words) => push_coloured(&mut content, words),
+            Meaning::ParameterStart | Meaning::LineEnd => {}
+        }
+    }
+    push_coloured(&mut content, &text[written..]);
+    Inline::Styled(Style::Monospace, content)
+}
+
+/// Whether the line with the parameters is too long, and breaking it would help.
+fn is_long(declaration: &Declaration) -> bool {
+    let (marks, text) = (&declaration.marks, &declaration.text);
+    let Some(first) = marks.iter().position(|mark| mark.meaning == Meaning::ParameterStart) else { return false };
+    let line_start = marks[..first].iter().rfind(|mark| mark.meaning == Meaning::LineEnd);
+    let line_end = marks[first..].iter().find(|mark| mark.meaning == Meaning::LineEnd);
+    let line = line_start.map_or(0, |mark| mark.range.start)..line_end.map_or(text.len(), |mark| mark.range.start);
+    line.len() > LINE_WIDTH && !text[marks[first].range.start..].starts_with("void)")
+}
+
+/// The label of what has no name is only for references.
+fn readable(name: &str) -> &str {
+    if name.starts_with('@') { "[anonymous]" } else { name }
+}
+
+fn push_coloured(content: &mut Vec<Inline>, mut code: &str) {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '#';
+    while let Some(first) = code.chars().next() {
+        let length = match first {
+            '"' => code[1..].find('"').map(|end| end + 2),
+            _ => code.find(|c| is_in_word(c) != is_in_word(first) || c == '"'),
+        };
+        let (word, rest) = code.split_at(length.unwrap_or(code.len()));
+        match class_of(word) {
+            Some(class) => content.push(Inline::classed(class, vec![Inline::text(word)])),
+            None => push_plain(content, word),
+        }
+        code = rest;
+    }
+}
+
+fn push_plain(content: &mut Vec<Inline>, text: &str) {
+    match content.last_mut() {
+        Some(Inline::Text(last)) => last.push_str(text),
+        _ => content.push(Inline::text(text)),
+    }
+}
+
+fn coloured_word(word: &str) -> Inline {
+    match class_of(word) {
+        Some(class) => Inline::classed(class, vec![Inline::text(word)]),
+        None => Inline::text(word),
+    }
+}
+
+/// The classes are those of highlighted code.
+fn class_of(word: &str) -> Option<&'static str> {
+    match word {
+        "auto" | "class" | "concept" | "const" | "consteval" | "constexpr" | "constinit" | "decltype" | "default"
+        | "delete" | "enum" | "explicit" | "extern" | "false" | "final" | "friend" | "inline" | "mutable"
+        | "namespace" | "noexcept" | "nullptr" | "override" | "private" | "protected" | "public" | "requires"
+        | "sizeof" | "static" | "struct" | "template" | "thread_local" | "true" | "typedef" | "typename" | "union"
+        | "using" | "virtual" | "volatile" => Some("k"),
+        "bool" | "char" | "char8_t" | "char16_t" | "char32_t" | "double" | "float" | "int" | "int8_t" | "int16_t"
+        | "int32_t" | "int64_t" | "intptr_t" | "long" | "ptrdiff_t" | "short" | "signed" | "size_t" | "ssize_t"
+        | "uint8_t" | "uint16_t" | "uint32_t" | "uint64_t" | "uintptr_t" | "unsigned" | "void" | "wchar_t" => Some("t"),
+        _ if word.starts_with('"') => Some("s"),
+        _ if word.starts_with('#') => Some("m"),
+        _ if word.starts_with(|c: char| c.is_ascii_digit()) => Some("n"),
+        _ => None,
+    }
+}

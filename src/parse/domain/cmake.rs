@@ -1,0 +1,163 @@
+//! CMake's domain, in which SDKs describe their build helpers.
+
+use super::entry;
+use crate::diagnostic::Code;
+use crate::document::{Block, Inline, Reference, TargetKind, plain_text, symbol_targets};
+use crate::parse::directive::Directive;
+use crate::parse::{Parser, rst};
+use crate::source::{Excerpt, Span};
+use crate::symbol::{Domain, Kind, Name, Query, Symbol, Wanted};
+
+/// Each is a role, and the name of a folder whose pages describe one such thing each.
+const KINDS: [&str; 17] = [
+    "command",
+    "cpack_gen",
+    "envvar",
+    "generator",
+    "genex",
+    "guide",
+    "manual",
+    "module",
+    "policy",
+    "prop_cache",
+    "prop_dir",
+    "prop_gbl",
+    "prop_inst",
+    "prop_sf",
+    "prop_test",
+    "prop_tgt",
+    "variable",
+];
+
+fn known_kind(word: &str) -> Option<&'static str> {
+    KINDS.into_iter().find(|kind| *kind == word)
+}
+
+/// What a signature or a role's text is looked up by.
+fn name_of(kind: &str, text: &str) -> String {
+    match kind {
+        "command" => text.trim_end_matches("()").to_lowercase(),
+        "genex" => text.trim_start_matches("$<").split([':', '>']).next().unwrap_or_default().to_owned(),
+        _ => text.to_owned(),
+    }
+}
+
+fn targets(parser: &mut Parser, kind: &'static str, name: &str, anchor: &str, span: &Span) -> Vec<Inline> {
+    let anchor = parser.ids.exactly(anchor).unwrap_or_else(|| parser.ids.numbered("object-", 0));
+    symbol_targets(Symbol::new(Domain::CMake, Kind::Other(kind), Name::of_parts([name])), vec![anchor], span)
+}
+
+/// `command`, `variable`, `envvar` and `genex`.
+pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let kind = known_kind(directive.name.trim_start_matches("cmake:")).unwrap_or("command");
+    let mut terms = Vec::new();
+    for signature in super::c_family::signatures(&directive.argument) {
+        let name = name_of(kind, directive.options.text("target").unwrap_or(&signature));
+        let mut term = Vec::new();
+        if super::is_indexed(directive) && !name.is_empty() {
+            term = targets(parser, kind, &name, &format!("{kind}:{name}"), &signature.full_span());
+        }
+        term.push(Inline::Code(signature.to_string()));
+        terms.push(term);
+    }
+    let body = parser.blocks(&directive.body);
+    entry(directive, terms, body)
+}
+
+/// One form of a command, which is named by the keywords that its arguments start with.
+pub fn signature(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let mut given_targets = directive.options.text("target").unwrap_or_default().lines();
+    let mut terms = Vec::new();
+    for signature in directive.argument.split_inclusive(")\n").map(str::trim) {
+        let (command, arguments) = signature.trim_end_matches(')').split_once('(').unwrap_or((signature, ""));
+        let keywords = arguments.split_whitespace().take_while(|word| word.starts_with(char::is_alphabetic));
+        let keywords = given_targets.next().map_or_else(|| keywords.collect::<Vec<_>>().join(" "), String::from);
+        let name = name_of("command", &format!("{command}({keywords})"));
+        let anchor = parser.ids.for_name(&keywords);
+        let symbol = Symbol::new(Domain::CMake, Kind::Other("command"), Name::of_parts([&*name]));
+        let mut term = Vec::new();
+        if !name.is_empty() {
+            term = symbol_targets(symbol, vec![anchor], &directive.argument.span_of(signature));
+        }
+        term.push(Inline::Code(signature.to_owned()));
+        terms.push(term);
+    }
+    let body = parser.blocks(&directive.body);
+    entry(directive, terms, body)
+}
+
+/// Shows the reST in the comments of a CMake file.
+pub fn module(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let span = directive.argument.full_span();
+    let Some((source, real_path)) = parser.read_file(&directive.argument, &span) else { return Vec::new() };
+    let file = Excerpt::whole(&source);
+    let (lines, is_closed) = documentation_lines(&file);
+    if !is_closed {
+        let message = format!("a `#[[.rst:` comment in `{}` is never closed", &*directive.argument);
+        parser.report(Code::InvalidSyntax, span.clone(), message, "end it with as many `=` as it starts with");
+    } else if lines.is_empty() {
+        let message = format!("`{}` holds no documentation", &*directive.argument);
+        parser.report(Code::InvalidSyntax, span.clone(), message, "start a comment with `#[[.rst:` or `#.rst:`");
+    }
+    let text = file.join(lines);
+    parser.expand(real_path.display().to_string(), text.len(), &span, |parser| rst::embedded(parser, &text))
+}
+
+/// The lines of `#[[.rst:` and `#.rst:` comments, and whether the last of them ends.
+fn documentation_lines(file: &str) -> (Vec<&str>, bool) {
+    enum Inside {
+        Code,
+        LineComments,
+        /// Holds what closes it.
+        BracketComment(String),
+    }
+    let (mut lines, mut inside) = (Vec::new(), Inside::Code);
+    for line in file.lines() {
+        let equals = line.strip_prefix("#[").and_then(|rest| rest.strip_suffix("[.rst:"));
+        match &inside {
+            Inside::BracketComment(close) => match line.find(close.as_str()) {
+                Some(end) => {
+                    lines.extend([if line.starts_with('#') { &line[..0] } else { &line[..end] }, &line[..0]]);
+                    inside = Inside::Code;
+                }
+                None => lines.push(line),
+            },
+            _ if let Some(equals) = equals => inside = Inside::BracketComment(format!("]{equals}]")),
+            _ if line == "#.rst:" => inside = Inside::LineComments,
+            Inside::LineComments if line == "#" || line.starts_with("# ") => lines.push(&line[line.len().min(2)..]),
+            Inside::LineComments => {
+                lines.push(&line[..0]);
+                inside = Inside::Code;
+            }
+            Inside::Code => {}
+        }
+    }
+    (lines, !matches!(inside, Inside::BracketComment(_)))
+}
+
+/// The target of a page such as `module/FindKettle`, which describes what its title names.
+pub fn page_target(parser: &mut Parser, blocks: &[Block]) -> Option<Block> {
+    if !parser.config.settings.syntax.cmake_pages {
+        return None;
+    }
+    let kind = known_kind(parser.name.split_once('/')?.0)?;
+    let title = blocks.iter().find_map(|block| match block {
+        Block::Heading(heading) => Some(plain_text(&heading.content)),
+        _ => None,
+    })?;
+    let name = name_of(kind, &title);
+    match targets(parser, kind, &name, &format!("{kind}:{name}"), &parser.source.first_line()).pop()? {
+        Inline::Target(target) if target.kind == TargetKind::Symbol => Some(Block::Target(target)),
+        _ => None,
+    }
+}
+
+/// CMake's own commands are named as often as a project's, so a name that is not found is no fault.
+pub(super) fn role(word: &str, title: Option<String>, target: &str, span: Span) -> Option<Inline> {
+    let kind = known_kind(word)?;
+    let adds_parentheses = kind == "command" && !target.contains('(');
+    let shown = title.unwrap_or_else(|| format!("{target}{}", if adds_parentheses { "()" } else { "" }));
+    let query =
+        Query::new(Some(Domain::CMake), Wanted::Kind(Kind::Other(kind)), &name_of(kind, target), Default::default());
+    Some(Inline::link(Reference::to_symbol(target, query, span).optional(), vec![Inline::Code(shown)]))
+}

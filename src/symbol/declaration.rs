@@ -1,0 +1,133 @@
+//! A C or C++ declaration: its text, and what the grammar found in it.
+
+use std::ops::Range;
+
+use super::Name;
+
+#[derive(Clone, Debug, Default)]
+pub struct Declaration {
+    pub text: String,
+    /// In the order of the text. They do not overlap.
+    pub marks: Vec<Mark>,
+    /// What it declares, with only the scopes that it spells out. Empty if it was not understood.
+    pub name: Name,
+    pub encoding: Option<Encoding>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub range: Range<usize>,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    /// The last part of the declared name.
+    Declared,
+    /// The name of one of its parameters.
+    Parameter,
+    TemplateParameter,
+    /// A part of the name of something else, with the name up to that part.
+    Reference(Name),
+    /// A word that the directive implies, such as `class`. Its range is empty, like those below.
+    Implied(&'static str),
+    /// Where one of its parameters starts.
+    ParameterStart,
+    /// Where a template head ends, or a `requires` clause starts or ends.
+    LineEnd,
+}
+
+/// The types in a declaration, spelled as in Sphinx's ids, which follow the Itanium ABI loosely.
+/// Spacing, the place of `const`, and the names and defaults of parameters make no difference to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Encoding {
+    /// The template parameters and constraints.
+    pub templates: String,
+    /// Of a member function.
+    pub qualifiers: String,
+    /// Only of a function template.
+    pub result: String,
+    /// `None` if it is no function.
+    pub parameters: Option<Vec<String>>,
+}
+
+impl Encoding {
+    pub fn with_name(&self, name: &Name) -> String {
+        let parameters = match &self.parameters {
+            Some(parameters) if parameters.is_empty() => "v".to_owned(),
+            Some(parameters) => parameters.concat(),
+            None => String::new(),
+        };
+        format!("{}{}{}{parameters}", self.templates, name.encoded(&self.qualifiers), self.result)
+    }
+
+    /// `(void)` is the same as `()`, and `(const int)` as `(int)`.
+    pub fn has_parameters_of(&self, other: &Self) -> bool {
+        self.plain_parameters().eq(other.plain_parameters())
+    }
+
+    fn plain_parameters(&self) -> impl Iterator<Item = &str> {
+        let parameters = self.parameters.iter().flatten();
+        parameters.filter(|parameter| *parameter != "v").map(|parameter| parameter.trim_start_matches('K'))
+    }
+}
+
+impl Declaration {
+    /// For text that the grammar does not understand.
+    pub fn as_written(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+
+    /// With the words that its directive implies.
+    pub fn full_text(&self) -> String {
+        let mut text = self.text.clone();
+        for mark in self.marks.iter().rev() {
+            if let Meaning::Implied(words) = mark.meaning {
+                text.insert_str(mark.range.start, words);
+            }
+        }
+        text
+    }
+
+    /// Marks as references the words that the grammar has passed over, such as those in a macro's value.
+    pub fn mark_other_words(&mut self, is_reference: impl Fn(&Name) -> bool) {
+        for range in self.unmarked_words() {
+            let name = Name::of_parts([&self.text[range.clone()]]);
+            if is_reference(&name) {
+                self.insert(Mark { range, meaning: Meaning::Reference(name) });
+            }
+        }
+    }
+
+    /// For text that was not understood, but whose name is known.
+    pub fn mark_declared(&mut self, name: &str) {
+        let own_name = name.rsplit("::").next().unwrap_or(name);
+        if let Some(range) = self.unmarked_words().into_iter().find(|range| self.text[range.clone()] == *own_name) {
+            self.insert(Mark { range, meaning: Meaning::Declared });
+        }
+    }
+
+    fn unmarked_words(&self) -> Vec<Range<usize>> {
+        let mut words = Vec::new();
+        let mut start = 0;
+        for piece in self.text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
+            let word = start..start + piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_').len();
+            start += piece.len();
+            let next = self.marks.get(self.marks.partition_point(|mark| mark.range.end <= word.start));
+            if !word.is_empty() && next.is_none_or(|mark| mark.range.start >= word.end) {
+                words.push(word);
+            }
+        }
+        words
+    }
+
+    fn insert(&mut self, mark: Mark) {
+        let at = self.marks.partition_point(|other| other.range.end <= mark.range.start);
+        self.marks.insert(at, mark);
+    }
+
+    pub fn parameter_names(&self) -> Vec<String> {
+        let is_parameter = |mark: &&Mark| matches!(mark.meaning, Meaning::Parameter | Meaning::TemplateParameter);
+        self.marks.iter().filter(is_parameter).map(|mark| self.text[mark.range.clone()].to_owned()).collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! Whole declarations, one rule for each kind of symbol.
+//!
+//! A directive leaves out the keyword that it implies, and a header has it. Each rule takes both.
+
+use super::declarators::{Declarator, Naming};
+use super::reader::{Parsed, Reader};
+use super::specifiers::Qualifiers;
+use crate::symbol::{Encoding, Kind, Meaning, Name};
+
+impl Reader<'_> {
+    pub fn declaration(&mut self, kind: Kind) -> Parsed<(Name, Encoding)> {
+        if self.is_cpp() {
+            self.eat_any_word(&["public", "protected", "private"]);
+        }
+        let heads = self.template_heads()?;
+        let mut encoding = Encoding { templates: heads.encoded.clone(), ..Encoding::default() };
+        let mut constraints = Vec::from_iter(heads.constraint.clone());
+        let name = match kind {
+            Kind::Function => {
+                let name = self.function_declaration(&mut encoding)?;
+                constraints.extend(self.requires_clause()?);
+                self.function_end()?;
+                name
+            }
+            Kind::Variable | Kind::Field => self.variable()?,
+            Kind::Type => self.type_declaration()?,
+            Kind::Class => self.class(&["class", "interface"], "class ")?,
+            Kind::Struct => self.class(&["struct"], "struct ")?,
+            Kind::Union => self.class(&["union"], "union ")?,
+            Kind::Enum => self.enumeration("enum ")?,
+            Kind::ScopedEnum => self.enumeration("enum class ")?,
+            Kind::Concept => self.name_and_value("concept", "concept ")?,
+            Kind::Namespace => self.name_and_value("namespace", "namespace ")?,
+            Kind::Enumerator | Kind::Other(_) => self.name_and_value("", "")?,
+            Kind::Macro => self.macro_definition()?,
+        };
+        if !constraints.is_empty() {
+            let both = if constraints.len() > 1 { "aa" } else { "" };
+            encoding.templates += &format!("IQ{both}{}E", constraints.concat());
+        }
+        Ok((heads.without_own_arguments(name), encoding))
+    }
+
+    fn function_declaration(&mut self, encoding: &mut Encoding) -> Parsed<Name> {
+        let (specifiers, declarator) = match self.attempt(Self::function_without_result) {
+            Some(declarator) => (String::new(), declarator),
+            None => (self.specifiers()?, self.declarator(Naming::Declared)?),
+        };
+        let Some(function) = declarator.function else { return self.fail("a list of parameters") };
+        if !encoding.templates.is_empty() {
+            encoding.result = declarator.pointers + &function.trailing_result.unwrap_or(specifiers);
+        }
+        encoding.qualifiers = function.qualifiers;
+        encoding.parameters = Some(function.parameters);
+        Ok(declarator.name)
+    }
+
+    /// A constructor, a destructor or a conversion.
+    fn function_without_result(&mut self) -> Parsed<Declarator> {
+        self.modifiers(&mut Qualifiers::default())?;
+        let declarator = self.declarator(Naming::Declared)?;
+        let is_at_end = self.is_at_end() || self.rest().starts_with(['=', ';']) || self.word() == "requires";
+        if declarator.function.is_some() && is_at_end { Ok(declarator) } else { self.fail("a list of parameters") }
+    }
+
+    fn function_end(&mut self) -> Parsed<()> {
+        if self.eat("=") {
+            if !self.eat("0") && self.eat_any_word(&["default", "delete"]).is_none() {
+                return self.fail("`0`, `default` or `delete`");
+            }
+            if self.sees("(") {
+                self.skip_brackets()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self) -> Parsed<Name> {
+        self.specifiers()?;
+        let name = self.declarator(Naming::Declared)?.name;
+        if self.eat(":") {
+            self.value(&['=', ';'])?;
+        }
+        while self.sees_macro_name() {
+            self.macro_use()?;
+        }
+        if self.eat("=") || self.sees("{") || self.sees("(") {
+            self.value(&[';'])?;
+        }
+        Ok(name)
+    }
+
+    /// `Name`, `Name = Type` or `Type Name`.
+    fn type_declaration(&mut self) -> Parsed<Name> {
+        let start = self.at;
+        let has_keyword = self.word() == "typedef" || (self.is_cpp() && self.eat_word("using"));
+        let name_first = self.attempt(|reader| {
+            let name = reader.declared_name(Meaning::Declared)?;
+            reader.attributes()?;
+            if reader.is_at_end() || reader.rest().starts_with(['=', ';']) { Ok(name) } else { reader.fail("`=`") }
+        });
+        let (name, implied) = match name_first {
+            Some(name) if self.eat("=") => {
+                self.type_id()?;
+                (name, "using ")
+            }
+            Some(name) => (name, "type "),
+            None => {
+                self.specifiers()?;
+                (self.declarator(Naming::Declared)?.name, "typedef ")
+            }
+        };
+        if !has_keyword {
+            self.mark(start..start, Meaning::Implied(implied));
+        }
+        Ok(name)
+    }
+
+    fn class(&mut self, keywords: &[&str], implied: &'static str) -> Parsed<Name> {
+        if self.eat_any_word(keywords).is_none() {
+            self.mark_here(Meaning::Implied(implied));
+        }
+        self.attributes()?;
+        let name = self.declared_name(Meaning::Declared)?;
+        self.eat_word("final");
+        if self.eat(":") {
+            loop {
+                while self.eat_any_word(&["public", "protected", "private", "virtual"]).is_some() {}
+                self.specifiers()?;
+                self.eat("...");
+                if !self.eat(",") {
+                    break;
+                }
+            }
+        }
+        Ok(name)
+    }
+
+    fn enumeration(&mut self, implied: &'static str) -> Parsed<Name> {
+        if !self.eat_word("enum") {
+            self.mark_here(Meaning::Implied(implied));
+        }
+        if self.is_cpp() {
+            self.eat_any_word(&["class", "struct"]);
+        }
+        self.attributes()?;
+        let name = self.declared_name(Meaning::Declared)?;
+        if self.eat(":") {
+            self.specifiers()?;
+        }
+        Ok(name)
+    }
+
+    fn name_and_value(&mut self, keyword: &str, implied: &'static str) -> Parsed<Name> {
+        if !keyword.is_empty() && !self.eat_word(keyword) {
+            self.mark_here(Meaning::Implied(implied));
+        }
+        let name = self.declared_name(Meaning::Declared)?;
+        self.attributes()?;
+        if self.eat("=") {
+            self.value(&[])?;
+        }
+        Ok(name)
+    }
+
+    /// Only after `#define` may a value follow.
+    fn macro_definition(&mut self) -> Parsed<Name> {
+        let has_keyword = self.eat("#define");
+        // A macro may have the name of a keyword.
+        let word = self.word();
+        let name = if self.is_keyword(word) {
+            let range = self.advance(word.len());
+            self.mark(range, Meaning::Declared);
+            Name::of_parts([word])
+        } else {
+            self.declared_name(Meaning::Declared)?
+        };
+        if (self.at == self.end_of_token || !has_keyword) && self.eat("(") {
+            while !self.eat(")") {
+                self.mark_here(Meaning::ParameterStart);
+                if !self.word().is_empty() {
+                    let range = self.advance(self.word().len());
+                    self.mark(range, Meaning::Parameter);
+                }
+                self.eat("...");
+                if !self.eat(",") && !self.sees(")") {
+                    return self.fail("`,` or `)`");
+                }
+            }
+        }
+        if has_keyword {
+            self.advance(self.rest().len());
+        }
+        Ok(name)
+    }
+}

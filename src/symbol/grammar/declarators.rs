@@ -1,0 +1,230 @@
+//! What builds a type on its specifiers: pointers, references, arrays and lists of parameters.
+
+use super::reader::{Failed, Parsed, Reader};
+use super::specifiers::Qualifiers;
+use crate::symbol::{Meaning, Name};
+
+/// What the name in a declarator is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    /// The one that the whole declaration is about. It must be there.
+    Declared,
+    /// That of one of the declared function's parameters, if it has one.
+    Parameter,
+    TemplateParameter,
+    /// That of a parameter in a type, which declares nothing.
+    Ignored,
+    /// There is none.
+    Absent,
+}
+
+#[derive(Default)]
+pub struct Declarator {
+    pub name: Name,
+    /// The encoding of its type is this, then that of the specifiers, then `after`.
+    before: String,
+    after: String,
+    /// Those of the result, if it declares a function.
+    pub pointers: String,
+    pub function: Option<Function>,
+}
+
+#[derive(Default)]
+pub struct Function {
+    pub parameters: Vec<String>,
+    pub qualifiers: String,
+    pub trailing_result: Option<String>,
+}
+
+impl Declarator {
+    pub fn applied_to(&self, specifiers: &str) -> String {
+        format!("{}{specifiers}{}", self.before, self.after)
+    }
+}
+
+impl Reader<'_> {
+    /// A type that declares no name.
+    pub fn type_id(&mut self) -> Parsed<String> {
+        self.typed(Naming::Absent)
+    }
+
+    pub fn typed(&mut self, naming: Naming) -> Parsed<String> {
+        let specifiers = self.specifiers()?;
+        Ok(self.declarator(naming)?.applied_to(&specifiers))
+    }
+
+    /// The type in `operator T *`. What follows it is the operator's own list of parameters.
+    pub fn conversion_type(&mut self) -> Parsed<String> {
+        let specifiers = self.specifiers()?;
+        Ok(self.pointers(Naming::Absent)? + &specifiers)
+    }
+
+    pub fn declarator(&mut self, naming: Naming) -> Parsed<Declarator> {
+        let pointers = self.pointers(naming)?;
+        let (mut declarator, is_grouped) = match self.grouped_declarator(naming) {
+            Some(inner) => (inner, true),
+            None => (Declarator { name: self.declarator_name(naming)?, ..Declarator::default() }, false),
+        };
+        self.attributes()?;
+        // What follows `(*name)` belongs to the type that is pointed to.
+        let is_own = !is_grouped || declarator.before.is_empty();
+        while self.eat("[") {
+            declarator.before += &format!("A{}_", self.array_size()?);
+        }
+        if self.sees("(") {
+            let inner = if is_own && naming == Naming::Declared { Naming::Parameter } else { Naming::Ignored };
+            if let Some(function) = self.attempt(|reader| reader.nested(|reader| reader.function(inner))) {
+                let parameters = if function.parameters.is_empty() { "v".into() } else { function.parameters.concat() };
+                declarator.before += &format!("{}F", function.qualifiers);
+                declarator.after.insert_str(0, &format!("{parameters}E"));
+                if is_own {
+                    declarator.function = Some(function);
+                }
+            }
+        }
+        declarator.before += &pointers;
+        declarator.pointers += &pointers;
+        Ok(declarator)
+    }
+
+    /// Their encoding has the last one first.
+    fn pointers(&mut self, naming: Naming) -> Parsed<String> {
+        let mut encoded = String::new();
+        loop {
+            let mut qualifiers = Qualifiers::default();
+            let code = if self.eat("*") || self.eat("^") {
+                self.modifiers(&mut qualifiers)?;
+                format!("P{}", qualifiers.encoded_for_pointer())
+            } else if self.eat("&") {
+                self.modifiers(&mut qualifiers)?;
+                "R".to_owned()
+            } else if naming != Naming::Absent && self.is_cpp() && self.eat("...") {
+                "Dp".to_owned()
+            } else if let Some(class) = self.member_pointer() {
+                self.modifiers(&mut qualifiers)?;
+                format!("M{class}{}", qualifiers.encoded())
+            } else if naming != Naming::Absent && self.sees_macro_before_name() {
+                self.advance(self.word().len());
+                String::new()
+            } else {
+                return Ok(encoded);
+            };
+            encoded.insert_str(0, &code);
+        }
+    }
+
+    /// The class in `Class::*`.
+    fn member_pointer(&mut self) -> Option<String> {
+        if !self.is_cpp() || !self.rest().contains("::") {
+            return None;
+        }
+        self.attempt(|reader| {
+            let class = reader.name()?;
+            if reader.eat("::") && reader.eat("*") { Ok(class.encoded("")) } else { Err(Failed) }
+        })
+    }
+
+    /// As in `void WINAPI f()`.
+    fn sees_macro_before_name(&mut self) -> bool {
+        self.sees_macro_name()
+            && self.look_ahead(|reader| {
+                reader.advance(reader.word().len());
+                let next = reader.word();
+                reader.sees("*") || next == "operator" || (!next.is_empty() && !reader.is_keyword(next))
+            })
+    }
+
+    /// A declarator in parentheses. Where it need not have a name, `(T)` is a list of parameters instead.
+    fn grouped_declarator(&mut self, naming: Naming) -> Option<Declarator> {
+        if !self.sees("(") {
+            return None;
+        }
+        self.attempt(|reader| {
+            reader.advance(1);
+            reader.modifiers(&mut Qualifiers::default())?;
+            let inner = reader.nested(|reader| reader.declarator(naming))?;
+            reader.expect("`)`")?;
+            let is_pointer = !inner.pointers.is_empty() && inner.pointers != "Dp";
+            if is_pointer || naming == Naming::Declared { Ok(inner) } else { reader.fail("`*`") }
+        })
+    }
+
+    fn declarator_name(&mut self, naming: Naming) -> Parsed<Name> {
+        let meaning = match naming {
+            Naming::Declared => return self.declared_name(Meaning::Declared),
+            Naming::Absent => return Ok(Name::default()),
+            Naming::Parameter => Some(Meaning::Parameter),
+            Naming::TemplateParameter => Some(Meaning::TemplateParameter),
+            Naming::Ignored => None,
+        };
+        let word = self.word();
+        if !word.is_empty() && !self.is_keyword(word) {
+            let range = self.advance(word.len());
+            if let Some(meaning) = meaning {
+                self.mark(range, meaning);
+            }
+        }
+        Ok(Name::default())
+    }
+
+    /// What follows `[`.
+    fn array_size(&mut self) -> Parsed<String> {
+        self.modifiers(&mut Qualifiers::default())?;
+        let size = if self.sees("]") { String::new() } else { self.value(&[']'])? };
+        self.expect("`]`")?;
+        Ok(size)
+    }
+
+    fn function(&mut self, naming: Naming) -> Parsed<Function> {
+        let mut function = Function::default();
+        self.expect("`(`")?;
+        while !self.eat(")") {
+            if !function.parameters.is_empty() && !self.eat(",") && !self.sees("...") {
+                return self.fail("`,` or `)`");
+            }
+            if naming == Naming::Parameter {
+                self.mark_here(Meaning::ParameterStart);
+            }
+            function.parameters.push(self.parameter(naming)?);
+        }
+        let mut qualifiers = Qualifiers::default();
+        self.modifiers(&mut qualifiers)?;
+        function.qualifiers = qualifiers.encoded().to_owned();
+        if self.eat("&&") {
+            function.qualifiers.push('O');
+        } else if self.eat("&") {
+            function.qualifiers.push('R');
+        }
+        self.function_suffixes()?;
+        if self.eat("->") {
+            function.trailing_result = Some(self.type_id()?);
+            self.function_suffixes()?;
+        }
+        Ok(function)
+    }
+
+    fn parameter(&mut self, naming: Naming) -> Parsed<String> {
+        if self.eat("...") {
+            return Ok("z".to_owned());
+        }
+        if self.is_cpp() {
+            self.eat_word("this");
+        }
+        let encoded = self.typed(naming)?;
+        if self.eat("=") {
+            self.value(&[',', ')'])?;
+        }
+        Ok(encoded)
+    }
+
+    fn function_suffixes(&mut self) -> Parsed<()> {
+        loop {
+            self.attributes()?;
+            if matches!(self.word(), "noexcept" | "throw" | "override" | "final") || self.sees_macro_name() {
+                self.macro_use()?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a reference asks the table for.
+
+use std::sync::Arc;
+
+use super::{Domain, Encoding, Kind, Name, grammar};
+
+#[derive(Clone, Debug, Hash)]
+pub struct Query {
+    /// `None` where the reference does not say, as in a Markdown link.
+    pub domain: Option<Domain>,
+    pub wanted: Wanted,
+    pub name: Name,
+    /// Where the reference stands.
+    pub scope: Arc<Name>,
+    /// Where it has a list of parameters, which picks an overload.
+    pub overload: Option<Box<Encoding>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Wanted {
+    Any,
+    /// What a role names. Another kind will do where there is none of this.
+    Kind(Kind),
+    /// A name in a declaration or an expression. It is looked up only as the compiler would.
+    InCode,
+    /// Inline code, which must not be taken for a symbol where it could be an ordinary word.
+    Mention {
+        is_call: bool,
+    },
+}
+
+impl Query {
+    /// `written` is a name, a name with parameters, or a whole declaration of a function.
+    pub fn new(domain: Option<Domain>, wanted: Wanted, written: &str, scope: Arc<Name>) -> Self {
+        let written = written.trim();
+        let (name, overload) = match domain {
+            Some(Domain::CMake) => (Name::of_parts([written]), None),
+            Some(Domain::C | Domain::Cpp) | None => {
+                let language = domain.unwrap_or(Domain::Cpp);
+                let without_call = written.split('(').next().unwrap_or_default().trim_end();
+                grammar::parse_reference(written, language).unwrap_or_else(|| (Name::split(without_call), None))
+            }
+            Some(_) => (Name::split(written.split('(').next().unwrap_or_default()), None),
+        };
+        Self { domain, wanted, name, scope, overload: overload.map(Box::new) }
+    }
+
+    /// For a name that is written without a role, and so has no language and no scope.
+    pub fn anywhere(written: &str) -> Self {
+        Self::new(None, Wanted::Any, written, Arc::default())
+    }
+}
+
+impl Wanted {
+    pub(super) fn is_met_by(self, kind: Kind) -> bool {
+        match self {
+            Self::Kind(Kind::Type) => kind.is_type() || matches!(kind, Kind::Namespace | Kind::Concept),
+            Self::Kind(Kind::Class | Kind::Struct) => kind.is_class(),
+            Self::Kind(Kind::Variable | Kind::Field) => matches!(kind, Kind::Variable | Kind::Field),
+            Self::Kind(Kind::Enum) => matches!(kind, Kind::Enum | Kind::ScopedEnum),
+            Self::Kind(wanted) => kind == wanted,
+            Self::Any | Self::InCode | Self::Mention { .. } => true,
+        }
+    }
+}
