@@ -20,24 +20,29 @@ pub struct Newcomer {
     pub title: String,
 }
 
-/// Adds `pages` to the end of their common `home`.
+/// Adds `pages` to their common `home`.
 pub fn add(plan: &mut Plan, site: &Site, home: Home, pages: &[Newcomer]) {
+    let files: Vec<&str> = pages.iter().map(|page| page.file.as_str()).collect();
+    plan.splice(entries_for(site, home, pages), &format!("list {}", files.join(", ")));
+}
+
+pub fn entries_for(site: &Site, home: Home, pages: &[Newcomer]) -> Splice {
     let is_own =
         |listing: &Listing| site[home.owner].outline.toctrees.iter().any(|own| Arc::ptr_eq(own, &listing.toctree));
     let folder = site[home.owner].name.folder();
-    let splice = match (home.listing, &site.config.toc) {
-        (Some(listing), _) if is_own(listing) => in_toctree(site, folder, listing, pages),
-        (Some(listing), Some(_)) => in_yaml(site, listing, pages),
+    match (home.listing, &site.config.toc) {
+        (Some(listing), _) if is_own(listing) => in_toctree(site, folder, listing, home.entry, pages),
+        (Some(listing), Some(_)) => in_yaml(site, listing, home.entry, pages),
         (Some(listing), None) => in_list(site, folder, listing, pages).unwrap_or_else(|| new_list(site, home, pages)),
+        (None, Some(_)) if let Some(entry) = home.entry => under_yaml_entry(site, entry, pages),
         (None, Some(toc)) => {
             let key = if toc.text.contains("jb-book") { "chapters" } else { "entries" };
             let lines = joined(pages, |page| format!("\n- file: {}", yaml_text(&page.name, None)));
             Splice::insert(&toc.first_line(), toc.text.trim_end().len(), format!("\n{key}:{lines}"))
         }
-        (None, None) => new_list(site, home, pages),
-    };
-    let files: Vec<&str> = pages.iter().map(|page| page.file.as_str()).collect();
-    plan.splice(splice, &format!("list {}", files.join(", ")));
+        (None, None) if site.is_plain_index(home.owner) => new_list(site, home, pages),
+        (None, None) => new_toctree(site, home, pages),
+    }
 }
 
 /// A line of a source, without its end.
@@ -79,6 +84,26 @@ impl<'t> Line<'t> {
         })
     }
 
+    fn is_yaml_item(self) -> bool {
+        self.content().starts_with('-')
+    }
+
+    /// The line that starts the item of a YAML list that this line is in.
+    fn yaml_item(self, text: &'t str) -> Option<Self> {
+        if self.is_yaml_item() {
+            return Some(self);
+        }
+        self.preceding(text).find(|above| above.is_yaml_item() && above.margin().len() < self.margin().len())
+    }
+
+    /// The last line of the YAML item that starts here, or of all the items `to_end_of_list`.
+    fn end_of_yaml_item(self, text: &'t str, to_end_of_list: bool) -> Self {
+        let rest = self.following(text).filter(|line| !line.content().is_empty() && !line.content().starts_with('#'));
+        let is_sibling = |line: &Self| line.margin() == self.margin() && line.is_yaml_item();
+        let belongs = |line: &Self| line.margin().len() > self.margin().len() || to_end_of_list && is_sibling(line);
+        rest.take_while(belongs).last().unwrap_or(self)
+    }
+
     /// The last line of the run that starts here and goes on while lines are blank or `belong`.
     fn through(self, text: &'t str, belong: impl Fn(Self) -> bool) -> Self {
         let filled = self.following(text).filter(|line| !line.content().is_empty());
@@ -105,12 +130,13 @@ fn spelled(site: &Site, folder: &str, page: &Newcomer, model: &str) -> String {
     if is_misread { format!("./{way}") } else { way }
 }
 
-fn in_toctree(site: &Site, folder: &str, listing: &Listing, pages: &[Newcomer]) -> Splice {
+/// At its end, unless `after` one of its entries.
+fn in_toctree(site: &Site, folder: &str, listing: &Listing, after: Option<&Entry>, pages: &[Newcomer]) -> Splice {
     let (toctree, style) = (&listing.toctree, model(listing).map_or("", |entry| &entry.target));
     let lines = |margin: &str| joined(pages, |page| format!("\n{margin}{}", spelled(site, folder, page, style)));
     let (opening, text) = (Line::of(&toctree.span), &toctree.span.source.text);
     if let Some(last) =
-        toctree.entries.last().map(|entry| Line::of(&entry.span)).filter(|last| last.start > opening.start)
+        after.or(toctree.entries.last()).map(|entry| Line::of(&entry.span)).filter(|last| last.start > opening.start)
     {
         return Splice::insert(&toctree.span, last.end(), lines(last.margin()));
     }
@@ -131,13 +157,13 @@ fn in_toctree(site: &Site, folder: &str, listing: &Listing, pages: &[Newcomer]) 
     Splice::insert(&toctree.span, option.unwrap_or(opening).end(), gap + &lines(&margin))
 }
 
-fn in_yaml(site: &Site, listing: &Listing, pages: &[Newcomer]) -> Splice {
-    let span = listing.toctree.entries.last().map_or(&listing.toctree.span, |entry| &entry.span);
+fn in_yaml(site: &Site, listing: &Listing, after: Option<&Entry>, pages: &[Newcomer]) -> Splice {
+    let span = after.or(listing.toctree.entries.last()).map_or(&listing.toctree.span, |entry| &entry.span);
     let (line, text, model) = (Line::of(span), &span.source.text, model(listing));
     let quote = model.and_then(|entry| Line::of(&entry.span).text.split_once("file:")?.1.trim_start().chars().next());
     let style = model.map_or("", |entry| entry.target.trim_start_matches('/'));
     let name = |page: &Newcomer| yaml_text(&spelled(site, "", page, style), quote);
-    let is_item = |line: &Line| line.content().starts_with('-');
+    let is_item = |line: &Line| line.is_yaml_item();
     let before = &text[line.start..span.range.start];
     if let Some(close) =
         text[span.range.start..].find('}').filter(|_| before.contains('{') && (before.contains('[') || !is_item(&line)))
@@ -145,17 +171,21 @@ fn in_yaml(site: &Site, listing: &Listing, pages: &[Newcomer]) -> Splice {
         let entries = joined(pages, |page| format!(", {{file: {}}}", name(page)));
         return Splice::insert(span, span.range.start + close + 1, entries);
     }
-    let item = match listing.toctree.entries.is_empty() {
-        true => line.following(text).find(is_item),
-        false if is_item(&line) => Some(line),
-        false => line.preceding(text).find(|above| is_item(above) && above.margin().len() < line.margin().len()),
-    };
+    let item =
+        if listing.toctree.entries.is_empty() { line.following(text).find(is_item) } else { line.yaml_item(text) };
     let item = item.unwrap_or(line);
-    let (margin, is_comment) = (item.margin(), |line: &Line| line.content().starts_with('#'));
-    let rest = item.following(text).filter(|line| !line.content().is_empty() && !is_comment(line));
-    let last =
-        rest.take_while(|line| line.margin().len() > margin.len() || (line.margin() == margin && is_item(line))).last();
-    Splice::insert(span, last.unwrap_or(item).end(), joined(pages, |page| format!("\n{margin}- file: {}", name(page))))
+    let lines = joined(pages, |page| format!("\n{}- file: {}", item.margin(), name(page)));
+    Splice::insert(span, item.end_of_yaml_item(text, after.is_none()).end(), lines)
+}
+
+fn under_yaml_entry(site: &Site, entry: &Entry, pages: &[Newcomer]) -> Splice {
+    let (line, text) = (Line::of(&entry.span), &entry.span.source.text);
+    let item = line.yaml_item(text).unwrap_or(line);
+    let margin = " ".repeat(item.text.len() - item.content().trim_start_matches('-').trim_start().len());
+    let key = if text.contains("jb-book") || text.contains("jb-article") { "sections" } else { "entries" };
+    let name = |page: &Newcomer| yaml_text(&spelled(site, "", page, entry.target.trim_start_matches('/')), None);
+    let lines = joined(pages, |page| format!("\n{margin}- file: {}", name(page)));
+    Splice::insert(&entry.span, item.end_of_yaml_item(text, false).end(), format!("\n{margin}{key}:{lines}"))
 }
 
 /// Quoted if `first`, a neighbour's first character, is a quote, or if YAML needs it.
@@ -226,4 +256,14 @@ fn new_list(site: &Site, home: Home, pages: &[Newcomer]) -> Splice {
         format!("\n- {}", if is_rst { format!(":doc:`{name}`") } else { bare(&name) })
     });
     Splice::insert(&source.first_line(), source.text.trim_end_matches('\n').len(), format!("\n{lines}"))
+}
+
+fn new_toctree(site: &Site, home: Home, pages: &[Newcomer]) -> Splice {
+    let (source, folder) = (&site[home.owner].source, site[home.owner].name.folder());
+    let lines = |margin: &str| joined(pages, |page| format!("\n{margin}{}", spelled(site, folder, page, "")));
+    let toctree = match site.config.split_suffix(&source.path.to_string_lossy()) {
+        Some((_, Syntax::Rst)) => format!(".. toctree::\n   :maxdepth: 1\n{}", lines("   ")),
+        _ => format!("```{{toctree}}\n:maxdepth: 1\n{}\n```", lines("")),
+    };
+    Splice::insert(&source.first_line(), source.text.trim_end_matches('\n').len(), format!("\n\n{toctree}"))
 }

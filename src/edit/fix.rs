@@ -19,7 +19,7 @@ use crate::document::{ReferenceKind, references};
 use crate::interrupt;
 use crate::output::transaction::Transaction;
 use crate::pipeline::Changes;
-use crate::site::homes::{Home, Homes, folders_above};
+use crate::site::homes::{Home, Homes, folders_above, overview_folder};
 use crate::site::{Listing, PageId, Site};
 use crate::source::{PageName, Span, path};
 
@@ -83,37 +83,57 @@ fn round(site: &Site, pages: &[PageId], batch: usize) -> (Plan, Vec<PageName>) {
         cured.push(page);
     }
     if cured.is_empty() {
-        cured = topmost(site, pages).into_iter().take(batch).collect();
-        list(&mut plan, site, &cured);
+        let topmost: Vec<PageId> = topmost(site, pages).into_iter().take(batch).collect();
+        cured = list(&mut plan, site, &topmost);
     }
     (plan, cured.into_iter().map(|page| site[page].name.clone()).collect())
 }
 
-fn list(plan: &mut Plan, site: &Site, pages: &[PageId]) {
+/// Returns those of `pages` that it has listed, which are at least one.
+fn list(plan: &mut Plan, site: &Site, pages: &[PageId]) -> Vec<PageId> {
     let homes = Homes::of(site);
-    let mut groups: Vec<(Home, Vec<Newcomer>)> = Vec::new();
-    let mut group_of_listing = FxHashMap::default();
-    for page in pages.iter().map(|page| &site[*page]) {
-        let home = homes.nearest(&page.name);
-        let file = path::between(&site.config.docs, &page.source.path);
-        let newcomer = Newcomer { name: page.name.clone(), file, title: page.title().to_owned() };
-        let group = *group_of_listing.entry(home.listing.map(std::ptr::from_ref)).or_insert_with(|| {
+    let mut groups: Vec<(Home, Vec<PageId>)> = Vec::new();
+    let mut group_of_home = FxHashMap::default();
+    for &page in pages {
+        let home = homes.nearest(&site[page].name);
+        let key = (home.listing.map(std::ptr::from_ref), home.entry.map(std::ptr::from_ref));
+        let group = *group_of_home.entry(key).or_insert_with(|| {
             groups.push((home, Vec::new()));
             groups.len() - 1
         });
-        groups[group].1.push(newcomer);
+        groups[group].1.push(page);
     }
-    groups.iter().for_each(|(home, group)| entry::add(plan, site, *home, group));
+    let newcomer = |page: &PageId| {
+        let file = path::between(&site.config.docs, &site[*page].source.path);
+        Newcomer { name: site[*page].name.clone(), file, title: site[*page].title().to_owned() }
+    };
+    let (mut listed, mut places) = (Vec::new(), BTreeSet::new());
+    for (home, group) in groups {
+        let newcomers: Vec<Newcomer> = group.iter().map(newcomer).collect();
+        // An inner list of `_toc.yml` may end where the outer one does. The next round gets the order right.
+        let place = entry::entries_for(site, home, &newcomers).span;
+        if places.insert((place.source.path.clone(), place.range.start)) {
+            entry::add(plan, site, home, &newcomers);
+            listed.extend(group);
+        }
+    }
+    listed
 }
 
-/// Those that no other of `pages` lists or is the index for; of a cycle, one.
+/// Those that no other of `pages` lists or is the overview for; of a cycle, one.
 fn topmost(site: &Site, pages: &[PageId]) -> Vec<PageId> {
     let listed: BTreeSet<PageId> =
         pages.iter().flat_map(|page| site.listings(*page)).flat_map(Listing::pages).collect();
+    let mut overviews: FxHashMap<&str, PageId> = FxHashMap::default();
+    for &page in pages.iter().filter(|page| !listed.contains(page)) {
+        if let Some(folder) = overview_folder(&site[page].name)
+            && (!overviews.contains_key(folder) || site[page].name.ends_with("/index"))
+        {
+            overviews.insert(folder, page);
+        }
+    }
     let is_under_index = |page: PageId| {
-        let mut indexes =
-            folders_above(&site[page].name).filter_map(|folder| site.page_named(&path::join(folder, "index")));
-        indexes.any(|index| index != page && pages.binary_search(&index).is_ok())
+        folders_above(&site[page].name).any(|folder| overviews.get(folder).is_some_and(|overview| *overview != page))
     };
     let tops: Vec<PageId> =
         pages.iter().copied().filter(|page| !listed.contains(page) && !is_under_index(*page)).collect();

@@ -40,16 +40,22 @@ impl<'s> Explainer<'s> {
     pub fn unindexed(&self, page: PageId) -> Diagnostic {
         let site = self.site;
         let name = &site[page].name;
-        let Home { owner, listing } = self.homes.get_or_init(|| Homes::of(site)).nearest(name);
+        let Home { owner, listing, entry } = self.homes.get_or_init(|| Homes::of(site)).nearest(name);
         let from_owner = path::relative(site[owner].name.folder(), name);
         let place =
             listing.map_or_else(|| site[owner].source.first_line().file(), |listing| listing.toctree.span.to_string());
         let (index, help) = match (site.index_kind, &site.config.toc) {
+            (IndexKind::ExternalToc, Some(toc)) if let (None, Some(entry)) = (listing, entry) => {
+                (site.in_docs(&toc.path), format!("add `- file: {name}` under the entry at {}", entry.span))
+            }
             (IndexKind::ExternalToc, Some(toc)) => {
                 let place = listing.map_or_else(|| toc.first_line(), |listing| listing.toctree.span.clone());
                 (site.in_docs(&toc.path), format!("add `- file: {name}` to the entries at {place}"))
             }
             (IndexKind::Plain, _) => (site.file_of(site.root), format!("add `- {from_owner}` to the list in {place}")),
+            _ if listing.is_none() => {
+                (site.file_of(site.root), format!("add a toctree with `{from_owner}` to {place}"))
+            }
             _ => (site.file_of(site.root), format!("add `{from_owner}` to the toctree at {place}")),
         };
         Diagnostic::new(

@@ -2,45 +2,123 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Listing, PageId, Site};
+use super::{IndexKind, Listed, Listing, PageId, Site};
+use crate::document::Entry;
 use crate::source::path;
 
 #[derive(Clone, Copy)]
 pub struct Home<'s> {
     pub owner: PageId,
-    /// `None` while the root page lists nothing.
+    /// `None` while the owner lists nothing.
     pub listing: Option<&'s Listing>,
+    /// In a listing, the entry to follow, unless that is the last. Without one, the owner's own entry.
+    pub entry: Option<&'s Entry>,
 }
 
 pub struct Homes<'s> {
-    root: PageId,
+    site: &'s Site,
     by_folder: FxHashMap<&'s str, Home<'s>>,
 }
 
+/// A listing that has pages of a folder, or that the folder's overview has.
+struct Candidate<'s> {
+    home: Home<'s>,
+    is_of_overview: bool,
+    pages: usize,
+}
+
 impl<'s> Homes<'s> {
-    /// A folder belongs to its own index, or else to the first page that lists something in it.
+    /// A folder's pages go beside those of it that are listed, or else under its overview.
     pub fn of(site: &'s Site) -> Self {
-        let mut by_folder = FxHashMap::default();
+        let mut best: FxHashMap<&str, Candidate> = FxHashMap::default();
+        let mut listed_overviews = Vec::new();
         for owner in site.navigation.reading_order() {
-            let name = &site[owner].name;
-            let indexed = (path::file_name(name) == "index" || owner == site.root).then(|| name.folder());
             for listing in site.listings(owner) {
-                let home = Home { owner, listing: Some(listing) };
-                for folder in listing.pages().map(|page| site[page].name.folder()).chain(indexed) {
-                    let held: &mut Home = by_folder.entry(folder).or_insert(home);
-                    if held.owner == owner || indexed == Some(folder) {
-                        *held = home;
+                for (folder, candidate) in candidates(site, owner, listing) {
+                    if best.get(folder).is_none_or(|held| candidate.is_better_than(held)) {
+                        best.insert(folder, candidate);
+                    }
+                }
+                for item in &listing.items {
+                    if let Listed::Page(page) = item.listed {
+                        listed_overviews
+                            .extend(overview_folder(&site[page].name).map(|it| (it, page, listing.entry(item))));
                     }
                 }
             }
         }
-        Self { root: site.root, by_folder }
+        let mut by_folder: FxHashMap<&str, Home> = best.into_iter().map(|(folder, it)| (folder, it.home)).collect();
+        for (folder, page, entry) in listed_overviews {
+            if can_start_listing(site, page, entry) {
+                by_folder.entry(folder).or_insert(Home { owner: page, listing: None, entry: Some(entry) });
+            }
+        }
+        Self { site, by_folder }
     }
 
     pub fn nearest(&self, name: &str) -> Home<'s> {
-        let found = folders_above(name).find_map(|folder| self.by_folder.get(folder).copied());
-        found.unwrap_or(Home { owner: self.root, listing: None })
+        // An overview goes above the pages of its folder.
+        let mut folders = folders_above(overview_folder(name).unwrap_or(name));
+        let found = folders.find_map(|folder| self.by_folder.get(folder).copied());
+        found.unwrap_or(Home { owner: self.site.root, listing: self.site.listings(self.site.root).last(), entry: None })
     }
+}
+
+impl Candidate<'_> {
+    fn is_better_than(&self, held: &Self) -> bool {
+        let (rank, held_rank) = ((self.is_of_overview, self.pages), (held.is_of_overview, held.pages));
+        // Of one page's listings the last counts, and of two pages the first.
+        rank > held_rank || rank == held_rank && self.home.owner == held.home.owner
+    }
+}
+
+fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s Listing) -> FxHashMap<&'s str, Candidate<'s>> {
+    let name = &site[owner].name;
+    let own_folder = if owner == site.root { Some(name.folder()) } else { overview_folder(name) };
+    let at_end = |folder| Candidate {
+        home: Home { owner, listing: Some(listing), entry: None },
+        is_of_overview: own_folder == Some(folder),
+        pages: 0,
+    };
+    let mut found: FxHashMap<&str, Candidate> = own_folder.map(|folder| (folder, at_end(folder))).into_iter().collect();
+    for item in &listing.items {
+        let Listed::Page(page) = item.listed else { continue };
+        let (name, entry) = (&site[page].name, listing.entry(item));
+        // An overview that can list its folder stands among the pages of the folder above.
+        let folder = match overview_folder(name) {
+            Some(folder) if can_start_listing(site, page, entry) || !site.listings(page).is_empty() => {
+                path::folder(folder)
+            }
+            _ => name.folder(),
+        };
+        let candidate = found.entry(folder).or_insert_with(|| at_end(folder));
+        candidate.pages += 1;
+        if !candidate.is_of_overview {
+            let is_last = item.entry + 1 == listing.toctree.entries.len();
+            candidate.home.entry = if is_last { None } else { Some(entry) };
+        }
+    }
+    found
+}
+
+/// Whether pages can be put under `page`, which `entry` lists, if it lists none yet.
+fn can_start_listing(site: &Site, page: PageId, entry: &Entry) -> bool {
+    match site.index_kind {
+        IndexKind::Toctrees => true,
+        IndexKind::Plain => site.is_plain_index(page),
+        IndexKind::ExternalToc => {
+            let source = &entry.span.source;
+            let is_in_braces = source.text[source.line_at(entry.span.range.start).1].contains('{');
+            !entry.is_glob && !is_in_braces && site.config.toc.as_ref().is_some_and(|toc| toc.path == source.path)
+        }
+    }
+}
+
+/// The folder that the page `name` introduces, as `design/index` and `design/design` do.
+pub fn overview_folder(name: &str) -> Option<&str> {
+    let (folder, file) = name.rsplit_once('/')?;
+    let names = ["index", "readme", "overview", path::file_name(folder)];
+    if names.iter().any(|name| name.eq_ignore_ascii_case(file)) { Some(folder) } else { None }
 }
 
 /// From the page's own folder up to the docs folder, which is empty.

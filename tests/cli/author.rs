@@ -22,9 +22,11 @@ fn fix_follows_the_style_of_each_index() {
         ("index.md", "# T\n\n:::{toctree}\nFirst <./a.md>\n«./b.md\n»:::\n"),
         ("index.md", "# T\n\n```eval_rst\n.. toctree::\n\t/a\n«\t/b\n»```\n"),
         ("index.md", "# T\n\n> ```{toctree}\n> a\n«> b\n»> ```\n"),
-        ("index.md", "# T\n\n```{toctree}\na\n```\n\n```{toctree}\n---\ncaption: More\n---\n«\nb\n»```\n"),
+        ("index.md", "# T\n\n```{toctree}\na\n«b\n»```\n\n```{toctree}\nself\n```\n"),
+        ("index.md", "# T\n\n```{toctree}\n---\ncaption: More\n---\n«\na\nb\n»```\n"),
         ("index.rst", "Top\n===\n\n.. toctree::\n  :glob:\n\n  a*«\n  b»"),
-        ("index.rst", "Top\n===\n\n.. toctree:: a\n\n.. toctree::\n   :hidden:\n«\n   b\n»\nText.\n"),
+        ("index.rst", "Top\n===\n\n.. toctree::\n   :hidden:\n«\n   a\n   b\n»\nText.\n"),
+        ("index.rst", "Top\n===\n\n.. toctree:: a\n«\n   b\n»\nText.\n"),
         ("index.rst", "Top\n===\n\n* :doc:`a`\n«* :doc:`b`\n»"),
         ("index.md", "# T\n\n* [First](a.md): a remark\n  that goes on\n«* [A page](b.md)\n»\nEnd.\n"),
         ("index.md", "# T\n\n9. `a.md`\n«10. `b.md`\n»"),
@@ -37,7 +39,7 @@ fn fix_follows_the_style_of_each_index() {
         let (before, rest) = marked.split_once('«').unwrap();
         let (added, after) = rest.split_once('»').unwrap();
         let project = project_with((file, &format!("{before}{after}")), &["b.md"]);
-        project.run(&["check", "--fix"]).expect(0, &["list b.md"]);
+        project.run(&["check", "--fix"]).expect(0, &["list ", "b.md"]);
         assert_eq!(project.read(&format!("docs/{file}")), format!("{before}{added}{after}"));
         let fixed = project.files("docs");
         assert_lacks(&project.run(&["check", "--fix"]).stderr, &["list"]);

@@ -17,6 +17,7 @@ mod markdown;
 mod math;
 mod output;
 mod panics;
+mod placing;
 mod preview;
 mod release;
 mod reports;
