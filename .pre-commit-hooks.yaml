@@ -1,4 +1,4 @@
-# Both always run: deleting a page or an image breaks the docs too, and passes no file to a hook.
+# All always run: deleting a page or an image breaks the docs too, and passes no file to a hook.
 - id: docsbuild-check
   name: docsbuild check
   description: Fails on an unindexed page or a broken link. Compiles docsbuild on first use.
@@ -11,6 +11,22 @@
   name: docsbuild check
   description: The same, with the docsbuild that is on PATH.
   entry: docsbuild check
+  language: system
+  pass_filenames: false
+  always_run: true
+
+- id: docsbuild-check-new
+  name: docsbuild check --since HEAD
+  description: Fails only on what the commit brings in. Compiles docsbuild on first use.
+  entry: docsbuild check --since HEAD
+  language: rust
+  pass_filenames: false
+  always_run: true
+
+- id: docsbuild-check-new-system
+  name: docsbuild check --since HEAD
+  description: The same, with the docsbuild that is on PATH.
+  entry: docsbuild check --since HEAD
   language: system
   pass_filenames: false
   always_run: true

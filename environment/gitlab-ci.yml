@@ -4,8 +4,10 @@ docs:
   stage: test
   image: DOCSBUILD_IMAGE
   interruptible: true
+  variables:
+    GIT_DEPTH: "0"
   script:
-    - docsbuild check
+    - docsbuild check --since "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
 

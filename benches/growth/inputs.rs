@@ -42,6 +42,9 @@ pub const ROWS: &[Row] = &[
     Row { name: "literalinclude-slices", files: included_slices, size: 300, command: CHECK, ..USUAL },
 ];
 
+pub const SINCE: Row =
+    Row { name: "since", files: pages_with_old_warnings, size: 2_000, command: &["check", "--since", "HEAD"], ..USUAL };
+
 const GLOB_INDEX: &str = "# Home\n\n```{toctree}\n:glob:\n*\n```\n";
 
 fn file(path: impl Into<String>, text: impl Into<String>) -> (String, String) {
@@ -141,4 +144,15 @@ fn included_slices(count: usize) -> Files {
     let mut files = vec![file("docs/index.md", GLOB_INDEX), file("docs/all.c", code)];
     files.extend((0..count).map(|n| file(format!("docs/part{n}.md"), page(n))));
     files
+}
+
+fn pages_with_old_warnings(count: usize) -> Files {
+    let page = |number: usize| {
+        let section = |part| {
+            format!("## Part {part}\n\nSome *words* of page {number}, and [a link](index.md).\n\n- One\n- Two\n\n")
+        };
+        let warning = if number.is_multiple_of(20) { "{odd}`role`\n" } else { "" };
+        file(format!("docs/p{number}.md"), format!("# Page\n\n{}{warning}", (0..30).map(section).collect::<String>()))
+    };
+    (0..count).map(page).chain([file("docs/index.md", GLOB_INDEX)]).collect()
 }

@@ -1,7 +1,8 @@
 //! Checks that ten times the input costs about ten times the time, for each row of [`inputs::ROWS`].
 //!
 //! `cargo bench --bench growth` runs every row; further arguments choose the rows whose names hold
-//! them. It fails if a row grows too fast. Some rows need Doxygen.
+//! them. It fails if a row grows too fast. Some rows need Doxygen. The last, `since`, compares
+//! `check --since` with a plain check.
 
 mod inputs;
 
@@ -11,11 +12,13 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use inputs::{ROWS, Row};
+use inputs::{ROWS, Row, SINCE};
 
 const FACTOR: usize = 10;
 /// Leaves room for sorting, caches and noise. Quadratic work comes to a hundred.
 const MOST_GROWTH: f64 = 20.0;
+/// Of `check --since`, in plain checks.
+const MOST_COST_OF_SINCE: f64 = 2.5;
 const RUNS: usize = 3;
 
 fn main() -> Result<()> {
@@ -38,6 +41,9 @@ fn main() -> Result<()> {
         }
     }
     ensure!(too_steep.is_empty(), "more than {MOST_GROWTH} times the time: {}", too_steep.join(", "));
+    if wanted.is_empty() || wanted.iter().any(|part| "since".contains(part)) {
+        compare_since_with_plain_check()?;
+    }
     Ok(())
 }
 
@@ -49,11 +55,7 @@ fn seconds(row: &Row, size: usize) -> Result<f64> {
         let root = project.path();
         // Makes it a project of its own, apart from this repository.
         fs::create_dir(root.join(".git"))?;
-        for (path, text) in (row.files)(size) {
-            let file = root.join(path);
-            fs::create_dir_all(file.parent().unwrap_or(root))?;
-            fs::write(file, text)?;
-        }
+        write_files(row, size, root)?;
         if row.runs_doxygen {
             // Fills the cache, so that Doxygen's own time is not counted.
             run(row, root, &["check", "--full"])?;
@@ -63,6 +65,39 @@ fn seconds(row: &Row, size: usize) -> Result<f64> {
         shortest = shortest.min(start.elapsed().as_secs_f64());
     }
     Ok(shortest)
+}
+
+fn compare_since_with_plain_check() -> Result<()> {
+    let project = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let root = project.path();
+    write_files(&SINCE, SINCE.size, root)?;
+    for arguments in ["init", "add --all", "-c user.name=A -c user.email=a@example.org commit --no-gpg-sign -m A", "gc"]
+    {
+        let output = Command::new("git").args(arguments.split(' ')).current_dir(root).output()?;
+        ensure!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+    let shortest = |arguments: &[&str]| -> Result<f64> {
+        let mut shortest = f64::INFINITY;
+        for _ in 0..RUNS {
+            let start = Instant::now();
+            run(&SINCE, root, arguments)?;
+            shortest = shortest.min(start.elapsed().as_secs_f64());
+        }
+        Ok(shortest)
+    };
+    let (plain, since) = (shortest(&["check"])?, shortest(SINCE.command)?);
+    println!("{:24} {:>6}: {plain:6.3} s   since: {since:7.3} s {:6.1} times", SINCE.name, SINCE.size, since / plain);
+    ensure!(since <= plain * MOST_COST_OF_SINCE, "--since costs more than {MOST_COST_OF_SINCE} plain checks");
+    Ok(())
+}
+
+fn write_files(row: &Row, size: usize, root: &Path) -> Result<()> {
+    for (path, text) in (row.files)(size) {
+        let file = root.join(path);
+        fs::create_dir_all(file.parent().unwrap_or(root))?;
+        fs::write(file, text)?;
+    }
+    Ok(())
 }
 
 fn run(row: &Row, root: &Path, arguments: &[&str]) -> Result<()> {

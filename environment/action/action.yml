@@ -8,6 +8,9 @@ inputs:
   directory:
     description: The folder with the root page, if docsbuild does not find it by itself.
     default: ""
+  since:
+    description: For `check`, a commit or a branch. Only findings that are new since then count. Needs the history.
+    default: ""
   tools:
     description: Whether to install Doxygen and Typst too. Needs micromamba, mamba or conda on the runner.
     default: "false"
@@ -31,7 +34,8 @@ runs:
       shell: bash
       env:
         COMMAND: ${{ inputs.command }}
+        SINCE: ${{ inputs.since }}
         DIRECTORY: ${{ inputs.directory }}
       run: |
         read -r -a words <<< "${COMMAND//$'\n'/ }"
-        docsbuild "${words[@]}" ${DIRECTORY:+-- "$DIRECTORY"}
+        docsbuild "${words[@]}" ${SINCE:+"--since=$SINCE"} ${DIRECTORY:+-- "$DIRECTORY"}

@@ -19,4 +19,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The pull request is checked out as a merge, whose first parent is the base.
+          fetch-depth: 2
       - uses: OWNER/docsbuild/environment/action@v0.1.0
+        with:
+          since: HEAD^

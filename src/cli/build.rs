@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             Format::Pdf => write_pdf(&site, &destination, start)?,
             Format::Man => write_man(&site, &destination, start)?,
         };
-        let found = [&site.all_findings()[..], &diagnostic::settle(own_findings, &config.settings.check)].concat();
+        let found = [&site.all_findings()[..], &diagnostic::settle(own_findings, &config.levels)].concat();
         summaries.push(format!("{summary}: {}", report::tally(&found)));
         findings.add(variant, &found);
         start = Instant::now();
@@ -138,7 +138,7 @@ pub fn refresh_printed(pipeline: &mut Pipeline, variant: Option<&str>, format: F
     if let Some(failure) = site.failures().first() {
         bail!("{}: {}\nhelp: {}", failure.span, failure.message, failure.help);
     }
-    let findings = diagnostic::settle(findings, &site.config.settings.check);
+    let findings = diagnostic::settle(findings, &site.config.levels);
     report::status(&format!("{summary}: {}", report::tally(&findings)));
     Ok(destination.folder)
 }

@@ -4,13 +4,13 @@ use anyhow::Result;
 use clap::Args;
 
 use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, author, editions};
+use super::{Docs, Programs, Verdict, author, editions, since};
 use crate::config::Format;
-use crate::diagnostic::{self, counted};
+use crate::diagnostic::{self, Diagnostic, counted};
 use crate::edit;
 use crate::external::Links;
 use crate::interrupt;
-use crate::pipeline::Changes;
+use crate::pipeline::{Changes, Pipeline};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -27,6 +27,36 @@ pub struct Arguments {
     /// Also check http(s) links, over the network
     #[arg(long)]
     external: bool,
+    /// Report only what is new since the merge base with this branch, tag or commit
+    #[arg(long, value_name = "REF", conflicts_with = "full")]
+    since: Option<String>,
+}
+
+/// Of all the variants together.
+#[derive(Default)]
+pub struct Checked {
+    pub findings: Vec<Diagnostic>,
+    pub links: Links,
+    pages: usize,
+    notes: Vec<String>,
+}
+
+pub fn check(pipeline: &mut Pipeline, gathers_links: bool) -> Result<Checked> {
+    let config = pipeline.config()?;
+    let (mut checked, mut findings) = (Checked::default(), editions::Findings::default());
+    for variant in [None].into_iter().chain(config.settings.variants.keys().map(|name| Some(name.as_str()))) {
+        pipeline.select(variant, Format::Html);
+        let site = pipeline.update(&Changes::default())?;
+        if variant.is_none() {
+            checked.notes = site.notes().cloned().collect();
+            checked.pages = site.page_ids().len();
+        }
+        findings.add(variant, &site.all_findings());
+        if gathers_links {
+            checked.links.add(&site);
+        }
+    }
+    Ok(Checked { findings: findings.into_sorted(), ..checked })
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
@@ -40,24 +70,26 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let mut pipeline = load()?;
     let config = pipeline.config()?;
     report::setup(&config);
-    let (mut findings, mut links, mut pages) = (editions::Findings::default(), Links::default(), 0);
-    for variant in [None].into_iter().chain(config.settings.variants.keys().map(|name| Some(name.as_str()))) {
-        pipeline.select(variant, Format::Html);
-        let site = pipeline.update(&Changes::default())?;
-        if variant.is_none() {
-            report::notes(site.notes());
-            pages = site.page_ids().len();
-        }
-        findings.add(variant, &site.all_findings());
-        if arguments.external {
-            links.add(&site);
+    let base = arguments.since.as_deref().map(|name| since::Base::find(name, &config)).transpose()?;
+    let Checked { mut findings, mut links, pages, notes } = check(&mut pipeline, arguments.external)?;
+    report::notes(&notes);
+    let mut scope = counted(pages, "page");
+    if let Some(base) = base {
+        let all = findings.len();
+        base.drop_known(&arguments.docs, &config, &mut findings, &mut links)?;
+        scope += &format!(" against {}", base.name);
+        if findings.len() < all {
+            report::notes([&format!(
+                "left out {} that {} has too",
+                counted(all - findings.len(), "finding"),
+                base.name
+            )]);
         }
     }
-    let (mut findings, mut scope) = (findings.into_sorted(), counted(pages, "page"));
     if arguments.external {
         let checked = links.check(&config.settings.external, report::detail)?;
         report::notes(&checked.notes);
-        findings = diagnostic::settle([findings, checked.findings].concat(), &config.settings.check);
+        findings = diagnostic::settle([findings, checked.findings].concat(), &config.levels);
         scope += &format!(" and {}", counted(checked.asked, "URL"));
     }
     let verdict = arguments.reporting.print(&findings)?;

@@ -44,7 +44,11 @@ pub struct GivenSettings {
 
 impl GivenSettings {
     pub fn overrides(&self) -> Result<Overrides> {
-        Ok(Overrides { file: self.config.as_deref().map(edit::locate).transpose()?, assignments: self.set.clone() })
+        Ok(Overrides {
+            file: self.config.as_deref().map(edit::locate).transpose()?,
+            assignments: self.set.clone(),
+            ..Overrides::default()
+        })
     }
 }
 

@@ -18,6 +18,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("build --set version=1.2.3", "override a key of docsbuild.toml"),
     ("watch", "build on every change"),
     ("check", "fail on an unindexed page or a broken link"),
+    ("check --since origin/main", "fail only on what this branch has brought in"),
     ("check --fix", "list the unindexed pages"),
     ("check --external", "ask the web about every http(s) link too"),
     ("check --format sarif > docs.sarif", "write a report for code scanning"),

@@ -11,6 +11,7 @@ mod publish;
 mod release;
 mod report;
 mod serve;
+mod since;
 mod watch;
 
 use std::ffi::OsString;

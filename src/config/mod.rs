@@ -28,19 +28,21 @@ use serde::Deserialize;
 use serde_json::Value;
 pub use settings::{Extension, LinkPattern, SectionLabels, Settings, Syntax};
 
-use crate::diagnostic::{Diagnostic, human};
-use crate::source::{Fault, Files, PageName, Source, Span, path, revision};
+use crate::diagnostic::{Diagnostic, Levels, human};
+use crate::source::{Fault, Files, PageName, Source, Span, Tree, path, revision};
 
 pub const SETTINGS_FILE: &str = "docsbuild.toml";
 const USUAL_FOLDERS: [&str; 5] = [".", "docs", "doc", "docs/source", "source/docs"];
 
-/// What the command line says about the settings.
+/// What the command line says about the settings, and about the files.
 #[derive(Clone, Default)]
 pub struct Overrides {
     /// Read in place of `docsbuild.toml`. It is absolute.
     pub file: Option<PathBuf>,
     /// Each is `KEY=VALUE`.
     pub assignments: Vec<String>,
+    /// Where the docs are read from.
+    pub tree: Tree,
 }
 
 impl Overrides {
@@ -61,9 +63,11 @@ pub struct Config {
     /// Canonical, as is the project root.
     pub docs: PathBuf,
     pub project_root: PathBuf,
+    pub tree: Tree,
     pub settings: Settings,
     pub excluded: GlobSet,
     included: GlobSet,
+    pub levels: Levels,
     /// `docsbuild.toml`, if there is one.
     pub file: Option<Arc<Source>>,
     /// `_toc.yml` or its template.
@@ -93,8 +97,8 @@ pub fn find_docs(given: Option<&Path>, overrides: &Overrides) -> Result<PathBuf>
         return Ok(docs);
     }
     let mut failure = None;
-    for docs in USUAL_FOLDERS.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).filter(|path| path.is_dir())
-    {
+    let here = dunce::canonicalize(".").context("cannot open the working directory")?;
+    for docs in USUAL_FOLDERS.iter().filter_map(|folder| overrides.tree.real_folder(&here.join(folder))) {
         match Config::load(&docs, overrides) {
             Ok(config) if config.has_root_page() => return Ok(docs),
             Ok(config) if config.settings.root_page.is_some() => failure = Some(config.missing_root_page()),
@@ -115,8 +119,13 @@ pub fn find_docs(given: Option<&Path>, overrides: &Overrides) -> Result<PathBuf>
 
 impl Config {
     pub fn load(docs: &Path, overrides: &Overrides) -> Result<Self> {
-        let mut config = Self { docs: docs.to_owned(), project_root: default_project_root(docs), ..Self::default() };
-        let files = Files::new(&config.project_root);
+        let mut config = Self {
+            docs: docs.to_owned(),
+            project_root: default_project_root(docs),
+            tree: overrides.tree.clone(),
+            ..Self::default()
+        };
+        let files = config.files();
         config.file = match &overrides.file {
             Some(file) => Some(read_anywhere(file)?),
             None => read_optional(&files, &docs.join(SETTINGS_FILE))?,
@@ -127,7 +136,7 @@ impl Config {
 
         let mut own = config.file.as_ref().map(Layer::from_toml).transpose()?.unwrap_or_default();
         overrides.assignments.iter().try_for_each(|assignment| own.assign(assignment))?;
-        let inherited = config.conf.as_ref().map(|conf| sphinx::translate(conf, docs)).transpose()?;
+        let inherited = config.conf.as_ref().map(|conf| sphinx::translate(conf, docs, &config.tree)).transpose()?;
         let sphinx::Inherited { layer: mut all, mut computed, notes, has_unknown_api_projects, .. } =
             inherited.unwrap_or_default();
         all.add_on_top(&own);
@@ -136,12 +145,13 @@ impl Config {
         config.has_unknown_api_projects = has_unknown_api_projects;
 
         config.set_project_root()?;
-        let files = Files::new(&config.project_root);
+        let files = config.files();
         config.find_version(&own, computed.iter().any(|setting| setting.key == "version"), &files)?;
         config.toc = config.read_toc(&files, own.has("toc"))?;
         config.dependencies.extend(files.dependencies());
         config.excluded = config.globs(&["exclude"], &config.settings.exclude)?;
         config.included = config.globs(&["include"], &config.settings.include)?;
+        config.levels = config.compile_levels()?;
         config.ensure_accent_is_colour()?;
         config.fill_in_year()?;
 
@@ -152,10 +162,15 @@ impl Config {
         Ok(config)
     }
 
+    /// A new reader of the project's files.
+    pub fn files(&self) -> Files {
+        Files::of(&self.tree, &self.project_root)
+    }
+
     fn set_project_root(&mut self) -> Result<()> {
         let Some(name) = &self.settings.project_root else { return Ok(()) };
-        match dunce::canonicalize(self.docs.join(name)) {
-            Ok(root) if self.docs.starts_with(&root) => self.project_root = root,
+        match self.tree.real_folder(&self.docs.join(name)) {
+            Some(root) if self.docs.starts_with(&root) => self.project_root = root,
             _ => {
                 let message = format!("`project-root` must name a folder at or above the docs folder, not `{name}`");
                 return Err(self.fault(&["project-root"], &message, "write it as in `project-root = \"../..\"`"));
@@ -186,7 +201,8 @@ impl Config {
 
     fn has_root_page(&self) -> bool {
         let root = self.root_page();
-        self.toc.is_some() || self.suffixes().any(|(suffix, _)| self.docs.join(format!("{root}{suffix}")).is_file())
+        self.toc.is_some()
+            || self.suffixes().any(|(suffix, _)| self.tree.exists(&self.docs.join(format!("{root}{suffix}"))))
     }
 
     /// Unless `_toc.yml` names another.

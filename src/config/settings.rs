@@ -46,6 +46,7 @@ pub struct Settings {
     pub man: Vec<ManPage>,
     pub external: ExternalSettings,
     pub check: BTreeMap<Code, Level>,
+    pub check_paths: Vec<PathLevels>,
     pub substitutions: BTreeMap<String, String>,
     pub extlinks: BTreeMap<String, LinkPattern>,
     pub url_schemes: BTreeMap<String, LinkPattern>,
@@ -54,6 +55,14 @@ pub struct Settings {
     /// From a page's old name to its new one, or to a URL.
     pub redirects: BTreeMap<String, String>,
     pub variants: BTreeMap<String, Variant>,
+}
+
+/// A `[[check-paths]]` table.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct PathLevels {
+    pub paths: Vec<String>,
+    #[serde(flatten)]
+    pub levels: BTreeMap<Code, Level>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::layer::{Layer, nested, overlay};
 use super::python::{Module, Variable, text};
 use super::{SETTINGS_FILE, breathe};
-use crate::source::{Source, Span, path};
+use crate::source::{Source, Span, Tree, path};
 
 #[derive(Default)]
 pub struct Inherited {
@@ -109,7 +109,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
 
 const ROCM_EXTENSIONS: [&str; 5] = ["colon_fence", "dollarmath", "fieldlist", "replacements", "substitution"];
 
-pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
+pub fn translate(conf: &Arc<Source>, docs: &Path, tree: &Tree) -> Result<Inherited> {
     let module = Module::read(conf)?;
     let with_paths = Module::read_with_paths_and_year(conf)?;
     let base = path::between(docs, conf.path.parent().unwrap_or(docs));
@@ -135,14 +135,14 @@ pub fn translate(conf: &Arc<Source>, docs: &Path) -> Result<Inherited> {
     let settings = &mut inherited.layer.values;
     let extensions: Vec<String> = module.get("extensions").into_iter().flat_map(strings).collect();
     apply_extensions(&module, &extensions, settings);
-    apply_source_suffix(&module, &extensions, docs, settings);
+    apply_source_suffix(&module, &extensions, &|name| tree.exists(&docs.join(name)), settings);
     apply_repository(&module, settings);
     let folders_of = |name: &str| module.get(name).into_iter().flat_map(strings).map(|it| path::join(&base, &it));
     // Sphinx looks for no pages in the folders that it copies or takes templates from.
     for name in ["html_static_path", "html_extra_path", "templates_path"] {
         append(&mut settings["exclude"], folders_of(name).filter(|folder| !folder.is_empty()));
     }
-    let has_files = |folder: String| docs.join(folder).read_dir().is_ok_and(|mut files| files.next().is_some());
+    let has_files = |folder: String| tree.list(&docs.join(folder)).is_ok_and(|files| !files.is_empty());
     inherited.notes = ignored::notes(&module, folders_of("templates_path").any(has_files));
     inherited.without_effect = ignored::without_effect(&module);
     Ok(inherited)
@@ -226,7 +226,7 @@ fn apply_extensions(module: &Module, extensions: &[String], settings: &mut Value
 }
 
 /// Turns off the kinds of page that `source_suffix` surely leaves out, and no extension adds.
-fn apply_source_suffix(module: &Module, extensions: &[String], docs: &Path, settings: &mut Value) {
+fn apply_source_suffix(module: &Module, extensions: &[String], has_file: &dyn Fn(&str) -> bool, settings: &mut Value) {
     let Some(suffixes) = module.get("source_suffix") else { return };
     if module.computed.contains_key("source_suffix") {
         return;
@@ -234,7 +234,7 @@ fn apply_source_suffix(module: &Module, extensions: &[String], docs: &Path, sett
     // With a root page of that kind, conf.py is a leftover.
     let leaves_out = |suffix: &str| {
         let is_listed = suffixes.get(suffix).is_some() || strings(suffixes).any(|listed| listed == suffix);
-        !is_listed && !docs.join(format!("index{suffix}")).exists()
+        !is_listed && !has_file(&format!("index{suffix}"))
     };
     let is_parser = |name: &String| ["myst", "mark", "m2r", "md", "rocm_docs"].iter().any(|part| name.contains(part));
     let may_read_markdown =

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use globset::GlobSet;
 
 use super::Config;
-use crate::diagnostic::{Code, Diagnostic, human};
+use crate::diagnostic::{Code, Diagnostic, Levels, human};
 use crate::source::{Fault, Files, path};
 
 impl Config {
@@ -35,6 +35,15 @@ impl Config {
             let message = format!("the pattern `{faulty}` is not valid: {}", error.kind());
             self.fault(&[key, &[faulty]].concat(), &message, "to match a `[` or a `{` itself, write `[[]` or `[{]`")
         })
+    }
+
+    pub(super) fn compile_levels(&self) -> Result<Levels> {
+        let mut by_path = Vec::new();
+        for (index, table) in self.settings.check_paths.iter().enumerate() {
+            by_path
+                .push((self.globs(&["check-paths", &index.to_string(), "paths"], &table.paths)?, table.levels.clone()));
+        }
+        Ok(Levels { docs: self.docs.clone(), everywhere: self.settings.check.clone(), by_path })
     }
 
     /// It goes into a style sheet as it is.

@@ -3,14 +3,16 @@
 mod code;
 pub mod github;
 pub mod human;
+pub mod identity;
 pub mod json;
+mod levels;
 mod repository;
 pub mod sarif;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use code::{Code, Level};
+pub use levels::Levels;
 
 use crate::source::{Fault, MAX_FILE_BYTES, Source, Span};
 
@@ -108,11 +110,8 @@ impl Diagnostic {
 }
 
 /// Applies the project's levels, sorts by file and position, and drops repeats.
-pub fn settle(mut findings: Vec<Diagnostic>, levels: &BTreeMap<Code, Level>) -> Vec<Diagnostic> {
-    findings.retain_mut(|finding| {
-        finding.level = levels.get(&finding.code).copied().unwrap_or(finding.level);
-        finding.level != Level::Allow
-    });
+pub fn settle(mut findings: Vec<Diagnostic>, levels: &Levels) -> Vec<Diagnostic> {
+    levels.apply(&mut findings);
     findings.sort_by_cached_key(|finding| {
         (finding.span.file(), finding.span.range.start, finding.code, finding.message.clone())
     });

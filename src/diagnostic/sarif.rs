@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pulldown_cmark::{Event, Parser};
 use serde_json::{Value, json};
 
-use super::{Code, Diagnostic};
+use super::{Code, Diagnostic, identity};
 use crate::source::path;
 
 /// Its tables give each code's meaning and cure.
@@ -20,7 +20,7 @@ pub fn log(findings: &[Diagnostic]) -> Value {
         "runs": [{
             "tool": {"driver": {"name": "docsbuild", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "columnKind": "unicodeCodePoints",
-            "results": findings.iter().map(result).collect::<Vec<_>>(),
+            "results": findings.iter().zip(identity::fingerprints(findings)).map(result).collect::<Vec<_>>(),
         }],
     })
 }
@@ -62,7 +62,7 @@ fn message_text(text: &str) -> String {
     text.replace("](", "] (").replace('{', "{{").replace('}', "}}")
 }
 
-fn result(finding: &Diagnostic) -> Value {
+fn result((finding, fingerprint): (&Diagnostic, String)) -> Value {
     let text = message_text(&format!("{}\nhelp: {}", finding.message, finding.help));
     let span = &finding.span;
     let end = span.range.start + span.text().trim_end_matches('\n').len();
@@ -71,6 +71,7 @@ fn result(finding: &Diagnostic) -> Value {
         "ruleId": finding.code,
         "level": finding.severity(),
         "message": {"text": text},
+        "partialFingerprints": {"docsbuildFinding/v1": fingerprint},
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": path::to_url(&finding.file_in_repository()), "uriBaseId": "%SRCROOT%"},
             "region": {

@@ -11,7 +11,7 @@ use super::plan::Plan;
 use crate::api::extract::find_doxyfiles;
 use crate::config::{Config, Overrides};
 use crate::source::path::{self, shown};
-use crate::source::{Files, walk};
+use crate::source::walk;
 
 const FIRST_PAGE: &str = "# Getting started\n\nReplace this text. To add a page and list it in the index, run `docsbuild new` with its path.\n";
 
@@ -20,7 +20,7 @@ pub fn init(docs: &Path, overrides: &Overrides) -> Result<Plan> {
     let file = overrides.settings_file(docs);
     ensure!(file.symlink_metadata().is_err(), "`{}` exists already, and is never overwritten", shown(&file));
     let config = Config::load(docs, &Overrides { file: None, ..overrides.clone() })?;
-    let files = Files::new(&config.project_root);
+    let files = config.files();
     let mut plan = Plan::default();
     let conf = &config.conf;
     let title = title_for(&config.project_root.file_name().unwrap_or("Manual".as_ref()).to_string_lossy());
@@ -29,7 +29,7 @@ pub fn init(docs: &Path, overrides: &Overrides) -> Result<Plan> {
         None => json!({"title": title}),
     };
     migration::add_version_file(&config, &files, &mut settings, &mut plan.notes);
-    let listing = walk(docs, &config.project_root, &config.excluded, false);
+    let listing = walk(&config.tree, docs, &config.project_root, &config.excluded, false);
     let doxyfiles = find_doxyfiles(&config, &files, listing.files.iter().map(|file| file.path.as_path()));
     let names: Vec<String> = doxyfiles.iter().map(|file| path::between(docs, &file.path)).collect();
     match &names[..] {

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use crate::document::{Reference, ReferenceKind, TargetKind, Toctree, is_url, references};
 use crate::parse::toc;
 use crate::site::{Destination, Generated, PageId, Site};
-use crate::source::{Files, Span, path};
+use crate::source::{Span, path};
 
 /// What starts a line, or follows its fence, when the rest of the line is a file to be read.
 const INCLUDES: [&str; 2] = ["{include}", " include::"];
@@ -186,7 +186,7 @@ impl Finder<'_> {
     /// The document keeps no trace of where it took a file in, so the text is searched. An example
     /// in a code block is told apart by naming no file that was read.
     fn reads(&self, read: &BTreeSet<&Path>) -> Vec<Mention> {
-        let (page, files) = (&self.site[self.page], Files::new(&self.site.config.project_root));
+        let (page, files) = (&self.site[self.page], self.site.config.files());
         let included = page.document.includes.iter().filter_map(|file| files.read(file).ok());
         let mut found = Vec::new();
         for source in included.chain([page.source.clone()]) {

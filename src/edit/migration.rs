@@ -15,7 +15,7 @@ const BUILD_FILES: [&str; 4] = ["CMakeLists.txt", "meson.build", "configure.ac",
 
 /// The settings that give the same site once `conf` is deleted.
 pub fn carry_over(conf: &Arc<Source>, config: &Config, notes: &mut Vec<String>) -> Result<Value> {
-    let inherited = sphinx::translate(conf, &config.docs)?;
+    let inherited = sphinx::translate(conf, &config.docs, &config.tree)?;
     notes.extend(config.notes.iter().cloned());
     if !inherited.without_effect.is_empty() {
         let names = inherited.without_effect.join(", ");
@@ -84,7 +84,8 @@ fn find_in_build_files(config: &Config, files: &Files) -> Option<FoundVersion> {
 
 /// Of the headers whose name says so, the one nearest to the top.
 fn find_in_headers(config: &Config, files: &Files) -> Option<FoundVersion> {
-    let mut headers = walk(&config.project_root.join("include"), &config.project_root, &GlobSet::empty(), false).files;
+    let mut headers =
+        walk(&config.tree, &config.project_root.join("include"), &config.project_root, &GlobSet::empty(), false).files;
     headers.retain(|header| ["version", "config"].iter().any(|word| path::file_name(&header.relative).contains(word)));
     headers.sort_by_key(|header| (header.relative.matches('/').count(), !header.relative.contains("version")));
     headers.retain(|header| header.relative.ends_with(".h") || header.relative.ends_with(".hpp"));

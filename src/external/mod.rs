@@ -52,6 +52,14 @@ impl Links {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn remove(&mut self, known: &Self) {
+        self.0.retain(|url, _| !known.0.contains_key(url));
+    }
+
     fn insert(&mut self, url: &str, span: &Span) {
         let url = if url.starts_with("//") { format!("https:{url}") } else { url.to_owned() };
         if url.split_once("://").is_some_and(|(scheme, _)| matches!(&*scheme.to_lowercase(), "http" | "https")) {

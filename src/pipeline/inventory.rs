@@ -41,14 +41,14 @@ pub struct Inventory {
 impl Inventory {
     pub fn take(config: &Config, step_outputs: &FileSet) -> Result<Self> {
         let mut inventory = Self::default();
-        let (files, html) = (Files::new(&config.project_root), &config.settings.html);
-        let mut listing = walk(&config.docs, &config.project_root, &config.excluded, false);
+        let (files, html) = (config.files(), &config.settings.html);
+        let mut listing = walk(&config.tree, &config.docs, &config.project_root, &config.excluded, false);
         let projects =
             Projects::new(config, &files, step_outputs, listing.files.iter().map(|file| file.path.as_path()))?;
         // Doxysphinx leaves its pages among Doxygen's own HTML.
         let old_output =
             projects.jobs().filter_map(|job| job.html_folder.as_ref()).map(|folder| config.docs.join(folder));
-        for folder in old_output.filter(|folder| folder.join("doxygen.css").is_file()) {
+        for folder in old_output.filter(|folder| config.tree.exists(&folder.join("doxygen.css"))) {
             listing.files.retain(|file| !file.path.starts_with(&folder));
         }
         inventory.projects = projects;
@@ -124,8 +124,8 @@ impl Inventory {
     /// The file at `source`, or all the files under it. Sphinx lets it be missing, and so do we.
     fn copied(&mut self, config: &Config, files: &Files, source: &Path, prefix: &str, excluded: &GlobSet) -> Assets {
         let source = path::normalize(source);
-        let named = if source.is_dir() && files.find(&source).is_ok() {
-            let listing = walk(&source, &config.project_root, excluded, true);
+        let named = if files.find(&source).is_ok_and(|found| found.is_folder) {
+            let listing = walk(&config.tree, &source, &config.project_root, excluded, true);
             self.add_faults(config, listing.faults);
             self.copied_folders.extend(listing.folders);
             listing.files.into_iter().map(|file| (file.relative, file.path)).collect()

@@ -34,7 +34,7 @@ use crate::parse::toc::{self, ExternalToc};
 use crate::parse::{Context, parse_page};
 use crate::progress;
 use crate::site::{Contents, Pending, Site};
-use crate::source::{Files, PageName, Source, path};
+use crate::source::{PageName, Source, path};
 use crate::steps::{FileSet, Plan, Report, Step};
 
 pub struct Pipeline {
@@ -194,7 +194,7 @@ impl Pipeline {
         let unread: Vec<&PageFile> = wanted.iter().copied().filter(|file| !is_cached(file)).collect();
         let unmade = self.programs.unmade();
         let read_one = |file: &&PageFile| {
-            let (files, api) = (Files::new(&config.project_root), ApiAccess::new(&self.answers));
+            let (files, api) = (config.files(), ApiAccess::new(&self.answers));
             let context = Context { config, edition, files: &files, unmade, api: &api };
             let (page, questions) = parse_or_report_panic(file, context);
             let (dependencies, requests) = (files.dependencies(), api.into_requests());

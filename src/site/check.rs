@@ -70,7 +70,7 @@ impl Survey {
         findings.extend(collisions::resolve(site, &mut assets));
         findings.extend(variant_leaks::find(site, &assets));
         findings.extend(case_collisions(site, &assets));
-        Self { findings: diagnostic::settle(findings, &site.config.settings.check), assets }
+        Self { findings: diagnostic::settle(findings, &site.config.levels), assets }
     }
 }
 

@@ -38,6 +38,6 @@ impl Site {
             return Cow::Borrowed(surveyed);
         }
         findings.extend_from_slice(surveyed);
-        Cow::Owned(diagnostic::settle(findings, &self.config.settings.check))
+        Cow::Owned(diagnostic::settle(findings, &self.config.levels))
     }
 }

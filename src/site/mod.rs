@@ -127,7 +127,7 @@ impl Site {
             None => IndexKind::Toctrees,
         };
         let mut site = Self {
-            files: Files::new(&config.project_root),
+            files: config.files(),
             included: pages.iter().flat_map(|page| page.document.includes.iter().cloned()).collect(),
             config,
             root,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
-use super::{Source, Span, path};
+use super::tree::Kind;
+use super::{Source, Span, Tree, path};
 
 /// The largest file that is read as text.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -16,7 +17,6 @@ pub struct Found {
     /// With symlinks resolved.
     pub real: PathBuf,
     pub is_folder: bool,
-    pub size: u64,
 }
 
 /// Why a path could not be used.
@@ -32,9 +32,10 @@ pub enum Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+        use io::ErrorKind::{FileTooLarge, InvalidFilename, InvalidInput, NotADirectory, NotFound};
         match error.kind() {
             NotFound | NotADirectory | InvalidFilename | InvalidInput => Self::Missing,
+            FileTooLarge => Self::TooLarge,
             _ => Self::Unreadable(error.to_string()),
         }
     }
@@ -42,6 +43,7 @@ impl From<io::Error> for Fault {
 
 /// Failed look-ups are recorded too: creating a missing file changes the result.
 pub struct Files {
+    tree: Tree,
     root: PathBuf,
     asked: Mutex<BTreeMap<PathBuf, Result<Found, Fault>>>,
 }
@@ -49,7 +51,11 @@ pub struct Files {
 impl Files {
     /// `root` must be canonical.
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), asked: Mutex::default() }
+        Self::of(&Tree::Disk, root)
+    }
+
+    pub fn of(tree: &Tree, root: &Path) -> Self {
+        Self { tree: tree.clone(), root: root.to_owned(), asked: Mutex::default() }
     }
 
     /// Each path is looked up once, so checking and rendering agree about it.
@@ -63,7 +69,7 @@ impl Files {
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, Fault> {
-        read_text(&path::normalize(path), &self.find(path)?)
+        read_text(&self.tree, &path::normalize(path), &self.find(path)?)
     }
 
     /// Every path whose change could alter an answer given so far.
@@ -86,15 +92,14 @@ impl Files {
         if !is_inside(path, &self.root) {
             return Err(Fault::Outside);
         }
-        let real = dunce::canonicalize(path)?;
+        let (real, kind) = self.tree.resolve(path)?;
         if !is_inside(&real, &self.root) {
             return Err(Fault::Outside);
         }
-        let metadata = fs::metadata(&real)?;
-        if !metadata.is_file() && !metadata.is_dir() {
+        if kind == Kind::Other {
             return Err(Fault::Unreadable("it is not a regular file".into()));
         }
-        Ok(Found { real, is_folder: metadata.is_dir(), size: metadata.len() })
+        Ok(Found { real, is_folder: kind == Kind::Folder })
     }
 }
 
@@ -103,14 +108,11 @@ pub fn is_inside(path: &Path, root: &Path) -> bool {
     path.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(|name| name.eq_ignore_ascii_case(".git")))
 }
 
-fn read_text(path: &Path, found: &Found) -> Result<Arc<Source>, Fault> {
+fn read_text(tree: &Tree, path: &Path, found: &Found) -> Result<Arc<Source>, Fault> {
     if found.is_folder {
         return Err(Fault::Unreadable("it is a folder".into()));
     }
-    if found.size > MAX_FILE_BYTES {
-        return Err(Fault::TooLarge);
-    }
-    let bytes = fs::read(&found.real)?;
+    let bytes = tree.read(&found.real, MAX_FILE_BYTES)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
     let source = Source::new(path, text);

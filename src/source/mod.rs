@@ -1,12 +1,15 @@
 //! The user's files: finding them, reading them, and pointing at places in them.
 //!
 //! [`walk`] lists a folder, [`Files`] reads within the project and remembers what was asked for,
-//! and an [`Excerpt`] carries exact positions through dedenting and nesting.
+//! and an [`Excerpt`] carries exact positions through dedenting and nesting. Both [`walk`] and [`Files`]
+//! work on a [`Tree`]: the disk, or a commit.
 
+pub mod commit;
 mod excerpt;
 mod files;
 pub mod path;
 pub mod revision;
+mod tree;
 mod walk;
 
 use std::fmt;
@@ -18,6 +21,7 @@ use std::sync::{Arc, OnceLock};
 pub use excerpt::Excerpt;
 pub use files::{Fault, Files, MAX_FILE_BYTES, is_inside};
 pub use path::PageName;
+pub use tree::Tree;
 pub use walk::{Listing, MANIFEST_NAME, is_skipped_name, walk};
 
 /// A decoded text file, with every line ending in `\n`.

@@ -16,18 +16,22 @@ pub fn describe(project_root: &Path) -> Option<String> {
 
 /// What git prints for `arguments`, if it succeeds and prints anything.
 pub fn git(project_root: &Path, arguments: &[&str]) -> Option<String> {
-    let repository = project_root.ancestors().find(|folder| folder.join(".git").exists())?;
-    // Naming the repository lets git work in a container where another user owns the checkout,
-    // without a change to anyone's configuration.
-    let output = Command::new("git")
-        .args(["--git-dir=.git", "--work-tree=.", "--no-optional-locks", "-c", "core.fsmonitor=false"])
-        .args(arguments)
-        .current_dir(repository)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let output = git_command(repository_around(project_root)?).args(arguments).output().ok()?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
         .filter(|line| output.status.success() && !line.is_empty())
+}
+
+pub fn repository_around(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+pub fn git_command(repository: &Path) -> Command {
+    let mut command = Command::new("git");
+    // Naming the repository lets git work in a container where another user owns the checkout,
+    // without a change to anyone's configuration.
+    command.args(["--git-dir=.git", "--work-tree=.", "--no-optional-locks", "-c", "core.fsmonitor=false"]);
+    command.current_dir(repository).stdin(Stdio::null());
+    command
 }
 
 /// The time that a reproducible build asks for.

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use globset::GlobSet;
-use walkdir::WalkDir;
 
 use super::files::is_inside;
-use super::{Fault, path};
+use super::tree::Kind;
+use super::{Fault, Tree, path};
 
 /// The record that marks a folder as docsbuild's output.
 pub const MANIFEST_NAME: &str = ".docsbuild-manifest.json";
@@ -43,47 +43,66 @@ pub fn is_skipped_name(name: &str, keeps_hidden: bool) -> bool {
         || matches!(name, "_build" | "node_modules")
 }
 
-pub fn walk(folder: &Path, project_root: &Path, excluded: &GlobSet, keeps_hidden: bool) -> Listing {
-    let mut listing = Listing::default();
-    let relative = |path: &Path| path::between(folder, path);
-    let is_skipped = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        path != folder
-            && (is_skipped_name(&name, keeps_hidden) || excluded.is_match(path.strip_prefix(folder).unwrap_or(path)))
+pub fn walk(tree: &Tree, folder: &Path, project_root: &Path, excluded: &GlobSet, keeps_hidden: bool) -> Listing {
+    let mut walker = Walker {
+        tree,
+        top: folder,
+        project_root,
+        excluded,
+        keeps_hidden,
+        entered: Vec::new(),
+        listing: Listing::default(),
     };
-    let mut entries =
-        WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_skipped(entry.path()));
-    while let Some(entry) = entries.next() {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() => {
-                let real = dunce::canonicalize(entry.path()).unwrap_or_else(|_| entry.path().to_owned());
-                if !is_inside(&real, project_root) {
-                    listing.faults.push((entry.into_path(), Fault::Outside));
-                    entries.skip_current_dir();
-                } else if entry.depth() > 0 && (folder.starts_with(&real) || is_generated(&real)) {
-                    entries.skip_current_dir();
-                } else {
-                    listing.folders.extend([entry.into_path(), real]);
-                }
-            }
-            Ok(entry) => listing.files.push(WalkedFile { relative: relative(entry.path()), path: entry.into_path() }),
-            Err(error) => match error.path().filter(|path| !is_skipped(path) && error.loop_ancestor().is_none()) {
-                Some(path) if path.is_dir() => {
-                    listing.faults.push((path.to_owned(), std::io::Error::from(error).into()))
-                }
-                Some(path) if path.is_symlink() => {
-                    listing.files.push(WalkedFile { relative: relative(path), path: path.to_owned() })
-                }
-                _ => {}
-            },
-        }
+    if let Ok((real, Kind::Folder)) = tree.resolve(folder) {
+        walker.enter(folder.to_owned(), real);
     }
+    let mut listing = walker.listing;
     listing.files.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
     listing.folders.sort_unstable();
     listing.folders.dedup();
     listing
 }
 
-fn is_generated(folder: &Path) -> bool {
-    GENERATED_FOLDER_MARKS.iter().any(|mark| folder.join(mark).exists())
+struct Walker<'a> {
+    tree: &'a Tree,
+    top: &'a Path,
+    project_root: &'a Path,
+    excluded: &'a GlobSet,
+    keeps_hidden: bool,
+    /// The real paths of the folders on the way to the current one.
+    entered: Vec<PathBuf>,
+    listing: Listing,
+}
+
+impl Walker<'_> {
+    fn enter(&mut self, folder: PathBuf, real: PathBuf) {
+        if !is_inside(&real, self.project_root) {
+            self.listing.faults.push((folder, Fault::Outside));
+            return;
+        }
+        let is_loop = self.top.starts_with(&real) || self.entered.contains(&real);
+        let is_generated = || GENERATED_FOLDER_MARKS.iter().any(|mark| self.tree.exists(&real.join(mark)));
+        if folder != self.top && (is_loop || is_generated()) {
+            return;
+        }
+        self.listing.folders.extend([folder.clone(), real.clone()]);
+        let entries = match self.tree.list(&real) {
+            Ok(entries) => entries,
+            Err(error) => return self.listing.faults.push((folder, error.into())),
+        };
+        self.entered.push(real.clone());
+        for (name, kind) in entries {
+            let path = folder.join(&name);
+            let from_top = path.strip_prefix(self.top).unwrap_or(&path);
+            if is_skipped_name(&name.to_string_lossy(), self.keeps_hidden) || self.excluded.is_match(from_top) {
+                continue;
+            }
+            match kind {
+                Kind::Folder => self.enter(path, real.join(name)),
+                Kind::Symlink if let Ok((target, Kind::Folder)) = self.tree.resolve(&path) => self.enter(path, target),
+                _ => self.listing.files.push(WalkedFile { relative: path::between(self.top, &path), path }),
+            }
+        }
+        self.entered.pop();
+    }
 }

@@ -115,8 +115,7 @@ impl Projects {
     fn resolve_path(&self, folder: &str, config: &Config) -> Resolution {
         let mut by_path = self.by_path.lock().unwrap_or_else(PoisonError::into_inner);
         let job = by_path.entry(folder.to_owned()).or_insert_with(|| {
-            let (files, settings) =
-                (Files::new(&config.project_root), config.settings.api.with_shared_settings(&Default::default()));
+            let (files, settings) = (config.files(), config.settings.api.with_shared_settings(&Default::default()));
             let xml = path::normalize(&config.docs.join(folder));
             let span = Source::new(xml.join("index.xml"), "").first_line();
             self.job_for_xml(

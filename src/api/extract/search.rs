@@ -1,6 +1,5 @@
 //! Finds the Doxyfiles of a project whose settings name none.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +14,7 @@ pub fn find_doxyfiles<'a>(config: &Config, files: &Files, listed: impl Iterator<
         folders.extend([above.to_owned(), above.join("doxygen")]);
     }
     let mut found: Vec<PathBuf> = listed.filter(|file| has_doxyfile_name(file)).map(Path::to_owned).collect();
-    found.extend(folders.iter().flat_map(|folder| doxyfile_names_in(folder)));
+    found.extend(folders.iter().flat_map(|folder| doxyfile_names_in(folder, config)));
     found.sort_by_cached_key(|file| {
         let way = path::between(&config.docs, file);
         let has_usual_name = ["Doxyfile", ".dox"].iter().any(|end| way.trim_end_matches(".in").ends_with(end));
@@ -28,13 +27,14 @@ pub fn find_doxyfiles<'a>(config: &Config, files: &Files, listed: impl Iterator<
 /// Those beside and above a folder of Doxygen's output, the nearest first.
 pub fn find_doxyfiles_above(output: &Path, config: &Config, files: &Files) -> Vec<Arc<Source>> {
     let folders = output.ancestors().skip(1).take_while(|folder| folder.starts_with(&config.project_root));
-    let found: Vec<PathBuf> = folders.flat_map(doxyfile_names_in).collect();
+    let found: Vec<PathBuf> = folders.flat_map(|folder| doxyfile_names_in(folder, config)).collect();
     read_doxyfiles(&found, config, files)
 }
 
-fn doxyfile_names_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut found: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|file| has_doxyfile_name(file)).collect();
+fn doxyfile_names_in(folder: &Path, config: &Config) -> Vec<PathBuf> {
+    let entries = config.tree.list(folder).into_iter().flatten();
+    let mut found: Vec<PathBuf> =
+        entries.map(|(name, _)| folder.join(name)).filter(|file| has_doxyfile_name(file)).collect();
     found.sort();
     found
 }

@@ -1,0 +1,110 @@
+//! `check --since`: the same check on the merge base, whose findings are then left out.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::check::{Checked, check};
+use super::{Docs, report};
+use crate::config::{self, Config, Overrides};
+use crate::diagnostic::{Diagnostic, identity};
+use crate::external::Links;
+use crate::pipeline::Pipeline;
+use crate::source::Tree;
+use crate::source::commit::Commit;
+use crate::source::path::{printable, shown};
+use crate::source::revision::{git, repository_around};
+
+const FETCH_HISTORY: &str = "fetch the history with `git fetch --unshallow`, with `fetch-depth: 0` for \
+                             actions/checkout, or with `GIT_DEPTH: 0` on GitLab";
+
+pub struct Base {
+    /// As the user wrote it.
+    pub name: String,
+    repository: PathBuf,
+    /// `None` before the first commit.
+    commit: Option<String>,
+}
+
+impl Base {
+    pub fn find(name: &str, config: &Config) -> Result<Self> {
+        let repository = repository_around(&config.docs)
+            .with_context(|| format!("--since needs a git repository, and {} is in none", shown(&config.docs)))?;
+        let git = |arguments: &[&str]| git(repository, arguments);
+        let commit_of = |name: &str| git(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
+        let found = commit_of(name);
+        let commit = found.as_ref().and_then(|commit| git(&["merge-base", commit, "HEAD"]));
+        let name = printable(name);
+        if commit.is_none() {
+            ensure!(
+                which::which("git").is_ok(),
+                "--since needs git\nhelp: install it with the system's package manager"
+            );
+            let Some(is_shallow) = git(&["rev-parse", "--is-shallow-repository"]).map(|answer| answer == "true") else {
+                bail!(
+                    "git cannot read the repository in {}\nhelp: see what `git status` says there",
+                    shown(repository)
+                );
+            };
+            match (found, is_shallow) {
+                (None, _) if name == "HEAD" => {}
+                (None, true) => bail!("this shallow clone has no `{name}`\nhelp: {FETCH_HISTORY}"),
+                (None, false) => bail!(
+                    "no branch, tag or commit is named `{name}`\nhelp: fetch it; a remote's branch is named as in `origin/main`"
+                ),
+                (Some(_), true) => {
+                    bail!("this shallow clone ends before the merge base with `{name}`\nhelp: {FETCH_HISTORY}")
+                }
+                (Some(_), false) => bail!(
+                    "`{name}` and HEAD have no commit in common\nhelp: name the branch that this one is to be merged into"
+                ),
+            }
+        }
+        Ok(Self { name, repository: repository.to_owned(), commit })
+    }
+
+    /// Takes from `findings` and `links` those that the base has too.
+    pub fn drop_known(
+        &self,
+        docs: &Docs,
+        now: &Config,
+        findings: &mut Vec<Diagnostic>,
+        links: &mut Links,
+    ) -> Result<()> {
+        let Some(id) = &self.commit else { return Ok(()) };
+        if findings.is_empty() && links.is_empty() {
+            return Ok(());
+        }
+        report::detail(&format!("Merge base: {id}"));
+        let commit = Arc::new(Commit::open(&self.repository, id, &now.docs)?);
+        let tree = Tree::Commit(commit.clone());
+        let checked = check_tree(docs, now, &tree, !links.is_empty());
+        ensure!(
+            !commit.is_incomplete(),
+            "git lacks files of the commit {id}\nhelp: fetch them, or see what `git fsck` says"
+        );
+        match checked {
+            Ok(before) => {
+                *findings = identity::new_findings(findings, &before.findings, |it| tree.exists(it), |it| it.exists());
+                links.remove(&before.links);
+            }
+            Err(error) => {
+                let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+                report::notes([&format!(
+                    "every finding counts as new, since {} cannot be checked: {cause}",
+                    self.name
+                )]);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_tree(docs: &Docs, now: &Config, tree: &Tree, gathers_links: bool) -> Result<Checked> {
+    let overrides = Overrides { tree: tree.clone(), ..docs.overrides()? };
+    let has_moved = docs.folder.is_none() && !tree.exists(&now.docs);
+    let folder = if has_moved { config::find_docs(None, &overrides)? } else { now.docs.clone() };
+    let mut pipeline = Pipeline::new(folder, overrides);
+    check(&mut pipeline, gathers_links)
+}
