@@ -42,7 +42,11 @@ impl Api {
             ids.par_iter().map(|id| Element::read(&folder.join(format!("{id}.xml")), options)).collect();
         let mut compounds = Vec::new();
         for (file, id) in files.into_iter().zip(ids) {
-            compounds.extend(file?.into_elements().filter(|compound| compound.id() == id && is_shown(compound)));
+            compounds.extend(
+                file?
+                    .into_elements()
+                    .filter(|compound| compound.id() == id && !(compound.is_hidden() && is_class(compound))),
+            );
         }
         let nested = nest(&compounds);
         let files = compounds.iter().enumerate().filter(|(_, compound)| compound.kind() == "file");
@@ -64,7 +68,7 @@ impl Api {
 
     /// Those of them that the Doxyfile does not hide.
     pub(super) fn published_compounds(&self) -> impl Iterator<Item = &Element> {
-        self.compounds().filter(|compound| !compound.is_hidden())
+        self.compounds().filter(|compound| is_published(compound))
     }
 
     pub(super) fn compound(&self, id: &str) -> Option<&Element> {
@@ -160,11 +164,12 @@ pub fn is_unnamed(member: &Element) -> bool {
 }
 
 /// Doxygen also reports `std`, every folder, and the files that its pages were written in.
-fn is_shown(compound: &Element) -> bool {
+/// They are worth no page, though a directive may ask for them.
+pub fn is_published(compound: &Element) -> bool {
     let has_content = || compound.elements().any(|it| it.name == "sectiondef" || it.name.starts_with("inner"));
     let is_prose = || [".md", ".dox", ".txt"].iter().any(|suffix| compound.field("compoundname").ends_with(suffix));
     match compound.kind() {
-        _ if compound.is_hidden() && is_class(compound) => false,
+        _ if compound.is_hidden() => false,
         "namespace" => compound.is_documented() || has_content(),
         "file" => has_content() || !is_prose(),
         "dir" => compound.is_documented(),

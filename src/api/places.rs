@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Api;
-use super::model::{is_class, is_unnamed, tidy};
+use super::model::{is_class, is_published, is_unnamed, tidy};
 use super::xml::{Element, MemberPosition};
 use crate::document::Anchor;
 use crate::symbol::{Domain, Name, grammar};
@@ -91,7 +91,8 @@ impl<'a> Placer<'a> {
         let page = if compound.id() == "indexpage" { "index" } else { compound.id() };
         let name = if is_symbol { tidy(compound.field("compoundname")) } else { String::new() };
         let is_cpp = compound.kind() == "namespace" || (is_symbol && self.is_cpp(compound));
-        let place = Place { page: page.to_owned(), name, is_cpp, is_hidden: compound.is_hidden(), ..Place::default() };
+        let place =
+            Place { page: page.to_owned(), name, is_cpp, is_hidden: !is_published(compound), ..Place::default() };
         if self.places.insert(compound.id().to_owned(), place.clone()).is_none() {
             compound.descriptions().into_iter().for_each(|description| self.labels(description, page));
         }

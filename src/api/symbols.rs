@@ -63,7 +63,15 @@ impl Writer<'_> {
         // A friend class is described elsewhere.
         let is_friend_class = element.kind() == "friend" && element.field("argsstring").is_empty();
         let symbol = self.symbol(element, place, kind, &declaration, within);
-        let (domain, anchors) = (symbol.domain, self.anchors(place, &symbol));
+        let (domain, mut anchors) = (symbol.domain, self.anchors(place, &symbol));
+        // Breathe shows a definition outside the class as an entry of its own.
+        if self.is_embedding() {
+            for definition in element.children("definition-of-member") {
+                let text = declaration::of_member(definition, &shown_name, &self.settings.api);
+                let encoding = parse(&text, kind, self.settings).encoding;
+                anchors.extend(self.anchors(place, &Symbol { encoding, ..symbol.clone() }));
+            }
+        }
         let own_anchor = anchors[0].clone();
         let mut term = if name.is_empty() || is_friend_class || self.options.has("no-link") {
             anchors.into_iter().map(|anchor| Inline::anchor(anchor, &self.span)).collect()
@@ -85,12 +93,15 @@ impl Writer<'_> {
         }
         let scope = Arc::new(name);
         term.push(signature(&declaration, &|name| {
-            let by_name = Reference::to_name_in_code(domain, name, &scope, &self.span);
             let id = id_of(name).or_else(|| self.api.type_named(&name.written(Domain::Cpp)));
-            Some(match id.and_then(|id| self.reference_to(id)) {
-                Some(by_id) => Reference { query: by_name.query, ..by_id },
-                None => by_name,
-            })
+            match id.and_then(|id| Some((id, self.api.place(id)?))) {
+                Some((id, _)) if !self.is_embedding() => self.reference_to(id),
+                // A page of the user's links to a type where its other links do, however often it is shown.
+                Some((_, place)) if !place.name.is_empty() => {
+                    Some(Reference::to_name_in_code(domain, &place.symbol_name(), &Arc::default(), &self.span))
+                }
+                _ => Some(Reference::to_name_in_code(domain, name, &scope, &self.span)),
+            }
         }));
         term
     }
@@ -118,6 +129,10 @@ impl Writer<'_> {
         if self.is_embedding() {
             symbol.is_also_cpp = domain == Domain::C && kind != Kind::Macro && language != Some(HeaderLanguage::C);
             symbol.is_in_contents = self.settings.syntax.symbols_in_contents;
+            // Sphinx takes `template <class T> struct a<T>` for `a` itself.
+            if kind.is_class() && !declaration.name.is_empty() {
+                symbol.other_names.push(declaration.name.clone());
+            }
             self.add_names_of_breathe(&mut symbol, place, within);
         }
         let name = symbol.name.clone();

@@ -168,7 +168,11 @@ impl Writer<'_> {
         let mut rows = Vec::new();
         for item in list.children("parameteritem") {
             let names: Vec<_> = item.child("parameternamelist").children("parametername").collect();
-            let mut term = names.iter().map(|name| vec![self.code(name)]).collect::<Vec<_>>().join(&Inline::text(", "));
+            let mut shown = |name: &Element| match list.kind() {
+                "retval" | "exception" => self.code(name),
+                _ => Inline::unlinked_code(&name.text()),
+            };
+            let mut term = names.iter().map(|name| vec![shown(name)]).collect::<Vec<_>>().join(&Inline::text(", "));
             for written_type in item.child("parameternamelist").children("parametertype") {
                 term.splice(..0, [self.code(written_type), Inline::text(" ")]);
             }

@@ -32,6 +32,11 @@ impl Inline {
         Self::Link(Box::new(Link { reference, content, tooltip: String::new() }))
     }
 
+    /// Unlike [`Self::Code`], it does not link to a symbol that happens to have that name.
+    pub fn unlinked_code(code: &str) -> Self {
+        Self::Styled(Style::Monospace, vec![Self::text(code)])
+    }
+
     /// An id that only addresses lead to.
     pub fn anchor(anchor: Anchor, span: &Span) -> Self {
         Self::Target(Box::new(Target::new(TargetKind::Anchor, "", anchor, span.clone())))

@@ -61,8 +61,8 @@ impl Ids {
         let readable = self.for_object(prefix, name);
         let mut anchors: Vec<Anchor> = symbol.sphinx_anchors().iter().filter_map(|id| self.exactly(id)).collect();
         // An overload's readable id is a number, which changes whenever another is added above it.
-        let is_numbered = readable.starts_with("object-");
-        anchors.insert(if is_numbered { anchors.len() } else { 0 }, readable);
+        let is_poor = readable.starts_with("object-") || name.contains('@');
+        anchors.insert(if is_poor { anchors.len() } else { 0 }, readable);
         anchors
     }
 

@@ -88,6 +88,7 @@ impl Site {
             for symbol in [&root.symbol].into_iter().chain(inside) {
                 let level = symbol.name.parts.len() - root.symbol.name.parts.len();
                 if level < usize::from(depth)
+                    && !symbol.name.is_anonymous()
                     && let Some(indent) = level.checked_sub(usize::from(skips_root))
                 {
                     lines.push(format!("{}{}", "    ".repeat(indent), symbol.declaration));

@@ -126,8 +126,9 @@ impl Declaration {
         self.marks.insert(at, mark);
     }
 
-    pub fn parameter_names(&self) -> Vec<String> {
-        let is_parameter = |mark: &&Mark| matches!(mark.meaning, Meaning::Parameter | Meaning::TemplateParameter);
-        self.marks.iter().filter(is_parameter).map(|mark| self.text[mark.range.clone()].to_owned()).collect()
+    /// The text of each mark that has this meaning.
+    pub fn marked_as(&self, meaning: &Meaning) -> Vec<String> {
+        let marks = self.marks.iter().filter(|mark| mark.meaning == *meaning);
+        marks.map(|mark| self.text[mark.range.clone()].to_owned()).collect()
     }
 }

@@ -136,8 +136,9 @@ pub struct Symbol {
     pub declaration: String,
     /// `None` where the declaration was not understood, or is not C or C++.
     pub encoding: Option<Encoding>,
-    /// The names of its parameters and template parameters.
+    /// Their names.
     pub parameters: Vec<String>,
+    pub template_parameters: Vec<String>,
     /// Whether toctrees list it.
     pub is_in_contents: bool,
 }
@@ -153,6 +154,7 @@ impl Symbol {
             declaration: String::new(),
             encoding: None,
             parameters: Vec::new(),
+            template_parameters: Vec::new(),
             is_in_contents: false,
         }
     }
@@ -162,13 +164,15 @@ impl Symbol {
         Self {
             declaration: declaration.full_text(),
             encoding: declaration.encoding.clone(),
-            parameters: declaration.parameter_names(),
+            parameters: declaration.marked_as(&Meaning::Parameter),
+            template_parameters: declaration.marked_as(&Meaning::TemplateParameter),
             ..Self::new(domain, kind, name)
         }
     }
 
+    /// As code would write it, and so without the scopes that have no name.
     pub fn full_name(&self) -> String {
-        self.name.written(self.domain)
+        self.name.without_anonymous_scopes().written(self.domain)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Name> {
@@ -189,6 +193,10 @@ impl Symbol {
             if self.is_in(Domain::Cpp) {
                 anchors.extend(self.cpp_anchor(name));
                 anchors.extend(self.plain_cpp_anchor(name));
+                // Breathe may declare an alias template without its head.
+                if self.kind == Kind::Type && self.encoding.as_ref().is_some_and(|it| !it.templates.is_empty()) {
+                    anchors.push(format!("_CPPv4{}", name.encoded("")));
+                }
             }
         }
         anchors

@@ -77,6 +77,12 @@ impl Name {
         self.parts.last().is_some_and(NamePart::is_anonymous)
     }
 
+    pub fn without_anonymous_scopes(&self) -> Self {
+        let mut scope = self.parent();
+        scope.parts.retain(|part| !part.is_anonymous());
+        scope.join(&self.last())
+    }
+
     pub fn is_inside(&self, scope: &Self) -> bool {
         self.parts.len() > scope.parts.len() && self.parts.starts_with(&scope.parts)
     }

@@ -121,8 +121,17 @@ impl<P> SymbolTable<P> {
         let scope = if query.name.is_absolute { String::new() } else { query.scope.key() };
         let mut second_best: Option<(Mismatch, &Entry<P>)> = None;
         for scope in enclosing_scopes(&scope) {
-            if let Some(owner) = self.with_parameter(scope, &key) {
-                return Answer::Found(owner);
+            // The name of a parameter leads to the function or the template that has it.
+            for owner in self.with_key(scope).take(MAX_CANDIDATES) {
+                if owner.symbol.template_parameters.contains(&key) {
+                    return Answer::Found(owner);
+                }
+                // In `struct recipe *recipe`, the first is not the parameter.
+                if owner.symbol.parameters.contains(&key) && query.wanted == Wanted::InCode {
+                    second_best = Some((Mismatch { domain: true, ..Mismatch::default() }, owner));
+                } else if owner.symbol.parameters.contains(&key) && query.wanted.is_met_by(Kind::Variable) {
+                    return Answer::Found(owner);
+                }
             }
             let full_key = if scope.is_empty() { key.clone() } else { format!("{scope}{KEY_SEPARATOR}{key}") };
             let Some((mismatch, entry)) = self.best(&full_key, query, true) else { continue };
@@ -152,12 +161,6 @@ impl<P> SymbolTable<P> {
         } else {
             Answer::Found(entry)
         }
-    }
-
-    /// The name of a parameter leads to the function or the template that has it.
-    fn with_parameter(&self, scope: &str, name: &str) -> Option<&Entry<P>> {
-        let overloads = self.with_key(scope).take(MAX_CANDIDATES);
-        overloads.into_iter().find(|entry| entry.symbol.parameters.iter().any(|parameter| parameter == name))
     }
 
     fn find_without_scopes(&self, key: &str, query: &Query, needs_kind: bool) -> Answer<'_, P> {

@@ -43,7 +43,13 @@ impl Api {
         let mut writer = Writer::new(project, settings, host, span);
         writer.options = options;
         let shows_everything = matches!(kind, "file" | "index" | "union");
-        let mut embedder = Embedder { writer, shows_everything, file: None, shown: FxHashSet::default() };
+        let mut embedder = Embedder {
+            writer,
+            shows_everything,
+            file: None,
+            shown: FxHashSet::default(),
+            shown_members: FxHashSet::default(),
+        };
         let mut blocks = Vec::new();
         for element in found {
             // Breathe takes a member's scopes from the name that it is given.
@@ -69,6 +75,8 @@ struct Embedder<'a> {
     file: Option<&'a str>,
     /// The ids so far: a file lists a class that its namespace lists too.
     shown: FxHashSet<&'a str>,
+    /// The same for members, within one group or file.
+    shown_members: FxHashSet<&'a str>,
 }
 
 impl<'a> Embedder<'a> {
@@ -82,6 +90,7 @@ impl<'a> Embedder<'a> {
             let within = Within { compound: None, enumeration };
             return Vec::from_iter(objects(vec![self.writer.member(element, within, &NestedTypes::default())]));
         }
+        self.shown_members.clear();
         self.file = if element.kind() == "file" { Some(element.file()) } else { None };
         if let Some(parts) = self.writer.options.get("sections") {
             let mut blocks = vec![self.title(element)];
@@ -182,7 +191,7 @@ impl<'a> Embedder<'a> {
         let options = self.writer.options.clone();
         let shows_all = self.shows_everything || !is_class(compound) || compound.kind() == "union";
         let file = if compound.kind() == "namespace" { self.file } else { None };
-        let (api, shown) = (self.writer.api, RefCell::new(&mut self.shown));
+        let (api, shown) = (self.writer.api, RefCell::new(&mut self.shown_members));
         let shows_member = |member: &Element| {
             let is_selected = shows_all || options.selects_member(member);
             let is_in_file = file.is_none_or(|file| member.file() == file);

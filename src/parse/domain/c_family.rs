@@ -50,7 +50,7 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
             }
             Err(error) => {
                 report(parser, &text, &error, &format!("this {}", kind.noun()));
-                terms.push(vec![Inline::Styled(Style::Monospace, vec![Inline::text(&*text)])]);
+                terms.push(vec![Inline::unlinked_code(&text)]);
             }
         }
     }
@@ -106,7 +106,7 @@ fn term(parser: &mut Parser, symbol: Symbol, declaration: &Declaration, is_index
     let mut term = Vec::new();
     if is_indexed {
         let prefix = if domain == Domain::C { "c." } else { "" };
-        let anchors = parser.ids.for_symbol(prefix, &symbol.full_name(), &symbol);
+        let anchors = parser.ids.for_symbol(prefix, &symbol.name.written(domain), &symbol);
         term = symbol_targets(symbol, anchors, &span);
     }
     term.push(linked(declaration, domain, &scope, &span));

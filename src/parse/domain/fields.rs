@@ -87,9 +87,9 @@ fn subject_term(parser: &mut Parser, domain: Domain, heading: &str, subject: &st
     {
         let mut term = vec![linked(&code, domain, &parser.domains.scope(domain).name, span)];
         if !name.is_empty() {
-            term.extend([Inline::text(" "), Inline::Code(name.to_owned())]);
+            term.extend([Inline::text(" "), Inline::unlinked_code(name)]);
         }
         return term;
     }
-    vec![Inline::Code(subject.to_owned())]
+    vec![if heading == "Return values" { Inline::Code(subject.to_owned()) } else { Inline::unlinked_code(subject) }]
 }

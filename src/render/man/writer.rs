@@ -105,7 +105,8 @@ impl<'s> Writer<'s> {
     }
 
     pub fn signature(&mut self, term: &[Inline]) {
-        self.roff.preformatted(&self.inlines(term, Face { is_bold: true, ..PREFORMATTED }), false);
+        let code = [Inline::Text(plain_text(term))];
+        self.roff.preformatted(&self.inlines(&code, Face { is_bold: true, ..PREFORMATTED }), false);
     }
 
     fn indented(&mut self, body: &[Block], indent: usize) {
