@@ -1,15 +1,18 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const shared = ["docsbuild", "searchWords", "searchIndex", "searchRanking", "searchLanding"];
+
 export default [
   js.configs.recommended,
   {
     files: ["templates/js/*.js"],
     languageOptions: {
       sourceType: "script",
-      globals: { ...globals.browser, docsbuild: "readonly", searchIndex: "readonly" },
+      globals: { ...globals.browser, ...Object.fromEntries(shared.map((name) => [name, "readonly"])) },
     },
-    // The scripts that declare the two shared names would otherwise count as redeclaring them.
+    // The scripts that declare the shared names would otherwise count as redeclaring them.
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
+  { files: ["benches/**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

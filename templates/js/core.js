@@ -102,6 +102,34 @@ const docsbuild = (() => {
     });
   }
 
+  /**
+   * @param {string} hash Of a URL, with its `#`.
+   * @returns {HTMLElement | null}
+   */
+  function targetOf(hash) {
+    const id = hash.slice(1);
+    try {
+      return document.getElementById(id) ?? document.getElementById(decodeURIComponent(id));
+    } catch {
+      return null;
+    }
+  }
+
+  /**
+   * Chooses the tabs and opens the dropdowns that hide `target`.
+   * @param {Element} target
+   */
+  function reveal(target) {
+    for (let /** @type {Element | null} */ box = target; box; box = box.parentElement) {
+      if (box instanceof HTMLDetailsElement) box.open = true;
+      // A tab is a radio button, its label and its panel.
+      const label = box.matches(".tab") ? box.previousElementSibling : box;
+      if (label instanceof HTMLLabelElement && label.matches(".tabs > *") && label.control instanceof HTMLInputElement) {
+        label.control.checked = true;
+      }
+    }
+  }
+
   html.classList.add("scripted");
   html.dataset.scheme = stored("localStorage", "scheme") ?? "";
   on("click", ".scheme", () => {
@@ -113,5 +141,5 @@ const docsbuild = (() => {
   });
   document.addEventListener("docsbuild:update", () => files.clear());
 
-  return { root, stored, load, loaded, element, onContent, on, showRevision };
+  return { root, stored, load, loaded, element, onContent, on, showRevision, targetOf, reveal };
 })();

@@ -3,6 +3,8 @@
 (() => {
   const PAGE_SIZE = 6;
   const EXCERPT_LENGTH = 170;
+  /** A query waits this long for the next key, so that little is loaded for words that are half typed. */
+  const PAUSE_MS = 120;
   const { element } = docsbuild;
   const input = /** @type {HTMLInputElement | null} */ (document.querySelector('.search input[type="search"]'));
   const panel = document.getElementById("search-results");
@@ -17,6 +19,8 @@
   let asked = 0;
   /** @type {number[]} */
   let found = [];
+  /** The query that `found` answers, with its slips corrected. */
+  let understood = "";
   let answered = Promise.resolve();
 
   /**
@@ -26,7 +30,7 @@
    */
   function marked(text, query) {
     let written = 0;
-    const pieces = searchIndex.matches(text, query).flatMap(([start, end]) => {
+    const pieces = searchWords.matches(text, query).flatMap(({ start, end }) => {
       const before = text.slice(written, start);
       written = end;
       return [before, element("mark", {}, text.slice(start, end))];
@@ -39,7 +43,7 @@
    * @param {string} query
    */
   function excerpt(text, query) {
-    const first = searchIndex.matches(text, query)[0]?.[0] ?? 0;
+    const first = searchWords.densest(searchWords.matches(text, query), EXCERPT_LENGTH - 60)?.start ?? 0;
     const wordStart = text.indexOf(" ", first - 50) + 1;
     const start = first <= 50 ? 0 : wordStart > 0 && wordStart <= first ? wordStart : first - 20;
     const end = start + EXCERPT_LENGTH;
@@ -77,28 +81,35 @@
   const search = async () => {
     const [query, number] = [input.value.trim(), ++asked];
     if (!query) return open(false);
+    panel.setAttribute("aria-busy", "true");
+    await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+    if (number !== asked) return;
     try {
-      const numbers = await searchIndex.find(query);
+      const { passages, correction } = await searchRanking.find(query);
       if (number !== asked) return;
-      found = numbers;
-      const first = await options(0, query);
+      [found, understood] = [passages, correction || query];
+      const first = await options(0, understood);
       if (number !== asked) return;
       list.replaceChildren(...first);
-      status.textContent = found.length ? `${found.length} result${found.length === 1 ? "" : "s"}` : `Nothing found for “${query}”`;
+      const count = `${found.length} result${found.length === 1 ? "" : "s"}`;
+      if (found.length === 0) status.textContent = `Nothing found for “${query}”`;
+      else status.textContent = correction ? `${count} for “${correction}”` : count;
     } catch {
       found = [];
       list.replaceChildren();
       status.textContent = "The search index could not be loaded.";
     }
     panel.replaceChildren(status, list, ...(found.length > PAGE_SIZE ? [more] : []));
+    panel.removeAttribute("aria-busy");
     panel.scrollTop = 0;
-    open(true);
+    // The reader may have left the box while the index was loading.
+    open(input.form?.contains(document.activeElement) ?? true);
     select(list.firstElementChild);
   };
 
   const showMore = async () => {
     const [number, from] = [asked, list.childElementCount];
-    const next = await options(from, input.value);
+    const next = await options(from, understood);
     if (number === asked && from === list.childElementCount) list.append(...next);
     if (list.childElementCount >= found.length) more.remove();
   };
@@ -110,7 +121,17 @@
   input.addEventListener("input", () => (answered = search()));
   input.addEventListener("focus", () => (answered = search()));
   more.addEventListener("click", () => showMore().then(() => input.isConnected && more.isConnected && more.focus()));
-  list.addEventListener("click", () => open(false));
+  for (const type of /** @type {const} */ (["click", "auxclick"])) {
+    list.addEventListener(type, (event) => {
+      const link = event.target instanceof Element ? event.target.closest("a") : null;
+      if (!link) return;
+      if (type === "click" && !event.ctrlKey && !event.metaKey) {
+        open(false);
+        input.blur();
+      }
+      searchLanding.follow(link, understood, event);
+    });
+  }
   // A press must not take the focus from the box before the click lands.
   panel.addEventListener("mousedown", (event) => event.preventDefault());
   input.form?.addEventListener("focusout", (event) => input.form?.contains(/** @type {Node} */ (event.relatedTarget)) || open(false));

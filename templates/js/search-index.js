@@ -1,109 +1,144 @@
-// Answers queries from the index that `src/render/search` writes, and must split words as it does.
+// Reads the index that `src/render/search` writes.
 
 /** @typedef {{url: string, page: string, title: string, text: string}} Passage */
+/** @typedef {[first: string, name: string, kilobytes: number]} TermShard */
+/** @typedef {[term: string, postings: string]} Term */
+/**
+ * @typedef {object} Directory
+ * @property {TermShard[]} terms
+ * @property {[count: number, name: string][]} texts
+ * @property {Record<string, number>} spellings The kilobytes of the list of words of each length.
+ * @property {string} pages For each page, twice the number of its passages, plus one if it is a list of changes.
+ */
 
 /* exported searchIndex */
 const searchIndex = (() => {
-  const UNSPACED = "\\u0e00-\\u0e7f\\u3040-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff\\u{20000}-\\u{3ffff}";
-  const JOINT = new RegExp(`[-_.:]+|(?<=[\\p{Ll}0-9])(?=\\p{Lu})|(?<=[${UNSPACED}])|(?=[${UNSPACED}])`, "u");
-  /** By a posting's weight: mentioned, discussed, in a heading, in a page's or a symbol's title. */
-  const SCORES = [1, 1.6, 8, 12];
-  /** By the rank of a passage whose whole title is the query: a section, a page, a symbol. */
-  const TITLE_SCORES = [0, 40, 80, 160];
-  const PREFIX_SHARE = 0.6;
+  /** What one query may load to rank its results. On a large site it goes without its commonest words. */
+  const MAX_KILOBYTES = 230;
   const MAX_PREFIX_SHARDS = 3;
-  const STOP_WORDS = ["a", "an", "and", "is", "of", "the", "to"];
-  const MAX_TERMS = 12;
-  /** @type {Record<string, string>} */
-  const UNDECOMPOSED = { ß: "ss", ł: "l", ø: "o", đ: "d", ς: "σ" };
-
-  /** @param {string} text */
-  const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[ßłøđς]/g, (letter) => UNDECOMPOSED[letter]);
-
-  /**
-   * @param {string} query
-   * @returns {string[][]} The parts of each compound.
-   */
-  function compounds(query) {
-    const words = query.normalize("NFC").replace(/\p{M}/gu, "").match(/[\p{Alphabetic}\p{N}_.:-]+/gu) ?? [];
-    return words.map((word) => word.split(JOINT).map(fold).filter(Boolean)).filter((parts) => parts.length > 0);
-  }
+  const WEIGHTS = 16;
 
   /**
    * @param {string} encoded
-   * @param {(passage: number, weight: number) => void} visit
+   * @returns {number[]}
    */
-  function decode(encoded, visit) {
-    let [passage, value, scale] = [0, 0, 1];
+  function numbers(encoded) {
+    const decoded = [];
+    let [value, scale] = [0, 1];
     for (let at = 0; at < encoded.length; at++) {
       const code = encoded.charCodeAt(at);
       value += (code >= 94 ? code - 94 : code - 40) * scale;
       scale *= 32;
       if (code >= 94) continue;
-      passage += Math.floor(value / 4);
-      visit(passage, value % 4);
+      decoded.push(value);
       [value, scale] = [0, 1];
     }
+    return decoded;
   }
 
   /**
-   * The score of each passage that holds `term`, or a longer one that starts with it.
-   * @param {string} term
-   * @param {number[]} scores
-   * @param {number} prefixShards How many shards to look through for longer terms; 0 for none.
-   * @returns {Promise<Map<number, number>>}
+   * @param {string} postings
+   * @param {(passage: number, inTitle: number, inText: number) => void} visit Both weights are from 0 to 3.
    */
-  async function lookUp(term, scores, prefixShards) {
-    /** @type {{terms: [first: string, name: string][]}} */
-    const { terms } = await docsbuild.load("search/index.js");
-    const start = Math.max(0, terms.findLastIndex(([first]) => first <= term));
-    const shards = terms.slice(start, start + Math.max(1, prefixShards)).filter(([first], at) => at === 0 || first.startsWith(term));
-    /** @type {[term: string, postings: string][][]} */
-    const loaded = await Promise.all(shards.map(([, name]) => docsbuild.load(`search/${name}.js`)));
-    const found = new Map();
-    for (const [other, postings] of loaded.flat()) {
-      const share = other === term ? 1 : PREFIX_SHARE;
-      if (other !== term && !(prefixShards > 0 && other.startsWith(term))) continue;
-      decode(postings, (passage, weight) => found.set(passage, Math.max(found.get(passage) ?? 0, scores[weight] * share)));
+  function forEachPosting(postings, visit) {
+    let passage = 0;
+    for (const value of numbers(postings)) {
+      passage += Math.floor(value / WEIGHTS);
+      visit(passage, (value % WEIGHTS) >> 2, value % 4);
     }
-    return found;
   }
 
-  /**
-   * The passages that hold every term. A rare term counts for more than a common one.
-   * @param {string[]} terms
-   * @returns {Promise<Map<number, number>>}
-   */
-  async function holdingAll(terms) {
-    // These narrow nothing down, and their lists are the longest.
-    const telling = terms.filter((term, at) => !STOP_WORDS.includes(term) || at === terms.length - 1);
-    const distinct = [...new Set(telling)].slice(0, MAX_TERMS);
-    // The last term is the one still being typed.
-    const reach = (/** @type {string} */ term) => (term.length < 2 ? 0 : term === distinct.at(-1) ? MAX_PREFIX_SHARDS : 1);
-    const lists = await Promise.all(distinct.map((term) => lookUp(term, SCORES, reach(term))));
-    lists.sort((a, b) => a.size - b.size);
-    const totals = new Map();
-    for (const passage of lists[0]?.keys() ?? []) {
-      if (!lists.every((list) => list.has(passage))) continue;
-      totals.set(passage, lists.reduce((sum, list) => sum + (list.get(passage) ?? 0) * (1 + 1 / Math.log2(1 + list.size)), 0) / lists.length);
+  /** The index as one query sees it. */
+  class Reader {
+    /** @param {Directory} directory */
+    constructor(directory) {
+      this.directory = directory;
+      this.kilobytes = 0;
+      /** @type {Set<string>} */
+      this.taken = new Set();
+      /** @type {{top: number, isChangeLog: boolean}[]} `top` is the number of the page's first passage. */
+      this.pages = [];
+      /** @type {number[]} By passage. */
+      this.pageOf = [];
+      for (const [page, value] of numbers(directory.pages).entries()) {
+        this.pages.push({ top: this.pageOf.length, isChangeLog: value % 2 === 1 });
+        for (let count = value >> 1; count > 0; count--) this.pageOf.push(page);
+      }
     }
-    return totals;
+
+    /**
+     * @param {string} name
+     * @param {number} kilobytes
+     * @returns {Promise<any>} Null if the query has loaded too much already.
+     */
+    async load(name, kilobytes) {
+      if (!this.taken.has(name)) {
+        if (this.kilobytes > 0 && this.kilobytes + kilobytes > MAX_KILOBYTES) return null;
+        this.kilobytes += kilobytes;
+        this.taken.add(name);
+      }
+      return docsbuild.load(`search/${name}.js`);
+    }
+
+    /** @param {string} term */
+    shardNumber(term) {
+      return Math.max(0, this.directory.terms.findLastIndex(([first]) => first <= term));
+    }
+
+    /**
+     * @param {string} term
+     * @returns {number} The kilobytes that looking it up takes.
+     */
+    cost(term) {
+      return this.directory.terms[this.shardNumber(term)][2];
+    }
+
+    /**
+     * @param {string} term
+     * @returns {Promise<string | null>} Empty if the site lacks the term, and null if that is not known.
+     */
+    async postings(term) {
+      const [, name, kilobytes] = this.directory.terms[this.shardNumber(term)];
+      /** @type {Term[] | null} */
+      const terms = await this.load(name, kilobytes);
+      if (!terms) return null;
+      return terms.find(([other]) => other === term)?.[1] ?? "";
+    }
+
+    /**
+     * The terms that start with `prefix`. If they fill many shards, those from around `near` on.
+     * @param {string} prefix
+     * @param {string} near
+     * @returns {Promise<Term[]>}
+     */
+    async startingWith(prefix, near) {
+      const start = Math.max(this.shardNumber(prefix), this.shardNumber(near) - 1);
+      const end = Math.min(this.shardNumber(`${prefix}\uffff`) + 1, start + MAX_PREFIX_SHARDS);
+      const shards = this.directory.terms.slice(start, end);
+      /** @type {(Term[] | null)[]} */
+      const loaded = await Promise.all(shards.map(([, name, kilobytes]) => this.load(name, kilobytes)));
+      return loaded.flatMap((terms) => terms ?? []).filter(([term]) => term.startsWith(prefix));
+    }
+
+    /**
+     * @param {number} length
+     * @returns {Promise<[word: string, frequency: number][]>} The frequency is a logarithm.
+     */
+    async wordsOfLength(length) {
+      const kilobytes = this.directory.spellings[length];
+      /** @type {string[] | null} */
+      const byFrequency = kilobytes ? await this.load(`w${length}`, kilobytes) : null;
+      /** @type {[string, number][]} */
+      const words = [];
+      for (const [frequency, joined] of (byFrequency ?? []).entries()) {
+        for (let at = 0; at < joined.length; at += length) words.push([joined.slice(at, at + length), frequency]);
+      }
+      return words;
+    }
   }
 
-  /**
-   * @param {string} query
-   * @returns {Promise<number[]>} The numbers of the passages that match, best first.
-   */
-  async function find(query) {
-    const words = compounds(query);
-    const pairs = words.flatMap((parts) => (parts.length === 1 ? parts : parts.slice(1).map((part, at) => parts[at] + part)));
-    const bonuses = [lookUp(`=${words.flat().join("")}`, TITLE_SCORES, 0), lookUp(`${pairs.at(-1)}$`, SCORES, 0)];
-    let [scores, titled, ending] = await Promise.all([holdingAll(pairs), ...bonuses]);
-    // The parts of a name may also stand apart.
-    if (scores.size === 0) scores = await holdingAll(words.flat());
-    scores.forEach((score, passage) => scores.set(passage, score + (ending.get(passage) ?? 0)));
-    if (words.length > 0) titled.forEach((score, passage) => scores.set(passage, (scores.get(passage) ?? 0) + score));
-    return [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([passage]) => passage);
+  async function open() {
+    return new Reader(await docsbuild.load("search/index.js"));
   }
 
   /**
@@ -111,7 +146,7 @@ const searchIndex = (() => {
    * @returns {Promise<Passage>}
    */
   async function passage(number) {
-    /** @type {{texts: [count: number, name: string][]}} */
+    /** @type {Directory} */
     const { texts } = await docsbuild.load("search/index.js");
     let shard = 0;
     while (number >= texts[shard][0]) number -= texts[shard++][0];
@@ -121,33 +156,5 @@ const searchIndex = (() => {
     return { url: url.href, page, title, text };
   }
 
-  /**
-   * Where the query's words stand in `text`, however they are cased, accented or joined there.
-   * @param {string} text
-   * @param {string} query
-   * @returns {[start: number, end: number][]}
-   */
-  function matches(text, query) {
-    // Folding may change lengths, so each folded character remembers where it came from.
-    let [folded, at] = ["", 0];
-    /** @type {number[]} */
-    const origins = [];
-    for (const character of text) {
-      folded += character < "\x80" ? character.toLowerCase() : fold(character);
-      while (origins.length < folded.length) origins.push(at);
-      at += character.length;
-    }
-    origins.push(at);
-    const literal = compounds(query).map((parts) => parts.map((part) => part.replace(/[^\p{Alphabetic}\p{N}]/gu, ".")));
-    for (const spellings of [literal.map((parts) => parts.join("[-_.:]*")), literal.flat()]) {
-      const pattern = new RegExp(spellings.sort((a, b) => b.length - a.length).join("|"), "gu");
-      const found = [...folded.matchAll(pattern)].filter((match) => match[0]);
-      const startsWord = (/** @type {RegExpExecArray} */ { index }) => !/^[a-z]{2}$/.test(text.slice(Math.max(0, origins[index] - 1), origins[index] + 1));
-      const kept = found.filter(startsWord);
-      if (kept.length > 0) return kept.map((match) => [origins[match.index], origins[match.index + match[0].length]]);
-    }
-    return [];
-  }
-
-  return { find, passage, matches };
+  return { open, forEachPosting, passage };
 })();

@@ -1,10 +1,13 @@
-//! The site in headless Chromium. `environment/ci/install.sh` installs what these need.
+//! The site in a headless browser. `environment/ci/install.sh` installs what these need.
+
+mod search;
+mod webdriver;
 
 use std::process::Command;
 
 use serde_json::json;
+use webdriver::Browser;
 
-use crate::chromium::{Browser, DOWN, ENTER};
 use crate::support::{Project, assert_holds, becomes};
 
 fn sdk() -> Project {
@@ -38,7 +41,7 @@ fn built(project: &Project, page: &str) -> Browser {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
+#[ignore = "needs a browser"]
 fn a_save_updates_the_page_in_place() {
     let project = sdk();
     let server = project.start(&["serve", "--port", "0"]);
@@ -81,7 +84,7 @@ fn a_save_updates_the_page_in_place() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
+#[ignore = "needs a browser"]
 fn findings_come_and_go_in_every_tab() {
     let project = sdk();
     let server = project.start(&["serve", "--port", "0"]);
@@ -105,38 +108,7 @@ fn findings_come_and_go_in_every_tab() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
-fn search_works_from_a_file() {
-    let project = sdk();
-    let browser = built(&project, "index.html");
-    let queries = [
-        ("kettle_create_context", "guide.html#contexts"),
-        ("create_context", "guide.html#contexts"),
-        ("createContext", "guide.html#contexts"),
-        ("--hip-trace", "guide.html#tracing"),
-        ("instal", "install.html"),
-        ("the vert", "guide.html#contexts"),
-        ("分析", "guide.html#contexts"),
-        ("<img src=x", "guide.html#contexts"),
-    ];
-    for (query, place) in queries {
-        browser.run("document.activeElement.blur(); document.querySelector('#search-results').replaceChildren()");
-        browser.press("/");
-        browser.press(query);
-        browser.wait_for(&format!("document.querySelector('#search-results a')?.href.endsWith('{place}') && !!document.querySelector('#search-results mark')"));
-    }
-    assert_eq!(browser.run("return document.querySelectorAll('#search-results img').length"), 0);
-
-    browser.run("document.activeElement.blur()");
-    browser.press_with_control("k");
-    browser.press("installation");
-    browser.wait_for("document.querySelector('#search-results a:last-child').href.endsWith('#contexts') && document.querySelector('#search-results mark').innerText === 'Installation'");
-    browser.press(&format!("{DOWN}{DOWN}{ENTER}"));
-    browser.wait_for("location.href.endsWith('guide.html#contexts')");
-}
-
-#[test]
-#[ignore = "needs Chromium"]
+#[ignore = "needs a browser"]
 fn a_phone_has_a_drawer_and_no_sideways_scroll() {
     let project = sdk();
     let browser = built(&project, "guide.html");
@@ -150,7 +122,7 @@ fn a_phone_has_a_drawer_and_no_sideways_scroll() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
+#[ignore = "needs a browser"]
 fn the_readers_controls_work() {
     let project = sdk();
     let browser = built(&project, "guide.html");
@@ -166,7 +138,7 @@ fn the_readers_controls_work() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
+#[ignore = "needs a browser"]
 fn a_large_sidebar_loads_the_rest_and_keeps_its_place() {
     let project = Project::new(&[
         ("docs/index.md", "# Home\n\n```{toctree}\n:glob:\n\np*\n```\n"),
@@ -188,7 +160,7 @@ fn a_large_sidebar_loads_the_rest_and_keeps_its_place() {
 }
 
 #[test]
-#[ignore = "needs Chromium and axe-core"]
+#[ignore = "needs a browser and axe-core"]
 fn the_manual_has_no_serious_accessibility_fault() {
     let root = env!("CARGO_MANIFEST_DIR");
     let axe = std::fs::read_to_string(format!("{root}/environment/ci/node_modules/axe-core/axe.min.js")).unwrap();

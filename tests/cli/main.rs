@@ -4,7 +4,6 @@ mod api;
 mod author;
 mod browser;
 mod check;
-mod chromium;
 mod conf_py;
 mod directive_options;
 mod doxygen;

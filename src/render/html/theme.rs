@@ -42,7 +42,16 @@ const FILES: [(&str, &str); 3] = [
         ),
     ),
     ("theme.js", embedded!("js/core.js", "js/page.js", "js/sidebar.js")),
-    ("search.js", embedded!("js/search-index.js", "js/search-box.js")),
+    (
+        "search.js",
+        embedded!(
+            "js/search-words.js",
+            "js/search-index.js",
+            "js/search-ranking.js",
+            "js/search-landing.js",
+            "js/search-box.js"
+        ),
+    ),
 ];
 
 pub enum File {

@@ -6,6 +6,7 @@
 
 mod passages;
 mod postings;
+mod spellings;
 mod words;
 
 use std::collections::BTreeMap;
@@ -13,12 +14,13 @@ use std::ops::Range;
 
 use indicatif::ProgressBar;
 use passages::{Passage, Rank};
-use postings::{IN_HEADING, IN_TITLE, MENTIONED, Postings};
+use postings::{Place, Postings};
 use rayon::prelude::*;
 use serde::Serialize;
 use words::Splitter;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::document::Page;
 use crate::progress;
 use crate::site::{PageId, Site};
 use crate::source::path::to_url;
@@ -29,6 +31,11 @@ const TEXT_SHARD_BYTES: usize = 32_000;
 const PAGES_PER_FIXED_CUT: u64 = 32;
 /// Words past this point in a passage are found, but not shown in its excerpt.
 const MAX_STORED_TEXT_BYTES: usize = 16_000;
+/// The weights of a term in a title.
+const IN_SYMBOL: u32 = 1;
+const IN_LONG_TITLE: u32 = 2;
+const IN_SHORT_TITLE: u32 = 3;
+const SHORT_TITLE_WORDS: usize = 3;
 
 pub struct Index {
     terms: Vec<(Box<str>, String)>,
@@ -40,7 +47,8 @@ pub struct Index {
 type Passages = Vec<(PageId, Range<usize>)>;
 
 enum Shard {
-    Directory(serde_json::Value),
+    /// The directory, or a list of words.
+    Ready(serde_json::Value),
     Terms(Range<usize>),
     /// Their text is as large as the site's, so it is not kept.
     Texts(Passages),
@@ -52,6 +60,8 @@ struct Part {
     postings: Postings,
     /// Each text shard's name and passages.
     texts: Vec<(String, Passages)>,
+    /// For each page, twice the number of its passages, plus one if it is a list of changes.
+    pages: String,
 }
 
 impl Index {
@@ -87,17 +97,23 @@ impl Index {
         for shard in cut_terms(&terms) {
             let name = shard_name('t', &shard[0].0);
             shards.insert(format!("{name}.js"), Shard::Terms(start..start + shard.len()));
-            term_shards.push((&shard[0].0, name));
+            let bytes: usize = shard.iter().map(|(term, postings)| stored_bytes(term, postings)).sum();
+            term_shards.push((&shard[0].0, name, bytes.div_ceil(1000)));
             start += shard.len();
         }
+        let pages: String = parts.iter().map(|part| part.pages.as_str()).collect();
         for (name, passages) in parts.into_iter().flat_map(|part| part.texts) {
             text_shards.push((passages.iter().map(|(_, range)| range.len()).sum::<usize>(), name.clone()));
             shards.insert(format!("{name}.js"), Shard::Texts(passages));
         }
-        shards.insert(
-            "index.js".to_owned(),
-            Shard::Directory(serde_json::json!({"terms": term_shards, "texts": text_shards})),
-        );
+        let mut spellings = BTreeMap::new();
+        for (length, words) in spellings::by_length(&terms) {
+            spellings.insert(length, words.iter().map(String::len).sum::<usize>().div_ceil(1000));
+            shards.insert(format!("w{length}.js"), Shard::Ready(words.into()));
+        }
+        let directory =
+            serde_json::json!({"terms": term_shards, "texts": text_shards, "spellings": spellings, "pages": pages});
+        shards.insert("index.js".to_owned(), Shard::Ready(directory));
         Self { terms, shards }
     }
 
@@ -107,7 +123,7 @@ impl Index {
 
     pub fn file(&self, site: &Site, name: &str) -> Option<String> {
         Some(match self.shards.get(name)? {
-            Shard::Directory(directory) => script(name, directory),
+            Shard::Ready(data) => script(name, data),
             Shard::Terms(range) => script(name, &&self.terms[range.clone()]),
             Shard::Texts(pages) => {
                 // A row is a page's URL, an anchor, the page's title, the passage's title and its text.
@@ -133,7 +149,9 @@ impl Part {
             for &id in *run {
                 let page = &site[id];
                 let passages = site.try_on_page("indexing", id, || passages::of(page, 0..usize::MAX));
-                for (number, passage) in passages.unwrap_or_default().iter().enumerate() {
+                let passages = passages.unwrap_or_default();
+                postings::push_number(&mut part.pages, passages.len() as u32 * 2 + u32::from(is_change_log(page)));
+                for (number, passage) in passages.iter().enumerate() {
                     if size > TEXT_SHARD_BYTES {
                         part.texts.push((shard_name('p', &format!("{} {number}", page.name)), Vec::new()));
                         size = 0;
@@ -143,6 +161,9 @@ impl Part {
                         + page.name.len()
                         + page.title().len();
                     part.add_to_last_shard(id, number);
+                    if number == 0 {
+                        part.add_other_names(site, id, &mut splitter);
+                    }
                     part.add_terms(passage, &mut splitter);
                 }
             }
@@ -160,12 +181,47 @@ impl Part {
 
     fn add_terms(&mut self, passage: &Passage, splitter: &mut Splitter) {
         let postings = &mut self.postings;
-        let title_weight = if passage.rank == Rank::Section { IN_HEADING } else { IN_TITLE };
-        postings.add(&splitter.whole_title(&passage.title), passage.rank as u32);
-        splitter.split(&passage.title, &mut |term| postings.add(term, title_weight));
-        splitter.split(&passage.text, &mut |term| postings.add(term, MENTIONED));
+        let title = passage.title.as_str();
+        // Under the term for a whole title, the weight says what kind of passage it is.
+        postings.add(&splitter.whole_title(title), Place::Title(passage.rank as u32));
+        let weight = if passage.rank == Rank::Symbol {
+            for (at, separator) in title.match_indices("::").chain(title.match_indices('.')) {
+                postings.add(&splitter.whole_title(&title[at + separator.len()..]), Place::Title(0));
+            }
+            IN_SYMBOL
+        } else if title.split_whitespace().count() <= SHORT_TITLE_WORDS {
+            IN_SHORT_TITLE
+        } else {
+            IN_LONG_TITLE
+        };
+        splitter.split(title, &mut |term| postings.add(term, Place::Title(weight)));
+        splitter.split(&passage.text, &mut |term| postings.add(term, Place::Text));
         postings.end_passage();
     }
+
+    /// The top of a page is also found by its path, its title in the sidebar and its `<meta>` tags.
+    fn add_other_names(&mut self, site: &Site, id: PageId, splitter: &mut Splitter) {
+        let page = &site[id];
+        let mut add = |text: &str, place| splitter.split(text, &mut |term| self.postings.add(term, place));
+        // Spaces keep a path from counting as an exact match of a name.
+        let path = page.name.trim_end_matches("index").replace(['_', '-', '.'], " ");
+        add(&path, Place::Title(IN_SYMBOL));
+        if let Some(node) = site.navigation.node_of(id) {
+            add(&site.navigation[node].title, Place::Title(IN_LONG_TITLE));
+        }
+        for (key, content) in &page.document.html_meta {
+            if key.starts_with("description") || key.starts_with("keywords") {
+                add(content, Place::Text);
+            }
+        }
+    }
+}
+
+/// Such a page names every feature and explains none, so it ranks lower.
+fn is_change_log(page: &Page) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let names = [letters(&page.name), letters(page.title())];
+    names.iter().any(|name| name.contains("changelog") || name.contains("releasenotes"))
 }
 
 /// Orders most terms without a look at their text, which lies all over memory.
@@ -177,12 +233,17 @@ fn leading_bytes(term: &str) -> u64 {
 fn cut_terms(terms: &[(Box<str>, String)]) -> impl Iterator<Item = &[(Box<str>, String)]> {
     let mut size = 0;
     terms.chunk_by(move |(term, postings), (next, next_postings)| {
-        size += term.len() + postings.len() + 8;
+        size += stored_bytes(term, postings);
         let limit = if term.chars().next() == next.chars().next() { TERM_SHARD_BYTES } else { TERM_SHARD_BYTES / 4 };
         let continues = size + next_postings.len() < limit;
         size = if continues { size } else { 0 };
         continues
     })
+}
+
+/// With the quotes, commas and brackets of JSON.
+fn stored_bytes(term: &str, postings: &str) -> usize {
+    term.len() + postings.len() + 8
 }
 
 fn shard_name(kind: char, first: &str) -> String {

@@ -1,8 +1,15 @@
-//! Splits text into search terms. `templates/js/search-index.js` splits queries the same way.
+//! Splits text into search terms. `templates/js/search-words.js` splits queries the same way.
 //!
 //! A term is a part of a word, or two neighbouring parts of a compound, so that `create_context`,
 //! `createContext` and `create-context` all meet in `createcontext`. In scripts without spaces
 //! each character is a part, which makes the same rule find words there.
+//!
+//! Three kinds of term tell an exact match from a near one: a name's first pair with the name's
+//! length, as in `^createcontext13`; its last pair, as in `createcontext$`; and a flag such as `-I`
+//! just as it is written. A term for each whole name would make a large site's index much larger.
+
+use std::fmt::Write;
+use std::ops::Range;
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
@@ -20,10 +27,16 @@ pub struct Splitter {
     previous_start: usize,
     part_start: usize,
     word_start: usize,
+    /// Where the name after the last `::` or `.` starts.
+    unqualified_start: usize,
+    /// Of the compound, and of each name in it that follows a `::` or a `.`.
+    first_pairs: Vec<Range<usize>>,
+    marked_term: String,
 }
 
 impl Splitter {
     pub fn split(&mut self, text: &str, emit: &mut impl FnMut(&str)) {
+        flags(text).for_each(&mut *emit);
         let (mut rest, mut after_lower_case) = (text, false);
         while let Some(c) = rest.chars().next() {
             // Most of any text is runs of these, which need no folding.
@@ -40,7 +53,11 @@ impl Splitter {
                     emit(taken)
                 }
                 _ if plain > 0 => self.compound.push_str(taken),
-                '_' | '-' | '.' | ':' => self.end_word(emit),
+                '_' | '-' => self.end_word(emit),
+                '.' | ':' => {
+                    self.end_word(emit);
+                    self.unqualified_start = self.compound.len();
+                }
                 _ if !c.is_ascii() && is_combining_mark(c) => continue,
                 _ if !c.is_alphanumeric() => self.end_compound(emit),
                 _ if is_unspaced(c) => {
@@ -84,6 +101,9 @@ impl Splitter {
         }
         if part.len() < pair.len() && pair.len() <= 2 * MAX_PART_BYTES {
             emit(pair);
+            if self.previous_start == 0 || self.previous_start == self.unqualified_start {
+                self.first_pairs.push(self.previous_start..self.compound.len());
+            }
         }
         (self.pair_start, self.previous_start, self.part_start) =
             (self.previous_start, self.part_start, self.compound.len());
@@ -104,13 +124,19 @@ impl Splitter {
             return;
         }
         self.end_word(emit);
+        for pair in self.first_pairs.drain(..) {
+            let length = self.compound[pair.start..].chars().count();
+            self.marked_term.clear();
+            let _ = write!(self.marked_term, "^{}{length}", &self.compound[pair]);
+            emit(&self.marked_term);
+        }
         // Marks the end of a name, so that it outranks the longer names that hold it.
         if self.previous_start > 0 && self.compound.len() - self.pair_start <= 2 * MAX_PART_BYTES {
             self.compound.push('$');
             emit(&self.compound[self.pair_start..]);
         }
         self.compound.clear();
-        (self.previous_start, self.part_start, self.word_start) = (0, 0, 0);
+        (self.previous_start, self.part_start, self.word_start, self.unqualified_start) = (0, 0, 0, 0);
     }
 
     /// The term that finds a title only by all of its words.
@@ -119,6 +145,21 @@ impl Splitter {
         title.chars().filter(|c| c.is_alphanumeric()).take(2 * MAX_PART_BYTES).for_each(|c| self.push_folded(c));
         std::mem::take(&mut self.compound)
     }
+}
+
+/// The options of command lines in `text`, such as `-I` and `--hip-trace`.
+fn flags(text: &str) -> impl Iterator<Item = &str> {
+    let is_flag_part = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    memchr::memchr_iter(b'-', text.as_bytes()).filter_map(move |start| {
+        if text[..start].ends_with(|c: char| is_flag_part(c) || c.is_alphanumeric()) {
+            return None;
+        }
+        let rest = &text[start..];
+        let flag = &rest[..rest.find(|c| !is_flag_part(c)).unwrap_or(rest.len())];
+        let name = flag.strip_prefix("--").unwrap_or(&flag[1..]);
+        let is_flag = name.starts_with(|c: char| c.is_ascii_alphabetic()) && flag.len() <= 2 * MAX_PART_BYTES;
+        is_flag.then_some(flag)
+    })
 }
 
 /// Thai, kana, ideographs and Hangul.
@@ -138,11 +179,16 @@ mod tests {
 
     #[test]
     fn spellings_of_a_name_meet() {
-        assert_eq!(terms("create_context"), "create context createcontext createcontext$");
-        assert_eq!(terms("createContext"), terms("--create-context"));
-        assert_eq!(terms("hipMemcpyAsync"), "hip memcpy hipmemcpy hipmemcpyasync async memcpyasync memcpyasync$");
+        assert_eq!(terms("create_context"), "create context createcontext ^createcontext13 createcontext$");
+        assert_eq!(terms("createContext"), terms("create-context"));
+        assert_eq!(terms("a::b_c"), "a b ab c bc ^ab3 ^bc2 bc$");
+        assert_eq!(terms("[-I] x-y -1 ---"), "-I i x y xy ^xy2 xy$ 1");
+        assert_eq!(
+            terms("hipMemcpyAsync"),
+            "hip memcpy hipmemcpy hipmemcpyasync async memcpyasync ^hipmemcpy14 memcpyasync$"
+        );
         assert_eq!(terms("Thé, the\u{301}"), "the the");
         assert_eq!(terms("Łódź Straße"), "lodz strasse");
-        assert_eq!(terms("性能分析"), "性 能 性能 分 能分 析 分析 分析$");
+        assert_eq!(terms("性能分析"), "性 能 性能 分 能分 析 分析 ^性能4 分析$");
     }
 }

@@ -9,44 +9,46 @@ use crate::support::becomes;
 
 pub const ENTER: &str = "\u{e007}";
 pub const DOWN: &str = "\u{e015}";
+pub const ESCAPE: &str = "\u{e00c}";
 const CONTROL: &str = "\u{e009}";
 
 pub struct Browser {
     driver: Child,
     agent: ureq::Agent,
     session: String,
+    is_firefox: bool,
 }
 
 impl Browser {
+    /// Chromium, unless `DOCSBUILD_TEST_BROWSER` is `firefox`.
     pub fn start() -> Self {
-        let mut driver = Command::new("chromedriver")
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("chromedriver is on PATH");
+        let is_firefox = match std::env::var("DOCSBUILD_TEST_BROWSER").as_deref() {
+            Ok("firefox") => true,
+            Ok("chromium") | Err(_) => false,
+            Ok(other) => panic!("DOCSBUILD_TEST_BROWSER is `{other}`, but must be `chromium` or `firefox`"),
+        };
+        let (program, arguments, before_port) = if is_firefox {
+            // `emulate` needs the system access.
+            ("geckodriver", &["--port=0", "--websocket-port=0", "--allow-system-access"][..], "Listening on 127.0.0.1:")
+        } else {
+            ("chromedriver", &["--port=0"][..], "successfully on port ")
+        };
+        let mut command = Command::new(program);
+        command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut driver = command.spawn().unwrap_or_else(|error| panic!("cannot start {program}: {error}"));
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let port = lines
-            .find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()))
-            .unwrap();
+        let port =
+            lines.find_map(|line| Some(line.split_once(before_port)?.1.trim_end_matches('.').to_owned())).unwrap();
         std::thread::spawn(move || lines.for_each(drop));
         let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        let mut browser = Self { driver, agent, session: format!("http://127.0.0.1:{port}/session") };
+        let mut browser = Self { driver, agent, session: format!("http://127.0.0.1:{port}/session"), is_firefox };
 
-        let quiet = [
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--window-size=1400,900",
-        ];
-        #[cfg(unix)]
-        let is_root = rustix::process::geteuid().is_root();
-        #[cfg(not(unix))]
-        let is_root = false;
-        let arguments: Vec<_> = quiet.into_iter().chain(is_root.then_some("--no-sandbox")).collect();
-        let session =
-            browser.post("", json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": arguments}}}}));
+        let options = if is_firefox {
+            json!({"moz:firefoxOptions": {"args": ["--headless", "--width=1400", "--height=900"]}})
+        } else {
+            json!({"goog:chromeOptions": {"args": chromium_arguments()}})
+        };
+        let session = browser.post("", json!({"capabilities": {"alwaysMatch": options}}));
         browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
         browser
     }
@@ -61,6 +63,10 @@ impl Browser {
 
     pub fn open(&self, url: &str) {
         self.post("/url", json!({"url": url}));
+    }
+
+    pub fn back(&self) {
+        self.post("/back", json!({}));
     }
 
     pub fn new_tab(&self) {
@@ -105,7 +111,36 @@ impl Browser {
         self.post("/actions", json!({"actions": [{"type": "key", "id": "keyboard", "actions": actions}]}));
     }
 
+    /// Moves a `mouse` there, or taps there with a `touch`.
+    pub fn point(&self, pointer: &str, selector: &str) {
+        let script = format!(
+            "const box = document.querySelector({selector:?}).getClientRects()[0]; \
+             return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round)"
+        );
+        let place = self.run(&script);
+        let mut actions = vec![json!({"type": "pointerMove", "x": place[0], "y": place[1]})];
+        if pointer == "touch" {
+            actions.extend(["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0})));
+        }
+        let source =
+            json!({"type": "pointer", "id": pointer, "parameters": {"pointerType": pointer}, "actions": actions});
+        self.post("/actions", json!({"actions": [source]}));
+    }
+
     pub fn emulate(&self, width: u32, scheme: &str) {
+        if self.is_firefox {
+            // Firefox's window cannot be as narrow as a phone, but the page's frame in it can.
+            self.post("/moz/context", json!({"context": "chrome"}));
+            self.run(&format!(
+                "const frame = gBrowser.selectedBrowser; frame.style.minWidth = frame.style.maxWidth = '{width}px'; \
+                 frame.browsingContext.prefersColorSchemeOverride = '{scheme}'; \
+                 Services.prefs.setIntPref('ui.useOverlayScrollbars', 1)"
+            ));
+            self.post("/moz/context", json!({"context": "content"}));
+            return self.wait_for(&format!(
+                "innerWidth === {width} && matchMedia('(prefers-color-scheme: {scheme})').matches"
+            ));
+        }
         let metrics = json!({"width": width, "height": 850, "deviceScaleFactor": 1, "mobile": width < 600});
         let media = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
         for (command, parameters) in
@@ -114,6 +149,22 @@ impl Browser {
             self.post("/goog/cdp/execute", json!({"cmd": command, "params": parameters}));
         }
     }
+}
+
+fn chromium_arguments() -> Vec<&'static str> {
+    let mut arguments = vec![
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--window-size=1400,900",
+    ];
+    #[cfg(unix)]
+    if rustix::process::geteuid().is_root() {
+        arguments.push("--no-sandbox");
+    }
+    arguments
 }
 
 impl Drop for Browser {
