@@ -175,6 +175,10 @@ pub struct LinkPattern {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct HtmlSettings {
     pub logo: Option<String>,
+    pub logo_dark: Option<String>,
+    /// What a shared link shows.
+    pub preview_image: Option<String>,
+    pub llms_txt: bool,
     pub favicon: Option<String>,
     pub accent: Option<String>,
     pub base_url: Option<String>,
@@ -187,4 +191,18 @@ pub struct HtmlSettings {
     pub extra: Vec<String>,
     /// The folder of templates that override the theme's.
     pub theme: Option<String>,
+}
+
+impl HtmlSettings {
+    /// The files and URLs that the theme uses, by their key.
+    pub fn resources(&self) -> [(&'static str, &[String]); 6] {
+        [
+            ("logo", self.logo.as_slice()),
+            ("logo-dark", self.logo_dark.as_slice()),
+            ("favicon", self.favicon.as_slice()),
+            ("preview-image", self.preview_image.as_slice()),
+            ("css", &self.css),
+            ("js", &self.js),
+        ]
+    }
 }

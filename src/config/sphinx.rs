@@ -101,6 +101,8 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("html_logo", "html.logo", file),
     ("html_favicon", "html.favicon", file),
     ("html_baseurl", "html.base-url", words),
+    ("rocm_docs_generate_llms", "html.llms-txt", flag),
+    ("rocm_docs_generate_llms_full", "html.llms-txt", flag),
     ("html_static_path", "html.static", files),
     ("html_extra_path", "html.extra", files),
     ("html_css_files", "html.css", static_urls),
@@ -137,6 +139,7 @@ pub fn translate(conf: &Arc<Source>, docs: &Path, tree: &Tree) -> Result<Inherit
     apply_extensions(&module, &extensions, settings);
     apply_source_suffix(&module, &extensions, &|name| tree.exists(&docs.join(name)), settings);
     apply_repository(&module, settings);
+    apply_logos(&module, &base, settings);
     let folders_of = |name: &str| module.get(name).into_iter().flat_map(strings).map(|it| path::join(&base, &it));
     // Sphinx looks for no pages in the folders that it copies or takes templates from.
     for name in ["html_static_path", "html_extra_path", "templates_path"] {
@@ -261,9 +264,21 @@ fn apply_repository(module: &Module, settings: &mut Value) {
             settings[key] = value.into();
         }
     }
-    let has_others = options.keys().any(|option| KEYS.iter().all(|(name, _)| name != option));
+    let is_logo = |option: &str| matches!(option, "light_logo" | "dark_logo" | "logo");
+    let has_others = options.keys().any(|option| !is_logo(option) && KEYS.iter().all(|(name, _)| name != option));
     if !has_others && !module.computed.contains_key("html_theme_options") {
         module.get("html_theme_options");
+    }
+}
+
+/// Furo names its logos from `_static`; the PyData and Book themes name theirs from conf.py's folder.
+fn apply_logos(module: &Module, base: &str, settings: &mut Value) {
+    let Some(options) = module.values.get("html_theme_options") else { return };
+    for (key, furo, pydata) in [("logo", "light_logo", "image_light"), ("logo-dark", "dark_logo", "image_dark")] {
+        let from_furo = static_urls(&options[furo], base).and_then(|urls| urls.get(0).cloned());
+        if let Some(logo) = from_furo.or_else(|| file(&options["logo"][pydata], base)) {
+            settings["html"][key] = logo;
+        }
     }
 }
 

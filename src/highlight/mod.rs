@@ -158,6 +158,23 @@ mod tests {
     }
 
     #[test]
+    fn a_session_tells_commands_from_comments_and_output() {
+        let copied = |code: &str| {
+            let mut kept = code.to_owned();
+            for (range, token) in tokens(code, "console").into_iter().rev() {
+                if matches!(token, Token::Prompt | Token::Output) {
+                    kept.replace_range(range, "");
+                }
+            }
+            kept
+        };
+        assert_eq!(copied("# using names\nA = 1\n\n# make sure\nB = 2"), "# using names\nA = 1\n\n# make sure\nB = 2");
+        assert_eq!(copied("# list\n$ ls\na b\n# show\n$ cat a\n# a's head\nbody"), "# list\nls\n# show\ncat a\n");
+        assert_eq!(copied("# apt install tea\nDone\n# make install"), "apt install tea\nmake install");
+        assert_eq!(copied("$ cat <<'EOF' > a\nx\nEOF\nout\n$ ls |\n  wc\n1"), "cat <<'EOF' > a\nx\nEOF\nls |\n  wc\n");
+    }
+
+    #[test]
     fn tokens_are_ordered_slices_of_any_input() {
         let pieces = [
             "\"", "'", "\\", "é", "\n", "#", "$", "${", "$ ", ">>> ", "/*", "//", "a", "1", " ", ":", "=", "[", "<<",

@@ -68,9 +68,24 @@ pub fn prompt(line: &str) -> Option<usize> {
     let after_environment =
         line.strip_prefix('(').and_then(|open| open.split_once(") ")).map_or(line, |(_, rest)| rest);
     let (word, command) = after_environment.split_once(' ')?;
-    let is_prompt =
-        matches!(word, "$" | "#" | "%" | ">" | "PS>") || (word.contains('@') && word.ends_with(['$', '#', '%']));
+    let is_prompt = match word {
+        "$" | "%" | ">" | "PS>" => true,
+        "#" => is_command(command),
+        _ => word.contains('@') && word.ends_with(['$', '#', '%']),
+    };
     is_prompt.then_some(line.len() - command.len())
+}
+
+/// `# ` starts a comment more often than it is root's prompt. In doubt it is a comment, which Copy keeps.
+fn is_command(text: &str) -> bool {
+    const PROGRAMS: &str = "apk apt apt-get cat cd chmod chown cmake cp curl dkms dmesg dnf docker dpkg echo emerge \
+        git grep insmod ip ldconfig ln ls lsmod lspci mkdir modprobe mount mv pacman pip pip3 pkg reboot rm rmmod rpm \
+        sed sudo sysctl systemctl tar umount update-grub useradd usermod wget yum zypper";
+    let mut words = text.split_whitespace();
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    PROGRAMS.split(' ').any(|program| program == first)
+        || ["./", "/usr/", "/opt/", "/sbin/", "/bin/"].iter().any(|folder| first.starts_with(folder))
+        || (first == "make" && (matches!(second, "" | "install") || second.starts_with('-')))
 }
 
 pub fn python_prompt(line: &str) -> Option<usize> {
@@ -86,15 +101,46 @@ pub fn session(lexer: &mut Lexer, prompt: fn(&str) -> Option<usize>, command: fn
         match prompt(lexer.rest_of_line()) {
             Some(length) => {
                 lexer.take(length, Some(Token::Prompt));
-                let rest = lexer.rest();
-                let line_end = rest.match_indices('\n').map(|(at, _)| at).find(|&at| !rest[..at].ends_with('\\'));
-                lexer.end = lexer.at + line_end.unwrap_or(rest.len());
+                lexer.end = lexer.at + command_length(lexer.rest(), prompt);
                 command(lexer);
                 lexer.end = lexer.code.len();
-                lexer.take(usize::from(line_end.is_some()), None);
+                lexer.take(usize::from(!lexer.rest().is_empty()), None);
             }
-            // With its line end, so that a copy without the output has no blank lines.
-            None => lexer.take(lexer.rest().find('\n').map_or(lexer.rest().len(), |at| at + 1), Some(Token::Output)),
+            None => {
+                // With their line ends, so that a copy without the output has no blank lines.
+                let lines = lexer.rest().split_inclusive('\n').take_while(|line| prompt(line).is_none());
+                let between = &lexer.rest()[..lines.map(str::len).sum::<usize>().max(lexer.rest_of_line().len())];
+                // The comments just before a command are about it.
+                let comments = between.split_inclusive('\n').rev().take_while(|line| line.starts_with("# "));
+                let is_before_command = between.len() < lexer.rest().len();
+                let comment_length = if is_before_command { comments.map(str::len).sum() } else { 0 };
+                lexer.take(between.len() - comment_length, Some(Token::Output));
+                lexer.take(comment_length, Some(Token::Comment));
+            }
         }
     }
+}
+
+/// A command goes on after a backslash or an open pipe, and through its here-document.
+fn command_length(text: &str, prompt: fn(&str) -> Option<usize>) -> usize {
+    let mut lines = text.split('\n').peekable();
+    let mut length = 0;
+    let mut last_line = None;
+    while let Some(line) = lines.next() {
+        length += line.len() + 1;
+        last_line = last_line.or_else(|| here_document_end(line));
+        let next_has_prompt = lines.peek().is_some_and(|next| prompt(next).is_some());
+        let is_open = last_line.is_some_and(|last| line.trim() != last) || line.ends_with(" |") || line.ends_with("&&");
+        if !line.ends_with('\\') && (!is_open || next_has_prompt) {
+            break;
+        }
+    }
+    length - 1
+}
+
+/// `EOF`, of `cat <<'EOF'`.
+fn here_document_end(line: &str) -> Option<&str> {
+    let word = line.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"']);
+    let name = word.split(|c| !is_name_part(c)).next()?;
+    name.starts_with(|c: char| c.is_ascii_uppercase()).then_some(name)
 }

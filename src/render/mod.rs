@@ -6,6 +6,7 @@ pub mod man;
 pub mod pdf;
 pub mod print;
 mod search;
+mod summary;
 
 use std::fs;
 use std::path::PathBuf;

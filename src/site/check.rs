@@ -96,11 +96,8 @@ fn faulty_math_preamble(site: &Site) -> Option<Diagnostic> {
 
 /// Only what `docsbuild.toml` names: conf.py often names files that its theme would supply.
 fn missing_branding(site: &Site) -> Vec<Diagnostic> {
-    let html = &site.config.settings.html;
-    let settings =
-        [("logo", html.logo.as_slice()), ("favicon", html.favicon.as_slice()), ("css", &html.css), ("js", &html.js)];
     let mut findings = Vec::new();
-    for (key, names) in settings {
+    for (key, names) in site.config.settings.html.resources() {
         for name in names.iter().filter(|name| !is_url(name) && !site.config.is_from_conf(&["html", key])) {
             if matches!(site.file(&path::join("", name), ""), Err(Miss::Path(_))) {
                 findings.push(Diagnostic::for_fault(Fault::Missing, name, site.config.span_of(&["html", key, name])));

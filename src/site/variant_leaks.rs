@@ -39,7 +39,7 @@ pub fn find(site: &Site, assets: &Assets) -> Vec<Diagnostic> {
         check(&site.in_docs(real), real, &Source::new(real, "").first_line());
     }
     let html = &site.config.settings.html;
-    for name in html.logo.iter().chain(&html.favicon).chain(&html.css).chain(&html.js) {
+    for name in html.resources().into_iter().flat_map(|(_, names)| names) {
         if let Ok(Destination::File { path, source, .. }) = site.file(&path::join("", name), "") {
             check(&path, &source, &Source::new(&source, "").first_line());
         }

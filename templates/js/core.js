@@ -5,6 +5,9 @@
 const docsbuild = (() => {
   const html = document.documentElement;
   const root = new URL(html.dataset.root || ".", location.href);
+  const arrival = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+  /** Whether the reader came by Back, Forward or Reload. */
+  const isReturn = arrival?.type === "back_forward" || arrival?.type === "reload";
   /** @type {Map<string, Promise<any>>} */
   const files = new Map();
   /** @type {Map<string, (data: unknown) => void>} */
@@ -141,5 +144,5 @@ const docsbuild = (() => {
   });
   document.addEventListener("docsbuild:update", () => files.clear());
 
-  return { root, stored, load, loaded, element, onContent, on, showRevision, targetOf, reveal };
+  return { root, isReturn, stored, load, loaded, element, onContent, on, showRevision, targetOf, reveal };
 })();

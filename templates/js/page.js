@@ -17,15 +17,31 @@
     for (const wide of inline.filter((it) => it.scrollWidth > it.clientWidth)) wide.setAttribute("tabindex", "0");
   }
 
+  /**
+   * @param {string} text
+   * @returns {Promise<boolean>}
+   */
+  async function copy(text) {
+    try {
+      await navigator.clipboard.writeText(text);
+      return true;
+    } catch {
+      // A site on plain HTTP has no `navigator.clipboard`.
+      const fill = (/** @type {ClipboardEvent} */ event) => {
+        event.clipboardData?.setData("text/plain", text);
+        event.preventDefault();
+      };
+      document.addEventListener("copy", fill);
+      const isCopied = document.execCommand("copy");
+      document.removeEventListener("copy", fill);
+      return isCopied;
+    }
+  }
+
   docsbuild.on("click", ".copy", async (button) => {
     const code = /** @type {HTMLElement} */ (button.parentElement?.querySelector("code")?.cloneNode(true));
     for (const promptOrOutput of code.querySelectorAll(".gp, .go")) promptOrOutput.remove();
-    try {
-      await navigator.clipboard.writeText((code.textContent ?? "").trimEnd());
-      button.textContent = "Copied";
-    } catch {
-      button.textContent = "Select it to copy";
-    }
+    button.textContent = (await copy((code.textContent ?? "").trimEnd())) ? "Copied" : "Select it to copy";
     setTimeout(() => (button.textContent = "Copy"), 1500);
   });
 
@@ -50,16 +66,6 @@
     docsbuild.stored("sessionStorage", "tabs", JSON.stringify([...chosenTabs().filter((other) => other !== key), key]));
   });
 
-  /** A link may lead into a tab that is not shown. */
-  function revealTarget() {
-    const target = document.querySelector(".tab :target");
-    for (let tab = target?.closest(".tab"); tab; tab = tab.parentElement?.closest(".tab")) {
-      const choice = tab.previousElementSibling?.previousElementSibling;
-      if (choice instanceof HTMLInputElement) choice.checked = true;
-    }
-    target?.scrollIntoView();
-  }
-
   /** @type {{link: Element, heading: HTMLElement | null}[]} */
   let sections = [];
 
@@ -71,18 +77,23 @@
     if (current === previous) return;
     previous?.removeAttribute("aria-current");
     current?.setAttribute("aria-current", "location");
-    const outline = current?.closest("nav");
-    if (outline && current instanceof HTMLElement) outline.scrollTop = current.offsetTop - outline.clientHeight / 2;
+    centre(current);
+  }
+
+  /** @param {Element | null | undefined} link Of the outline. */
+  function centre(link) {
+    const outline = link?.closest("nav");
+    if (outline && link instanceof HTMLElement) outline.scrollTop = link.offsetTop - outline.clientHeight / 2;
   }
 
   addEventListener("scroll", markCurrentSection, { passive: true });
-  addEventListener("hashchange", revealTarget);
-  addEventListener("load", revealTarget);
+  docsbuild.on("click", ".page-outline:popover-open a", (link) => link.closest("nav")?.hidePopover());
+  docsbuild.on("toggle", ".page-outline:popover-open", (outline) => centre(outline.querySelector("[aria-current]")));
   docsbuild.onContent(() => {
     enhanceCode();
     chosenTabs().forEach(selectTabs);
     sections = [...document.querySelectorAll(".page-outline a")].map((link) => {
-      return { link, heading: document.getElementById(decodeURIComponent(link.getAttribute("href")?.slice(1) ?? "")) };
+      return { link, heading: docsbuild.targetOf(link.getAttribute("href") ?? "") };
     });
     markCurrentSection();
   });

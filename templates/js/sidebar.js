@@ -5,6 +5,7 @@
 
   const BATCH = 200;
   const PLACE_KEY = `sidebar:${docsbuild.root.pathname}`;
+  const SCROLL_KEY = `sidebar-scroll:${location.pathname}`;
   const { element } = docsbuild;
 
   /** @param {Entry} entry */
@@ -72,9 +73,21 @@
     docsbuild.stored("sessionStorage", `${PLACE_KEY}:top`, String(link.getBoundingClientRect().top));
   });
 
+  /** @returns {Set<string | undefined>} The links of the branches that the reader opened. Others open only for their own pages. */
+  function openedBranches() {
+    return new Set(JSON.parse(docsbuild.stored("sessionStorage", PLACE_KEY) ?? "[]"));
+  }
+
+  docsbuild.on("click", ".site-nav summary", (summary) => {
+    const opened = openedBranches();
+    // The branch has not changed yet.
+    if (summary.parentElement?.hasAttribute("open")) opened.delete(linkOf(summary));
+    else opened.add(linkOf(summary));
+    docsbuild.stored("sessionStorage", PLACE_KEY, JSON.stringify([...opened]));
+  });
+
   addEventListener("pagehide", () => {
-    const open = [...document.querySelectorAll(".site-nav details[open]")].map(linkOf);
-    docsbuild.stored("sessionStorage", PLACE_KEY, JSON.stringify(open));
+    docsbuild.stored("sessionStorage", SCROLL_KEY, String(document.querySelector(".site-nav")?.scrollTop ?? ""));
   });
 
   /** @param {Element} sidebar */
@@ -89,14 +102,16 @@
   document.addEventListener("DOMContentLoaded", async () => {
     const sidebar = document.querySelector(".site-nav");
     if (!sidebar) return;
-    const wasOpen = new Set(JSON.parse(docsbuild.stored("sessionStorage", PLACE_KEY) ?? "[]"));
+    const wasOpen = openedBranches();
     // A live list, so that branches which are filled in on the way are visited too.
     for (const branch of sidebar.getElementsByTagName("details")) {
       if (!wasOpen.has(linkOf(branch))) continue;
       if (branch.classList.contains("unloaded")) await fill(branch);
       branch.open = true;
     }
-    showCurrent(sidebar);
+    const left = docsbuild.isReturn && docsbuild.stored("sessionStorage", SCROLL_KEY);
+    if (left) sidebar.scrollTop = Number(left);
+    else showCurrent(sidebar);
     docsbuild.stored("sessionStorage", `${PLACE_KEY}:top`, "");
   });
 })();

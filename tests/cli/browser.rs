@@ -1,6 +1,7 @@
 //! The site in a headless browser. `environment/ci/install.sh` installs what these need.
 
 mod search;
+mod theme;
 mod webdriver;
 
 use std::process::Command;

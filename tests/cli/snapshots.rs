@@ -1,7 +1,8 @@
 //! Builds each folder of `tests/fixtures`, and compares the result with the files in its `expected`.
 //!
 //! `findings.txt` holds the findings, `objects.txt` the symbols in `objects.inv`, and each `.html`
-//! file the article of that page. `SNAPSHOTS=overwrite` writes them anew; read the diff afterwards.
+//! file the article of that page. Any other file is the whole of that file of the site.
+//! `SNAPSHOTS=overwrite` writes them anew; read the diff afterwards.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,6 +38,9 @@ fn check_fixtures(kind: &str) {
             let actual = match file.file_name().unwrap().to_str().unwrap() {
                 "findings.txt" => findings(&project),
                 "objects.txt" => symbols(&project),
+                name if !name.ends_with(".html") => {
+                    project.read(&format!("docs/_build/html/{}", name.replace("--", "/")))
+                }
                 // `api--files.html` stands for `api/files.html`.
                 page => article_of(&project.read(&format!("docs/_build/html/{}", page.replace("--", "/")))) + "\n",
             };

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code;
+use super::footnotes::Marks;
 use super::markup::{Urls, attribute, escape, push_text, put};
 use crate::document::{
     Alignment, Block, Contents, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Section, Table,
@@ -17,6 +18,7 @@ pub struct Writer<'s> {
     pub urls: Urls<'s>,
     pub tab_sets: usize,
     pub is_in_link: bool,
+    pub marks: Marks<'s>,
     /// Several targets may share an id, and a heading's label shares the heading's.
     written_ids: FxHashSet<&'s str>,
     listings: FxHashMap<*const Toctree, &'s Listing>,
@@ -32,6 +34,7 @@ pub fn article(site: &Site, page: PageId) -> String {
         urls: Urls { site, page: Some(page), prefix: "" },
         tab_sets: 0,
         is_in_link: false,
+        marks: Marks::of(&site[page]),
         written_ids: FxHashSet::default(),
         listings,
         last_heading: "",
@@ -77,15 +80,7 @@ impl<'s> Writer<'s> {
                 self.out.push_str("</div>\n");
             }
             Block::Html(html) => self.raw_html(html),
-            Block::Footnote(note) => {
-                put!(
-                    self.out,
-                    "<div class=\"footnote\" id=\"{}\"><span>[{}]</span>",
-                    escape(&note.anchor),
-                    escape(&note.mark)
-                );
-                self.blocks_in("<div>", &note.body, "</div></div>\n");
-            }
+            Block::Footnote(note) => self.footnote(note),
             Block::Toctree(toctree) => {
                 if let Some(listing) = self.listings.get(&&raw const **toctree).filter(|_| !toctree.options.is_hidden) {
                     self.toctree(listing);

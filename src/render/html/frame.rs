@@ -7,9 +7,10 @@ use serde::Serialize;
 use tera::{Context, Value};
 
 use super::markup::{Urls, escape, put};
-use super::{blocks, sidebar};
-use crate::document::Section;
-use crate::site::{NodeId, PageId, Site};
+use super::{blocks, llms, sidebar};
+use crate::document::{Section, is_url};
+use crate::render::summary;
+use crate::site::{Destination, Navigation, NodeId, PageId, Site};
 use crate::source::path;
 
 const MAX_BREADCRUMBS: usize = 8;
@@ -19,6 +20,9 @@ const OUTLINE_DEPTH: usize = 3;
 struct PageFacts<'s> {
     name: &'s str,
     title: &'s str,
+    /// Whether `content` has no heading that is its title.
+    lacks_title: bool,
+    description: Option<String>,
     is_root: bool,
     is_unlisted: bool,
     breadcrumbs: Vec<Neighbour<'s>>,
@@ -26,6 +30,7 @@ struct PageFacts<'s> {
     next: Option<Neighbour<'s>>,
     edit_url: Option<String>,
     canonical_url: Option<String>,
+    markdown_url: Option<String>,
     meta: Vec<Meta<'s>>,
     fields: BTreeMap<&'s str, &'s str>,
 }
@@ -41,14 +46,17 @@ struct Meta<'s> {
     /// `name`, `property` or `http-equiv`.
     attribute: &'static str,
     name: &'s str,
-    content: &'s str,
+    content: String,
 }
 
 pub fn of_page(site: &Site, id: PageId) -> Context {
     let (page, navigation, urls) = (&site[id], &site.navigation, Urls { site, page: Some(id), prefix: "" });
     let node = navigation.node_of(id);
-    let neighbour =
-        |node: NodeId| Neighbour { title: &navigation[node].title, url: urls.listed(&navigation[node].listed) };
+    let neighbour = |node: NodeId| {
+        let is_untitled_root = node == Navigation::ROOT && summary::lacks_title(site, site.root);
+        let title = if is_untitled_root { site.title() } else { &navigation[node].title };
+        Neighbour { title, url: urls.listed(&navigation[node].listed) }
+    };
     let mut breadcrumbs: Vec<_> =
         node.into_iter().flat_map(|node| navigation.ancestors(node)).take(MAX_BREADCRUMBS).map(neighbour).collect();
     breadcrumbs.reverse();
@@ -56,9 +64,11 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
     let is_editable = config.settings.repository.is_some()
         && page.source.path.starts_with(&config.docs)
         && !page.source.text.is_empty();
-    let facts = PageFacts {
+    let mut facts = PageFacts {
         name: &page.name,
-        title: page.title(),
+        title: summary::title(site, id),
+        lacks_title: summary::lacks_title(site, id),
+        description: summary::description(site, id),
         is_root: id == site.root,
         is_unlisted: site.is_unindexed(id),
         breadcrumbs,
@@ -68,11 +78,14 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
             .then(|| config.repository_url("edit", &path::between(&config.project_root, &page.source.path)))
             .flatten(),
         canonical_url: config.settings.html.base_url.as_ref().map(|base| absolute_url(base, &page.name.html_path())),
+        markdown_url: llms::page_path(site, id).map(|path| urls.file(&path)),
         meta: page.document.html_meta.iter().map(|(key, content)| meta(key, content)).collect(),
         fields: page.document.fields.iter().map(|(key, value)| (&**key, &**value)).collect(),
     };
+    add_sharing_tags(site, &mut facts);
     let mut outline = String::new();
-    push_outline(&mut outline, urls, id, page.outline.body_sections(), OUTLINE_DEPTH);
+    let sections = if facts.lacks_title { page.outline.sections().collect() } else { page.outline.body_sections() };
+    push_outline(&mut outline, urls, id, sections, OUTLINE_DEPTH);
     context(urls, &facts, &blocks::article(site, id), &outline)
 }
 
@@ -102,7 +115,41 @@ fn meta<'s>(key: &'s str, content: &'s str) -> Meta<'s> {
         .into_iter()
         .find_map(|attribute| Some((attribute, key.strip_prefix(attribute)?.strip_prefix('=')?)));
     let (attribute, name) = named.unwrap_or(("name", key));
-    Meta { attribute, name, content }
+    Meta { attribute, name, content: content.to_owned() }
+}
+
+/// What search engines and chat programs show of a link to the page. The page's own tags come first.
+fn add_sharing_tags(site: &Site, facts: &mut PageFacts) {
+    let image = preview_image_url(site);
+    let card = if image.is_some() { "summary_large_image" } else { "summary" };
+    let tags = [
+        ("name", "description", facts.description.clone()),
+        ("property", "og:type", Some("website".to_owned())),
+        ("property", "og:site_name", Some(site.title().to_owned())),
+        ("property", "og:title", Some(facts.title.to_owned())),
+        ("property", "og:description", facts.description.clone()),
+        ("property", "og:url", facts.canonical_url.clone()),
+        ("property", "og:image", image),
+        ("name", "twitter:card", Some(card.to_owned())),
+    ];
+    for (attribute, name, content) in tags {
+        if let Some(content) = content
+            && facts.meta.iter().all(|own| own.name != name)
+        {
+            facts.meta.push(Meta { attribute, name, content });
+        }
+    }
+}
+
+/// OpenGraph takes only an absolute URL.
+fn preview_image_url(site: &Site) -> Option<String> {
+    let html = &site.config.settings.html;
+    let name = html.preview_image.as_deref()?;
+    if is_url(name) {
+        return Some(name.to_owned());
+    }
+    let Ok(Destination::File { path, .. }) = site.file(&path::join("", name), "") else { return None };
+    Some(absolute_url(html.base_url.as_deref()?, &path))
 }
 
 fn push_outline(out: &mut String, urls: Urls, page: PageId, sections: Vec<&Section>, depth: usize) {

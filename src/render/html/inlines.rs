@@ -91,6 +91,9 @@ impl<'s> Writer<'s> {
             _ if is_listed => "listed",
             _ => "",
         };
+        if let Some(id) = self.marks.next_id(&self.site[self.page], reference) {
+            put!(self.out, "<span id=\"{}\"></span>", escape(&id));
+        }
         if let Some(url) = &url {
             put!(
                 self.out,

@@ -6,9 +6,11 @@
 mod blocks;
 mod code;
 mod fingerprint;
+mod footnotes;
 mod frame;
 mod generated;
 mod inlines;
+mod llms;
 mod markup;
 mod panels;
 mod sidebar;
@@ -66,7 +68,14 @@ impl Website {
         let search = self.search().file_names().map(|name| format!("{SEARCH_FOLDER}{name}"));
         let copied = site.survey().assets.keys().chain(self.theme.files.keys()).cloned();
         let redirects = site.redirects().map(|(old, _)| old.html_path());
-        pages.chain(redirects).chain(generated).chain(fixed).chain(search).chain(copied).collect()
+        pages
+            .chain(redirects)
+            .chain(generated)
+            .chain(fixed)
+            .chain(search)
+            .chain(copied)
+            .chain(llms::paths(site))
+            .collect()
     }
 
     /// The user's pages and files come before anything that docsbuild would put at the same path.
@@ -106,7 +115,7 @@ impl Website {
                 Some(page) => {
                     Some(self.theme.generated(site, page.name(), page.title(), generated::page(site, page), "")?.into())
                 }
-                None => None,
+                None => llms::get(site, path).map(Content::from),
             },
         })
     }

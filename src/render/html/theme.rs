@@ -23,9 +23,10 @@ macro_rules! embedded {
 const USUAL_PAGE_BYTES: usize = 32 << 10;
 /// A project's template extends a built-in one under this prefix, and replaces it without.
 const BUILT_IN: &str = "docsbuild/";
-const TEMPLATES: [(&str, &str); 3] = [
+const TEMPLATES: [(&str, &str); 4] = [
     ("page.html", embedded!("page.html")),
     ("header.html", embedded!("header.html")),
+    ("pager.html", embedded!("pager.html")),
     ("footer.html", embedded!("footer.html")),
 ];
 const FILES: [(&str, &str); 3] = [
@@ -41,7 +42,7 @@ const FILES: [(&str, &str); 3] = [
             "css/print.css"
         ),
     ),
-    ("theme.js", embedded!("js/core.js", "js/page.js", "js/sidebar.js")),
+    ("theme.js", embedded!("js/core.js", "js/page.js", "js/places.js", "js/sidebar.js")),
     (
         "search.js",
         embedded!(
@@ -85,6 +86,7 @@ struct SiteFacts<'s> {
     repository: Option<&'s str>,
     accent: Option<&'s str>,
     logo: Option<Resource>,
+    logo_dark: Option<Resource>,
     favicon: Option<Resource>,
     css: Vec<Resource>,
     js: Vec<Resource>,
@@ -112,6 +114,8 @@ impl Theme {
                 theme.files.insert(format!("{OWN_FOLDER}/{name}"), File::Own(file.clone()));
             }
         }
+        let has_own_pager = templates.iter().any(|(name, text)| draws_pager_in_footer(name, text));
+        theme.tera.global_context().insert("has_own_pager", &has_own_pager);
         theme.tera.set_fallback_prefixes([BUILT_IN])?;
         theme.tera.register_function("icon", |arguments: Kwargs, _: &State| -> tera::TeraResult<Value> {
             Ok(Value::safe_string(&icon(arguments.must_get("name")?)))
@@ -125,6 +129,12 @@ impl Theme {
     fn facts<'s>(&mut self, site: &'s Site) -> Result<SiteFacts<'s>> {
         let (settings, html) = (&site.config.settings, &site.config.settings.html);
         let accent = html.accent.as_deref();
+        if let Some(image) = &html.preview_image {
+            if html.base_url.is_none() && !is_url(image) {
+                self.notes.push("`html.preview-image` is not used, since `html.base-url` is not set".to_owned());
+            }
+            self.resource(site, image);
+        }
         let mut resource = |name: &String| self.resource(site, name);
         Ok(SiteFacts {
             title: site.title(),
@@ -141,6 +151,7 @@ impl Theme {
             repository: settings.repository.as_deref(),
             accent,
             logo: html.logo.as_ref().and_then(&mut resource),
+            logo_dark: html.logo_dark.as_ref().and_then(&mut resource),
             favicon: html.favicon.as_ref().and_then(&mut resource),
             css: html.css.iter().filter_map(&mut resource).collect(),
             js: html.js.iter().filter_map(&mut resource).collect(),
@@ -182,6 +193,16 @@ impl Theme {
         self.tera.render_to("page.html", context, &mut page).map_err(|error| template_error(site, &error))?;
         Ok(String::from_utf8(page)?)
     }
+}
+
+/// Previous and Next were once part of the footer, so a project's own footer may still have them.
+fn draws_pager_in_footer(name: &str, template: &str) -> bool {
+    let footer = match name {
+        "footer.html" => template,
+        "page.html" => template.split_once("block footer").map_or("", |(_, rest)| rest),
+        _ => "",
+    };
+    footer.contains("page.next")
 }
 
 fn template_error(site: &Site, error: &tera::Error) -> anyhow::Error {

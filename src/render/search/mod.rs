@@ -22,6 +22,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::Page;
 use crate::progress;
+use crate::render::summary;
 use crate::site::{PageId, Site};
 use crate::source::path::to_url;
 
@@ -128,10 +129,12 @@ impl Index {
             Shard::Texts(pages) => {
                 // A row is a page's URL, an anchor, the page's title, the passage's title and its text.
                 let rows = pages.iter().flat_map(|(page, range)| {
+                    let page_title = summary::title(site, *page);
+                    let passages = passages::of(site, *page, range.clone());
                     let page = &site[*page];
-                    passages::of(page, range.clone()).into_iter().map(|Passage { anchor, title, mut text, .. }| {
+                    passages.into_iter().map(move |Passage { anchor, title, mut text, .. }| {
                         text.truncate(text.floor_char_boundary(MAX_STORED_TEXT_BYTES));
-                        (to_url(&page.name), anchor, page.title(), title, text)
+                        (to_url(&page.name), anchor, page_title, title, text)
                     })
                 });
                 script(name, &rows.collect::<Vec<_>>())
@@ -148,7 +151,7 @@ impl Part {
             let mut size = usize::MAX;
             for &id in *run {
                 let page = &site[id];
-                let passages = site.try_on_page("indexing", id, || passages::of(page, 0..usize::MAX));
+                let passages = site.try_on_page("indexing", id, || passages::of(site, id, 0..usize::MAX));
                 let passages = passages.unwrap_or_default();
                 postings::push_number(&mut part.pages, passages.len() as u32 * 2 + u32::from(is_change_log(page)));
                 for (number, passage) in passages.iter().enumerate() {

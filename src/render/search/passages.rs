@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::document::{Block, HtmlPart, Inline, Node, Page, TargetKind, plain_text, walk};
+use crate::document::{Block, HtmlPart, Inline, Node, TargetKind, plain_text, walk};
+use crate::render::summary;
+use crate::site::{PageId, Site};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rank {
@@ -20,10 +22,13 @@ pub struct Passage<'p> {
 }
 
 /// Those whose numbers are `wanted`; the top of the page is number 0.
-pub fn of(page: &Page, wanted: Range<usize>) -> Vec<Passage<'_>> {
+pub fn of(site: &Site, id: PageId, wanted: Range<usize>) -> Vec<Passage<'_>> {
+    let page = &site[id];
     let passage = |anchor, title: String, rank| Passage { anchor, title, rank, text: String::new() };
-    let mut passages = Vec::from_iter(wanted.contains(&0).then(|| passage("", page.title().to_owned(), Rank::Page)));
-    let title_anchor = page.outline.first_section().map(|section| &section.anchor);
+    let mut passages =
+        Vec::from_iter(wanted.contains(&0).then(|| passage("", summary::title(site, id).to_owned(), Rank::Page)));
+    let title_section = if summary::lacks_title(site, id) { None } else { page.outline.first_section() };
+    let title_anchor = title_section.map(|section| &section.anchor);
     let (mut number, mut is_in_heading) = (0, false);
     walk(&page.document.blocks, &mut |node| {
         let mut start = |anchor, title: &dyn Fn() -> String, rank| {
