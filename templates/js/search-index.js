@@ -14,7 +14,7 @@
 /* exported searchIndex */
 const searchIndex = (() => {
   /** What one query may load to rank its results. On a large site it goes without its commonest words. */
-  const MAX_KILOBYTES = 230;
+  const MAX_KILOBYTES = 210;
   const MAX_PREFIX_SHARDS = 3;
   const WEIGHTS = 16;
 

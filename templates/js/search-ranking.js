@@ -13,6 +13,8 @@ const searchRanking = (() => {
   const TITLE_SCORES = [0, 1.3, 2, 2.8];
   /** What a page's title adds to each of its passages. */
   const PAGE_TITLE_SHARE = 0.5;
+  /** Puts the top of a page whose title has the whole query before the page's sections. */
+  const PAGE_TOP_BONUS = 0.35;
   /** What the rest of the page adds at most, and the sum of its hits' scores at which it adds half of that. */
   const PAGE_TEXT_SCORE = 1.2;
   const HALF_PAGE_SCORE_AT = 5;
@@ -197,7 +199,7 @@ const searchRanking = (() => {
     for (const passage of new Set(terms.flatMap(({ hits }) => [...hits.keys()]))) {
       const page = pageOf[passage];
       const { top, isChangeLog } = pages[page];
-      let [sum, covered] = [0, 0];
+      let [sum, covered, inOwnTitle] = [0, 0, 0];
       for (const { hits, byPage, weight } of terms) {
         const hit = hits.get(passage);
         const inPageTitle = hits.get(top)?.inTitle ?? 0;
@@ -206,10 +208,12 @@ const searchRanking = (() => {
         // The top of a page that is named for the term stands for the whole page, though it may have no text.
         const inText = Math.max(hit?.inText ?? 0, passage === top && inPageTitle > 0 ? TEXT_SCORES[3] * fromPage : 0);
         sum += weight * ((hit?.inTitle ?? 0) + inText + PAGE_TITLE_SHARE * inPageTitle + PAGE_TEXT_SCORE * fromPage);
+        if (passage === top && inPageTitle > 0) inOwnTitle += weight;
         if (hit || inPageTitle > 0) covered += weight;
         else if (onPage > 0) covered += weight / 2;
       }
-      scores.set(passage, (sum / wholeWeight) * (covered / wholeWeight) * (isChangeLog ? CHANGE_LOG_FACTOR : 1));
+      const pageFactor = (1 + PAGE_TOP_BONUS * (inOwnTitle / wholeWeight) ** 2) * (isChangeLog ? CHANGE_LOG_FACTOR : 1);
+      scores.set(passage, (sum / wholeWeight) * (covered / wholeWeight) * pageFactor);
     }
     return scores;
   }
