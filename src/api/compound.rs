@@ -47,13 +47,13 @@ pub struct Selection<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// A class, a concept or a namespace, with its declaration.
-    pub(super) fn declaration(&mut self, compound: &Element) -> Definition {
-        let term = self.term(compound, Within::default());
+    /// A class, a concept or a namespace, with its declaration. `scope` is the one that it is shown inside.
+    pub(super) fn declaration(&mut self, compound: &Element, scope: Option<&Element>) -> Definition {
+        let term = self.term(compound, Within { compound: scope, enumeration: None });
         let mut fields = Fields::default();
         let mut body = self.description(compound, &mut fields, false);
         self.add_relatives(&mut fields, "Inherited by", compound, "derivedcompoundref");
-        if compound.kind() != "namespace" {
+        if compound.kind() != "namespace" && !scope.is_some_and(is_class) {
             self.add_header(&mut fields, compound);
         }
         self.place_fields(&mut body, fields);

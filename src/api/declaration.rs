@@ -38,7 +38,12 @@ pub fn of_member(member: &Element, name: &str, settings: &ApiSettings) -> String
         }
         _ => {
             text += &specifiers(member);
-            push_declarator(&mut text, &type_of(member), name, &arguments(member));
+            if member.kind() == "function" {
+                // The parameters of a function that returns a pointer to a function stand in the middle too.
+                push_declarator(&mut text, &type_of(member), &format!("{name}{}", arguments(member)), "");
+            } else {
+                push_declarator(&mut text, &type_of(member), name, &arguments(member));
+            }
             push_after(&mut text, " : ", &code(member.child("bitfield")));
         }
     }
@@ -49,11 +54,11 @@ pub fn of_member(member: &Element, name: &str, settings: &ApiSettings) -> String
     text
 }
 
-pub fn of_compound(compound: &Element) -> String {
+pub fn of_compound(compound: &Element, name: &str) -> String {
     let mut text = template_heads(compound);
     push_after(&mut text, "requires ", &code(compound.child("requiresclause")));
     push_name(&mut text, compound.kind());
-    push_name(&mut text, &tidy(compound.field("compoundname")));
+    push_name(&mut text, name);
     if compound.has("final") {
         text += " final";
     }
@@ -194,12 +199,6 @@ fn specifiers(member: &Element) -> String {
 /// All that follows the name. Unlike the list of `param` elements, it never loses a parameter.
 fn arguments(member: &Element) -> String {
     let mut text = code(member.child("argsstring"));
-    for parameter in member.children("param") {
-        let default = code(parameter.child("defval"));
-        if !default.is_empty() {
-            text = text.replacen(&format!("={default}"), &format!(" = {default}"), 1);
-        }
-    }
     let mut ending = "";
     for (written, shown) in [("=0", " = 0"), ("=default", " = default"), ("=delete", " = delete")] {
         if let Some(before) = text.strip_suffix(written) {
@@ -213,7 +212,27 @@ fn arguments(member: &Element) -> String {
         let end = [" override", " final", " -> "].iter().filter_map(|later| text.rfind(later)).min();
         text.insert_str(end.unwrap_or(text.len()), &specifier);
     }
-    tidy_value(&text) + ending
+    tidy_value(&with_spaced_defaults(&text)) + ending
+}
+
+/// `(int a=1)` becomes `(int a = 1)`.
+fn with_spaced_defaults(arguments: &str) -> String {
+    let (mut spaced, mut depth, mut is_in_string) = (String::new(), 0, false);
+    for (at, c) in arguments.char_indices() {
+        match c {
+            '"' if !spaced.ends_with('\\') => is_in_string = !is_in_string,
+            '(' if !is_in_string => depth += 1,
+            ')' if !is_in_string => depth -= 1,
+            _ => {}
+        }
+        let is_in_operator = spaced.ends_with(['=', '!', '<', '\'']) || arguments[at..].starts_with("==");
+        if c == '=' && depth == 1 && !is_in_string && !is_in_operator {
+            spaced = format!("{} = ", spaced.trim_end());
+        } else if c != ' ' || is_in_string || !spaced.ends_with(' ') {
+            spaced.push(c);
+        }
+    }
+    spaced
 }
 
 /// Like [`tidy`], but `a < b` and `a > b` keep their spaces.
@@ -246,5 +265,22 @@ fn value(member: &Element) -> String {
     match value.strip_prefix('=') {
         Some(rest) if member.kind() != "define" => format!("= {}", rest.trim_start()),
         _ => value,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Doxygen 1.9.4 does not record these words at all, so no snapshot for both releases can hold them.
+    #[test]
+    fn what_newer_releases_put_in_attributes_is_written_out() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let xml = "<memberdef kind='function' extern='yes' nodiscard='yes' noexcept='yes' noexceptexpression='N==0'>\
+                   <type>int</type><name>level</name><argsstring>() const override</argsstring></memberdef>";
+        std::fs::write(&file, xml).unwrap();
+        let Ok(member) = Element::read(file.path(), &Default::default()) else { panic!("unreadable") };
+        let expected = "[[nodiscard]] extern int level() const noexcept(N==0) override";
+        assert_eq!(of_member(&member, "level", &ApiSettings::default()), expected);
     }
 }

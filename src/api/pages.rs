@@ -115,7 +115,7 @@ impl Writer<'_> {
         if self.api.name(compound).is_empty() {
             blocks.extend(self.introduction(compound));
         } else {
-            blocks.extend(objects(vec![self.declaration(compound)]));
+            blocks.extend(objects(vec![self.declaration(compound, None)]));
         }
         blocks.extend(self.inner_compounds(compound));
         blocks.extend(self.sections(compound, &Selection { section: &|_| true, member: &|_| true }));

@@ -53,10 +53,16 @@ impl Writer<'_> {
         let name = place.symbol_name();
         let kind = kind_of(element, within.compound.is_some_and(is_class) || place.is_in_class);
         let is_alone = within.compound.is_none() && within.enumeration.is_none();
-        let shown_name = if is_alone && place.is_cpp { place.name.clone() } else { tidy(element.field("name")) };
-        let text = match &*element.name {
-            "compounddef" => declaration::of_compound(element),
-            _ => declaration::of_member(element, &shown_name, &self.settings.api),
+        let is_compound = element.name == "compounddef";
+        let shown_name = match (is_alone, is_compound) {
+            (true, _) if place.is_cpp || is_compound => place.name.clone(),
+            (_, true) => name.last().written(Domain::Cpp),
+            _ => tidy(element.field("name")),
+        };
+        let text = if is_compound {
+            declaration::of_compound(element, &shown_name)
+        } else {
+            declaration::of_member(element, &shown_name, &self.settings.api)
         };
         let mut declaration = parse(&text, kind, self.settings);
 
@@ -131,7 +137,7 @@ impl Writer<'_> {
             symbol.is_in_contents = self.settings.syntax.symbols_in_contents;
             // Sphinx takes `template <class T> struct a<T>` for `a` itself.
             if kind.is_class() && !declaration.name.is_empty() {
-                symbol.other_names.push(declaration.name.clone());
+                symbol.other_names.push(symbol.name.parent().join(&declaration.name.last()));
             }
             self.add_names_of_breathe(&mut symbol, place, within);
         }
@@ -170,7 +176,11 @@ impl Writer<'_> {
     fn anchors(&mut self, place: &Place, symbol: &Symbol) -> Vec<Anchor> {
         if self.is_embedding() {
             let prefix = if symbol.domain == Domain::C { "c." } else { "" };
-            return self.host.symbol_anchors(&format!("{prefix}{}", readable_anchor(&place.name)), symbol);
+            let readable = format!("{prefix}{}", readable_anchor(&place.name));
+            if self.options.has("no-link") {
+                return vec![self.claim(&readable)];
+            }
+            return self.host.symbol_anchors(&readable, symbol);
         }
         if place.anchor.is_empty() {
             return vec![self.claim(&format!("{}-{}", symbol.kind.noun(), readable_anchor(&place.name)))];

@@ -3,6 +3,7 @@
 mod definitions;
 mod external;
 mod see;
+mod unnamed;
 mod visibility;
 
 use std::fs;
@@ -99,6 +100,7 @@ impl Element {
             "compounddef" => {
                 see::mend_brief(self);
                 definitions::join(self);
+                unnamed::remove_foreign_fields(self);
                 options.visibility.mark(self);
             }
             "ref" if !self.attribute("external").is_empty() => {

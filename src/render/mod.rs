@@ -7,6 +7,7 @@ pub mod pdf;
 pub mod print;
 mod search;
 mod summary;
+mod tag_file;
 
 use std::fs;
 use std::path::PathBuf;

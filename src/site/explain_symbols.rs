@@ -36,7 +36,7 @@ pub fn unresolved(
             let help = match suggest(&query.name.written(query.domain.unwrap_or(Domain::Cpp))) {
                 Some(near) => format!("did you mean `{near}`?"),
                 // Docs that describe no symbol at all, or draw on other projects, use the roles for those.
-                None if !site.has_api && (site.config.settings.external_references || !has_c_symbols(site)) => {
+                None if !site.has_api && (site.config.settings.external_references || !site.has_c_or_cpp_symbols()) => {
                     return None;
                 }
                 None => format!("correct the name, or write `!{name}` for code that is no link"),
@@ -45,10 +45,6 @@ pub fn unresolved(
         }
     };
     Some(Diagnostic::new(Code::UnresolvedReference, reference.span.clone(), message, help))
-}
-
-fn has_c_symbols(site: &Site) -> bool {
-    site.symbols().any(|(_, _, symbol)| symbol.domain.is_c_or_cpp())
 }
 
 fn is_external(site: &Site, query: &Query) -> bool {

@@ -51,6 +51,10 @@ impl Site {
         self.symbols.entries().iter().map(|entry| (entry.place.0, self.target_at(entry.place), &*entry.symbol))
     }
 
+    pub fn has_c_or_cpp_symbols(&self) -> bool {
+        self.symbols().any(|(_, _, symbol)| symbol.domain.is_c_or_cpp())
+    }
+
     pub(super) fn target_at(&self, (page, index): (PageId, usize)) -> &Target {
         &self[page].outline.targets[index]
     }

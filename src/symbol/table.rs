@@ -123,13 +123,11 @@ impl<P> SymbolTable<P> {
         for scope in enclosing_scopes(&scope) {
             // The name of a parameter leads to the function or the template that has it.
             for owner in self.with_key(scope).take(MAX_CANDIDATES) {
-                if owner.symbol.template_parameters.contains(&key) {
-                    return Answer::Found(owner);
-                }
                 // In `struct recipe *recipe`, the first is not the parameter.
-                if owner.symbol.parameters.contains(&key) && query.wanted == Wanted::InCode {
-                    second_best = Some((Mismatch { domain: true, ..Mismatch::default() }, owner));
-                } else if owner.symbol.parameters.contains(&key) && query.wanted.is_met_by(Kind::Variable) {
+                let may_be_parameter = query.wanted != Wanted::InCode && query.wanted.is_met_by(Kind::Variable);
+                if owner.symbol.template_parameters.contains(&key)
+                    || (may_be_parameter && owner.symbol.parameters.contains(&key))
+                {
                     return Answer::Found(owner);
                 }
             }

@@ -173,3 +173,43 @@ fn breathes_directives_embed_the_reference_and_follow_the_headers() {
     project.write("include/tea.hpp", HEADER.replace("Pale.", "Thin."));
     assert!(crate::support::becomes(|| server.get("/").contains("Thin.")));
 }
+
+#[test]
+#[ignore = "needs Doxygen"]
+fn another_projects_comments_link_here_through_the_tag_file() {
+    let objects = "Tea\n===\n\n.. cpp:class:: tea::Pot\n\n   .. cpp:function:: void brew(int seconds)\n\
+                   \x20                    void brew(char leaf)\n\n.. c:function:: int boil(void)\n\n\
+                   .. c:macro:: MAX_CUPS\n\n.. c:enum:: speed\n\n   .. c:enumerator:: SLOW\n";
+    let tags = Project::new(&[("docs/index.rst", objects)]).built("objects.tag");
+    let other = Project::new(&[
+        ("docs/index.rst", "Stove\n=====\n\n.. doxygenfunction:: light\n"),
+        ("docs/Doxyfile", "INPUT = ../include\nTAGFILES = tea.tag=https://example.org/tea\n"),
+        ("docs/tea.tag", &tags),
+        (
+            "include/stove.hpp",
+            "/** @file */\n/** For tea::Pot, tea::Pot::brew(char), boil(), #MAX_CUPS and #SLOW. */\nvoid light();\n",
+        ),
+    ]);
+    let article = other.article("index.html");
+    // Doxygen's XML keeps only the page of a class.
+    assert_holds(&article, &["index.html\">tea::Pot</a>"]);
+    for anchor in ["_CPPv4N3tea3Pot4brewEc", "c.boil", "c.MAX_CUPS", "c.speed.SLOW"] {
+        assert_holds(&article, &[&format!("href=\"https://example.org/tea/index.html#{anchor}\"")]);
+    }
+}
+
+/// Doxygen 1.9.4 gives the struct that it calls `@10` the fields of `@1` too.
+#[test]
+#[ignore = "needs Doxygen"]
+fn each_of_many_unnamed_structs_has_only_its_own_fields() {
+    let structs: String = (0..12).map(|n| format!("struct {{\nint field_{n}_;\n}} call_{n};\n")).collect();
+    let project = Project::new(&[
+        ("docs/index.rst", "Calls\n=====\n\n.. doxygenunion:: arguments\n"),
+        ("docs/docsbuild.toml", INPUT),
+        ("include/calls.h", &format!("/** Of any call. */\nunion arguments {{\n{structs}}};\n")),
+    ]);
+    let text = words(&project.article("index.html"));
+    for n in 0..12 {
+        assert_eq!(text.matches(&format!("int field_{n}_")).count(), 1, "{text}");
+    }
+}

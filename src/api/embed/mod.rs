@@ -100,7 +100,7 @@ impl<'a> Embedder<'a> {
             return blocks;
         }
         if !self.has("content-only") && !self.has("members-only") {
-            return self.compound(element);
+            return self.compound(element, None);
         }
         let mut blocks = vec![Block::Plain(vec![self.writer.mark(element.id())])];
         if element.kind() == "page" {
@@ -119,7 +119,8 @@ impl<'a> Embedder<'a> {
         }
     }
 
-    fn compound(&mut self, compound: &'a Element) -> Vec<Block> {
+    /// `scope` is the class or the namespace that it is shown inside.
+    fn compound(&mut self, compound: &'a Element, scope: Option<&Element>) -> Vec<Block> {
         let is_namespace_in_file = compound.kind() == "namespace" && self.file.is_some();
         if !self.shown.insert(compound.id()) && !is_namespace_in_file {
             return Vec::new();
@@ -127,7 +128,7 @@ impl<'a> Embedder<'a> {
         if self.writer.api.name(compound).is_empty() {
             return [vec![self.title(compound)], self.writer.introduction(compound), self.contents(compound)].concat();
         }
-        let mut definition = self.writer.declaration(compound);
+        let mut definition = self.writer.declaration(compound, scope);
         definition.body.extend(self.contents(compound));
         if is_class(compound) && self.writer.options.get("members") == Some("") && !self.has("membergroups") {
             definition.body.extend(self.writer.inherited(compound));
@@ -180,7 +181,8 @@ impl<'a> Embedder<'a> {
                 compound.kind() != "namespace" || self.file.is_none_or(|file| inner.file() == file)
             };
             if is_selected {
-                blocks.extend(self.compound(inner));
+                let is_scope = !api.name(compound).is_empty() && api.name(inner).starts_with(api.name(compound));
+                blocks.extend(self.compound(inner, if is_scope { Some(compound) } else { None }));
             }
         }
         blocks

@@ -24,7 +24,7 @@ pub use markup::escape;
 use rayon::prelude::*;
 use theme::Theme;
 
-use super::{Content, inventory, search};
+use super::{Content, inventory, search, tag_file};
 use crate::site::{Destination, Generated, PageId, Site};
 use crate::source::{PageName, path};
 
@@ -64,6 +64,7 @@ impl Website {
         let fixed = [NAVIGATION_PATH, REVISION_PATH, NOT_FOUND_PATH, inventory::PATH]
             .into_iter()
             .chain(sitemap)
+            .chain(site.has_c_or_cpp_symbols().then_some(tag_file::PATH))
             .map(String::from);
         let search = self.search().file_names().map(|name| format!("{SEARCH_FOLDER}{name}"));
         let copied = site.survey().assets.keys().chain(self.theme.files.keys()).cloned();
@@ -110,6 +111,7 @@ impl Website {
             ),
             REVISION_PATH => Some(format!("docsbuild.showRevision({});\n", serde_json::json!(site.revision())).into()),
             SITEMAP_PATH => base_url.map(|url| generated::sitemap(site, url).into()),
+            tag_file::PATH if site.has_c_or_cpp_symbols() => Some(tag_file::render(site).into()),
             inventory::PATH => Some(Content::Bytes(inventory::render(site)?)),
             _ => match Generated::ALL.into_iter().find(|page| Some(page.name()) == name) {
                 Some(page) => {
