@@ -74,7 +74,11 @@ impl<'a> Writer<'a> {
     pub(super) fn inner_compounds(&mut self, compound: &Element) -> Vec<Block> {
         let mut blocks = Vec::new();
         for (child, heading, anchor) in INNER {
-            let inner: Vec<_> = self.api.inner(compound, child).filter(|inner| self.shows(inner)).collect();
+            let mut inner: Vec<_> = self.api.inner(compound, child).filter(|inner| self.shows(inner)).collect();
+            // Releases of Doxygen differ in their order.
+            if child == "innerclass" {
+                inner.sort_by_key(|class| class.field("compoundname"));
+            }
             let is_c = child == "innerclass" && inner.iter().all(|class| class.kind() != "class");
             if let Some(overview) = self.overview(&inner, label) {
                 blocks.extend([

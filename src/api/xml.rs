@@ -96,7 +96,10 @@ impl Element {
     fn complete(&mut self, file: &Path, options: &ReadOptions) {
         match &*self.name {
             "para" if self.child("simplesect").is_present() => see::mend_paragraph(self),
-            "memberdef" | "enumvalue" => see::mend_brief(self),
+            "memberdef" | "enumvalue" => {
+                see::mend_brief(self);
+                self.mend_kind();
+            }
             "compounddef" => {
                 see::mend_brief(self);
                 definitions::join(self);
@@ -115,6 +118,17 @@ impl Element {
                 self.attributes.extend(source.map(|source| ("source".to_owned(), source)));
             }
             _ => {}
+        }
+    }
+
+    /// Doxygen takes a function that returns a pointer to a function for a variable.
+    fn mend_kind(&mut self) {
+        if self.kind() == "variable"
+            && self.field("argsstring").starts_with('(')
+            && self.child("type").text().contains("(*)(")
+            && let Some((_, kind)) = self.attributes.iter_mut().find(|(name, _)| name == "kind")
+        {
+            *kind = "function".to_owned();
         }
     }
 
