@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, editions};
+use super::{Docs, Programs, Verdict, editions, fetch};
 use crate::config::{Config, Edition, Format};
 use crate::diagnostic::{self, Diagnostic, counted};
 use crate::output::{self, Destination, Tally};
@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Build every variant
     #[arg(long, conflicts_with = "variant")]
     all_variants: bool,
+    /// First download the inventories of other projects, as `fetch` does
+    #[arg(long)]
+    fetch: bool,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -68,6 +71,9 @@ impl Output {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    if arguments.fetch {
+        fetch::try_download(&arguments.docs)?;
+    }
     let mut start = Instant::now();
     let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
     let config = pipeline.config()?;

@@ -16,6 +16,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("build", "write the site to docs/_build/html"),
     ("build source/docs --out public --strict", "write it elsewhere, and fail on warnings"),
     ("build --set version=1.2.3", "override a key of docsbuild.toml"),
+    ("fetch", "download what links into other projects need"),
     ("watch", "build on every change"),
     ("check", "fail on an unindexed page or a broken link"),
     ("check --since origin/main", "fail only on what this branch has brought in"),

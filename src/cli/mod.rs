@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod docs;
 mod editions;
+mod fetch;
 mod help;
 mod programs;
 mod publish;
@@ -50,6 +51,8 @@ enum Command {
     Build(build::Arguments),
     /// Report unindexed pages, broken links and other faults
     Check(check::Arguments),
+    /// Download the inventories of the projects that the docs link to
+    Fetch(fetch::Arguments),
     /// Build, and build again on every change
     Watch(watch::Arguments),
     /// Preview the site in a browser that follows every save
@@ -137,6 +140,7 @@ fn dispatch(command: Command) -> Result<Verdict> {
     match command {
         Command::Build(arguments) => build::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Fetch(arguments) => fetch::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Author(command) => author::run(command),

@@ -1,4 +1,4 @@
-//! The `[external]` table, for `check --external`.
+//! The `[external]` table, for `check --external` and for links into other projects.
 
 use std::num::NonZeroU16;
 
@@ -13,9 +13,19 @@ pub struct ExternalSettings {
     pub timeout: Option<NonZeroU16>,
     /// Whether loopback and private addresses may be asked.
     pub allow_private: bool,
+    /// The types of object, such as `std:doc` or `py:*`, that another project supplies only if a link names it.
+    pub needs_prefix: Option<Vec<String>>,
 }
 
 impl ExternalSettings {
+    pub fn needs_prefix(&self, object_type: &str) -> bool {
+        let Some(patterns) = &self.needs_prefix else { return object_type == "std:doc" };
+        patterns.iter().any(|pattern| match pattern.strip_suffix('*') {
+            Some(start) => object_type.starts_with(start),
+            None => object_type == pattern,
+        })
+    }
+
     pub fn ignores(&self, url: &str) -> bool {
         self.ignore.iter().any(|pattern| {
             let mut pieces = pattern.split('*');

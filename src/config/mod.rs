@@ -6,6 +6,7 @@
 mod breathe;
 mod edition;
 pub mod external;
+pub mod inventories;
 mod layer;
 mod programs;
 mod python;
@@ -16,7 +17,7 @@ mod validate;
 pub mod version;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 pub use edition::{Edition, Format, Question};
@@ -82,6 +83,8 @@ pub struct Config {
     /// The `conf.py` that was read, if any.
     pub conf: Option<Arc<Source>>,
     places: Places,
+    inventories: OnceLock<inventories::Inventories>,
+    lacks_project_list: bool,
     /// Every path that loading looked at.
     pub dependencies: Vec<PathBuf>,
 }
@@ -148,6 +151,7 @@ impl Config {
         let files = config.files();
         config.find_version(&own, computed.iter().any(|setting| setting.key == "version"), &files)?;
         config.toc = config.read_toc(&files, own.has("toc"))?;
+        config.prepare_inventories(&files)?;
         config.dependencies.extend(files.dependencies());
         config.excluded = config.globs(&["exclude"], &config.settings.exclude)?;
         config.included = config.globs(&["include"], &config.settings.include)?;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::external::ExternalSettings;
+use super::inventories::{InventorySettings, ProjectListSettings};
 use super::programs::{ApiSettings, StepSettings};
 use super::release::{ManPage, PdfSettings};
 use crate::diagnostic::{Code, Level};
@@ -35,7 +36,7 @@ pub struct Settings {
     pub exclude_unlisted: bool,
     pub repository: Option<String>,
     pub branch: Option<String>,
-    /// Autodoc or another project may supply labels that docsbuild cannot see.
+    /// Autodoc, or a project without an inventory here, may supply labels that docsbuild cannot see.
     pub external_references: bool,
     pub api: ApiSettings,
     #[serde(rename = "step")]
@@ -45,6 +46,8 @@ pub struct Settings {
     pub pdf: PdfSettings,
     pub man: Vec<ManPage>,
     pub external: ExternalSettings,
+    pub inventories: BTreeMap<String, InventorySettings>,
+    pub project_list: ProjectListSettings,
     pub check: BTreeMap<Code, Level>,
     pub check_paths: Vec<PathLevels>,
     pub substitutions: BTreeMap<String, String>,

@@ -5,6 +5,7 @@
 
 mod convert;
 mod ignored;
+mod intersphinx;
 
 use std::fmt;
 use std::path::Path;
@@ -86,6 +87,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("extlinks", "extlinks", |value, _| entries(value, extlink)),
     ("myst_url_schemes", "url-schemes", url_schemes),
     ("suppress_warnings", "check", suppressed),
+    ("intersphinx_disabled_reftypes", "external.needs-prefix", list),
     ("latex_elements", "pdf.paper", paper),
     ("man_pages", "man", super::release::from_man_pages),
     ("breathe_default_members", "api.embed-options", list),
@@ -115,6 +117,7 @@ pub fn translate(conf: &Arc<Source>, docs: &Path, tree: &Tree) -> Result<Inherit
     let module = Module::read(conf)?;
     let with_paths = Module::read_with_paths_and_year(conf)?;
     let base = path::between(docs, conf.path.parent().unwrap_or(docs));
+    let has_file = |name: &str| tree.exists(&docs.join(name));
     let mut inherited = Inherited::default();
     inherited.layer.values = json!({"syntax": {"extensions": [], "show-todos": false}});
     for &(name, key, convert) in ROWS {
@@ -132,12 +135,13 @@ pub fn translate(conf: &Arc<Source>, docs: &Path, tree: &Tree) -> Result<Inherit
         }
     }
     inherited.apply_calls(&module, &base);
+    inherited.apply_intersphinx(&module, &has_file);
     inherited.apply_projects(&module, &with_paths, &base);
 
     let settings = &mut inherited.layer.values;
     let extensions: Vec<String> = module.get("extensions").into_iter().flat_map(strings).collect();
     apply_extensions(&module, &extensions, settings);
-    apply_source_suffix(&module, &extensions, &|name| tree.exists(&docs.join(name)), settings);
+    apply_source_suffix(&module, &extensions, &has_file, settings);
     apply_repository(&module, settings);
     apply_logos(&module, &base, settings);
     let folders_of = |name: &str| module.get(name).into_iter().flat_map(strings).map(|it| path::join(&base, &it));
@@ -170,6 +174,18 @@ impl Inherited {
         }
         for (key, name) in module.setup_calls.iter().filter_map(ignored::added_file) {
             set(&mut self.layer.values, key, static_urls(name, base).unwrap_or_default());
+        }
+    }
+
+    fn apply_intersphinx(&mut self, module: &Module, has_file: &dyn Fn(&str) -> bool) {
+        const NAME: &str = "intersphinx_mapping";
+        if let Some(mapping) = module.get(NAME) {
+            let inventories = intersphinx::inventories(mapping, has_file);
+            add_places(&mut self.layer, &["inventories"], &inventories, &module.variables[NAME]);
+            self.layer.values["inventories"] = inventories;
+        }
+        if let Some(span) = module.computed.get(NAME) {
+            self.add_computed("inventories", span);
         }
     }
 
@@ -206,15 +222,14 @@ fn apply_extensions(module: &Module, extensions: &[String], settings: &mut Value
     let uses = |name: &str| extensions.iter().any(|extension| extension.contains(name));
     // Older ROCm projects call the package instead of listing it.
     let is_rocm = uses("rocm_docs") || module.imports.contains("rocm_docs");
-    let maps_projects =
-        module.values.contains_key("intersphinx_mapping") || module.computed.contains_key("intersphinx_mapping");
-    if is_rocm || maps_projects || ["autodoc", "autoapi", "intersphinx"].into_iter().any(uses) {
+    if module.computed.contains_key("intersphinx_mapping") || uses("autodoc") || uses("autoapi") {
         settings["external-references"] = true.into();
     }
     if uses("moderncmakedomain") || extensions.iter().any(|extension| extension == "cmake") {
         settings["syntax"]["cmake-pages"] = true.into();
     }
     if is_rocm {
+        settings["project-list"] = intersphinx::rocm_project_list(module);
         append(&mut settings["syntax"]["extensions"], ROCM_EXTENSIONS.map(String::from));
         if settings.get("toc").is_none() {
             settings["toc"] = ".sphinx/_toc.yml".into();

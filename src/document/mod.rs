@@ -19,7 +19,9 @@ pub use fields::Fields;
 pub use formula::Formula;
 pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, css_length, plain_text};
 pub use outline::{Outline, Part, Section};
-pub use reference::{Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name, symbol_targets};
+pub use reference::{
+    ANY_PROJECT, Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name, symbol_targets,
+};
 pub use signature::signature;
 pub use walk::{Node, references, walk};
 

@@ -9,6 +9,8 @@ use crate::symbol::{Domain, Name, Query, Symbol, Wanted};
 /// An id within a page.
 pub type Anchor = String;
 
+pub const ANY_PROJECT: &str = "*";
+
 #[derive(Clone, Debug, Hash)]
 pub struct Reference {
     pub kind: ReferenceKind,
@@ -20,11 +22,21 @@ pub struct Reference {
     pub is_optional: bool,
     /// The symbol that it means, or may mean.
     pub query: Option<Arc<Query>>,
+    /// The name of the inventory that alone can have it, or [`ANY_PROJECT`].
+    pub other_project: Option<Arc<str>>,
 }
 
 impl Reference {
     pub fn new(kind: ReferenceKind, name: impl Into<String>, span: Span) -> Self {
-        Self { kind, name: name.into(), span, from_included_file: false, is_optional: false, query: None }
+        Self {
+            kind,
+            name: name.into(),
+            span,
+            from_included_file: false,
+            is_optional: false,
+            query: None,
+            other_project: None,
+        }
     }
 
     pub fn to_symbol(written: &str, query: Query, span: Span) -> Self {

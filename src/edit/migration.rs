@@ -96,13 +96,14 @@ fn found_in(file: &Path, files: &Files) -> Option<FoundVersion> {
     Some(FoundVersion { file: file.to_owned(), version: version::version_in(&*files.read(file).ok()?)? })
 }
 
-/// Drops what says nothing. An empty list of MyST extensions does: it turns the default ones off.
+/// Drops what says nothing. Some empty lists do: they turn the default items off.
 fn prune(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(prune),
         Value::Object(table) => table.retain(|key, value| {
             prune(value);
-            key == "extensions" || !(value.is_null() || *value == json!([]) || *value == json!({}))
+            let has_default_items = ["extensions", "only", "needs-prefix"].contains(&key.as_str());
+            !(value.is_null() || *value == json!({}) || *value == json!([]) && !has_default_items)
         }),
         _ => {}
     }

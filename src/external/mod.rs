@@ -1,9 +1,10 @@
-//! Checks the links that leave the site. Nothing else in docsbuild uses the network as a client.
+//! Checks the links that leave the site, and fetches inventories. Nothing else in docsbuild uses the network as a client.
 //!
 //! [`Links`] gathers the URLs of one or more editions, and [`Links::check`] asks for each once.
 
 mod agents;
 mod client;
+mod fetch;
 mod forwarding;
 mod guard;
 mod proxy;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use client::{Client, Outcome};
+pub use fetch::{Fetched, fetch_inventories, fetch_project_list};
 use rayon::prelude::*;
 use url::Url;
 

@@ -11,6 +11,7 @@ mod host;
 mod ids;
 mod limits;
 mod markdown;
+mod other_project;
 mod raw_html;
 mod role;
 mod rst;

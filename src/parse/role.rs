@@ -1,9 +1,9 @@
-//! The roles, shared by Markdown and reST. A new one is an arm in [`run`].
+//! The roles, shared by Markdown and reST. A new one is an arm in [`run_in_this_project`].
 
 use super::directive::Directive;
 use super::domain::roles::{self, RoleText};
 use super::text::split_title;
-use super::{Parser, raw_html};
+use super::{Parser, other_project, raw_html};
 use crate::config::{LinkPattern, Syntax};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind};
@@ -11,6 +11,10 @@ use crate::source::{Excerpt, Span};
 
 /// `content` is as written, with reST's backslashes still in it.
 pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<Inline> {
+    other_project::run(parser, name, content, &span).unwrap_or_else(|| run_in_this_project(parser, name, content, span))
+}
+
+pub fn run_in_this_project(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<Inline> {
     let name = name.to_lowercase();
     let name = name.strip_prefix("std:").unwrap_or(&name);
     // A badge's tooltip follows a semicolon.
@@ -120,8 +124,6 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<In
                 vec![content],
             )
         }
-        // Another project's inventory is never fetched, so there is nothing to check.
-        _ if name.starts_with("external") => Inline::Text(shown()),
         _ => {
             let help = "its text is shown as code; check the spelling, or define a link role under `[extlinks]`";
             parser.report(Code::UnknownRole, span, format!("unknown role `{name}`"), help);

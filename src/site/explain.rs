@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::explain_other_projects::OtherProjectExplainer;
 use super::homes::{Home, Homes};
+use super::other_projects::Request;
 use super::resolve::Miss;
 use super::{IndexKind, PageId, Site, explain_symbols};
 use crate::diagnostic::{Code, Diagnostic, nearest};
@@ -19,6 +21,7 @@ const MAX_COMPARISONS: usize = 2_000_000;
 pub struct Explainer<'s> {
     site: &'s Site,
     comparisons: usize,
+    other_projects: OtherProjectExplainer,
     homes: OnceCell<Homes<'s>>,
     symbol_names: OnceCell<Rc<BTreeSet<String>>>,
     /// The line and column of each name that a plain index lists.
@@ -30,6 +33,7 @@ impl<'s> Explainer<'s> {
         Self {
             site,
             comparisons: 0,
+            other_projects: OtherProjectExplainer::default(),
             homes: OnceCell::new(),
             symbol_names: OnceCell::new(),
             listed_lines: FxHashMap::default(),
@@ -86,7 +90,11 @@ impl<'s> Explainer<'s> {
 
     pub fn miss(&mut self, from: PageId, reference: &Reference, miss: Miss) -> Option<Diagnostic> {
         let (site, name, span) = (self.site, &reference.name, reference.span.clone());
+        if let Some(request) = Request::of_explicit(reference).or_else(|| Request::of_prefixed(reference, site)) {
+            return self.other_projects.miss(site, reference, &request);
+        }
         let folder = site[from].name.folder();
+        let inventories = site.config.inventories();
         let (code, message, help) = match (reference.kind, miss) {
             (ReferenceKind::ListedName, Miss::Path(wanted)) => {
                 // Most lines of an index are just words.
@@ -110,11 +118,26 @@ impl<'s> Explainer<'s> {
             ),
             (ReferenceKind::Target(TargetKind::Symbol) | ReferenceKind::Declarations { .. }, _) => {
                 let query = reference.query.as_ref()?;
-                return explain_symbols::unresolved(site, reference, query, |name| self.near_symbol(name));
+                return explain_symbols::unresolved(site, reference, query, |name| {
+                    self.near_symbol(name).or_else(|| self.near_name_in_other_project(reference))
+                });
             }
             (ReferenceKind::LocalName, Miss::Name) if site.config.has_unknown_rst_names => {
                 let help = "if conf.py computes it, copy the text to `rst-prolog` or `rst-epilog` under `[syntax]`";
                 (Code::UnresolvedReference, format!("no target in this page is named `{name}`"), help.into())
+            }
+            (_, ref miss) if !inventories.are_complete() && could_be_external(reference, miss) => {
+                let help = self.label_help(reference);
+                // Only the list of projects, which a note asks for, can tell whether this starts with one.
+                if inventories.lacks_list && name.contains(':') && help.is_none() {
+                    return None;
+                }
+                let help = help.unwrap_or("if another project supplies it, run `docsbuild fetch`".into());
+                (
+                    Code::UnresolvedReference,
+                    format!("nothing in these docs is named `{}`", name.trim_start_matches('#')),
+                    help,
+                )
             }
             (_, ref miss) if site.config.settings.external_references && could_be_external(reference, miss) => {
                 let help = self
@@ -215,8 +238,17 @@ impl<'s> Explainer<'s> {
         };
         let names =
             self.site.targets().filter(|(_, target)| target.kind == kind).map(|(_, target)| target.name.as_str());
-        let near = self.suggest(reference.name.trim_start_matches('#'), names, self.site.targets.len())?;
+        let near = self.suggest(reference.name.trim_start_matches('#'), names, self.site.targets.len());
+        let near = near.map(String::from).or_else(|| self.near_name_in_other_project(reference))?;
         Some(format!("did you mean `{near}`?"))
+    }
+
+    /// A path that is mistyped is likelier one of these docs.
+    fn near_name_in_other_project(&mut self, reference: &Reference) -> Option<String> {
+        if !matches!(reference.kind, ReferenceKind::Target(_) | ReferenceKind::Any) {
+            return None;
+        }
+        self.other_projects.near_name(self.site, &Request::new(reference, &reference.name)).map(String::from)
     }
 
     fn suggest<'n>(&mut self, name: &str, candidates: impl Iterator<Item = &'n str>, cost: usize) -> Option<&'n str> {

@@ -33,11 +33,16 @@ pub fn unresolved(
             if is_external(site, query) {
                 return None;
             }
+            let may_be_elsewhere =
+                site.config.settings.external_references || !site.config.inventories().are_complete();
             let help = match suggest(&query.name.written(query.domain.unwrap_or(Domain::Cpp))) {
                 Some(near) => format!("did you mean `{near}`?"),
                 // Docs that describe no symbol at all, or draw on other projects, use the roles for those.
-                None if !site.has_api && (site.config.settings.external_references || !site.has_c_or_cpp_symbols()) => {
-                    return None;
+                None if !site.has_api && (may_be_elsewhere || !site.has_c_or_cpp_symbols()) => return None,
+                None if !site.config.inventories().are_complete() => {
+                    format!(
+                        "if another project has it, run `docsbuild fetch`; write `!{name}` for code that is no link"
+                    )
                 }
                 None => format!("correct the name, or write `!{name}` for code that is no link"),
             };

@@ -8,12 +8,14 @@ mod check;
 mod collisions;
 mod contents;
 mod explain;
+mod explain_other_projects;
 mod explain_symbols;
 mod failures;
 pub mod homes;
 mod listing;
 mod navigation;
 mod numbers;
+mod other_projects;
 mod pending;
 mod plain_index;
 mod redirects;
@@ -116,6 +118,7 @@ impl Site {
             contents;
         let ids: FxHashMap<_, _> =
             pages.iter().enumerate().map(|(index, page)| (page.name.clone(), PageId(index))).collect();
+        findings.extend(config.inventories().findings.iter().cloned());
         let root = find_root(&config, toc.as_deref(), &ids)?;
         let index_kind = match toc {
             Some(_) => IndexKind::ExternalToc,
@@ -208,7 +211,7 @@ impl Site {
 
     /// What is worth telling the user, but is no finding.
     pub fn notes(&self) -> impl Iterator<Item = &String> {
-        self.config.notes.iter().chain(&self.pending.note)
+        self.config.notes.iter().chain(&self.config.inventories().note).chain(&self.pending.note)
     }
 
     /// Runs git, unless the environment or the settings give the answer.

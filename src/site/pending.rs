@@ -1,5 +1,6 @@
 //! What a step or Doxygen would provide, had it run. References to that are neither links nor faults.
 
+use super::other_projects::Request;
 use super::resolve::Miss;
 use super::{PageId, Site};
 use crate::document::{Reference, ReferenceKind, TargetKind};
@@ -42,6 +43,9 @@ impl Site {
 
     /// Whether pending text could define the name or the anchor that a reference has missed.
     pub(super) fn may_be_defined_by_pending(&self, from: PageId, reference: &Reference, miss: &Miss) -> bool {
+        if Request::of_explicit(reference).or_else(|| Request::of_prefixed(reference, self)).is_some() {
+            return false;
+        }
         let is_bare = !reference.name.trim_start_matches('#').contains(['/', '.', '#']);
         match (reference.kind, miss) {
             (_, Miss::Anchor(page, _)) if self[*page].document.is_incomplete => true,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
+use super::other_projects::Request;
 use super::{Generated, IndexKind, PageId, Site};
 use crate::document::{Reference, ReferenceKind, TargetKind, is_url, normalize_name};
 use crate::source::{Fault, path};
@@ -26,6 +27,12 @@ pub enum Destination {
         title: String,
     },
     Generated(Generated),
+    /// `project` is its name and version.
+    OtherProject {
+        url: String,
+        title: String,
+        project: String,
+    },
     /// `path` is in the site; `suffix` is the link's own `?query#fragment`.
     File {
         path: String,
@@ -48,8 +55,34 @@ pub enum Miss {
 
 type Resolved = Result<Destination, Miss>;
 
+impl Destination {
+    /// What a link to it shows that has no text of its own.
+    pub fn title<'a>(&'a self, reference: &'a Reference) -> &'a str {
+        match self {
+            Self::Page { title, .. } | Self::OtherProject { title, .. } => title,
+            Self::Generated(page) => page.title(),
+            _ => match reference.name.strip_prefix("inv:").and_then(|address| address.split_once('#')) {
+                Some((_, name)) => name.trim_start_matches(['*', '.']),
+                None => &reference.name,
+            },
+        }
+    }
+}
+
 impl Site {
     pub fn resolve(&self, from: PageId, reference: &Reference) -> Resolved {
+        if let Some(request) = Request::of_explicit(reference) {
+            return self.in_other_project(from, &request).ok_or(Miss::Name);
+        }
+        match self.resolve_in_this_project(from, reference) {
+            Err(miss @ (Miss::Name | Miss::Path(_) | Miss::Anchor(..))) => {
+                self.fall_back_on_other_projects(from, reference).ok_or(miss)
+            }
+            resolved => resolved,
+        }
+    }
+
+    fn resolve_in_this_project(&self, from: PageId, reference: &Reference) -> Resolved {
         let name = reference.name.as_str();
         match reference.kind {
             ReferenceKind::Address if is_label_with_colon(name) => self.label(from, name).ok_or(Miss::Name),

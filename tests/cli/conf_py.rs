@@ -108,7 +108,7 @@ fn what_changes_nothing_gets_no_note() {
          extensions = ['breathe', 'sphinx_rtd_theme']\ntemplates_path = ['_templates']\nhtml_show_sphinx = False\n\
          html_theme_options = {'repository_url': 'https://example.org/r'}\nhtml_sidebars = {}\nepub_title = project\n\
          latex_elements = {'preamble': read()}\nsource_encoding = 'utf-8'\nsubprocess.call('doxygen')\n\
-         def setup(app):\n    '''Nothing.'''\n    return {}\n",
+         def setup(app):\n    '''Nothing.'''\n    app.connect('builder-inited', run_doxygen)\n    return {}\n",
     );
     assert_eq!(notes(&project), [""; 0]);
 }

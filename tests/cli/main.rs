@@ -11,6 +11,7 @@ mod encodings;
 mod external;
 mod external_toc;
 mod interruption;
+mod inventories;
 mod levels;
 mod listings;
 mod markdown;

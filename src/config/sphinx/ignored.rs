@@ -26,6 +26,7 @@ const BUILT_IN_EXTENSIONS: &[&str] = &[
     "sphinx.ext.githubpages",
     "sphinx.ext.imgconverter",
     "sphinx.ext.imgmath",
+    "sphinx.ext.intersphinx",
     "sphinx.ext.mathjax",
     "sphinx.ext.todo",
     "sphinx_copybutton",
@@ -53,6 +54,8 @@ const WITHOUT_EFFECT_ON_SITE: &[&str] = &[
     "gettext_",
     "htmlhelp_",
     "imgmath_",
+    "intersphinx_cache_limit",
+    "intersphinx_timeout",
     "keep_warnings",
     "latex_",
     "linkcheck_",
@@ -129,8 +132,12 @@ pub fn notes(module: &Module, has_templates: bool) -> Vec<String> {
             of_site.push((name, &variable.span));
         }
     }
-    let setup: Vec<&Span> =
-        module.setup_calls.iter().filter(|it| added_file(it).is_none()).map(|it| &it.span).collect();
+    let setup: Vec<&Span> = module
+        .setup_calls
+        .iter()
+        .filter(|it| added_file(it).is_none() && !runs_doxygen(it))
+        .map(|it| &it.span)
+        .collect();
     let file_makers: Vec<&Span> = module.calls.iter().filter(|it| makes_files(it)).map(|it| &it.span).collect();
     let star_imports: Vec<&Span> = module.star_imports.iter().collect();
     let notes = [
@@ -194,12 +201,16 @@ fn missing_extensions(module: &Module) -> Vec<(&str, &Span)> {
     missing
 }
 
-/// docsbuild runs Doxygen itself.
+/// As docsbuild does by itself.
+fn runs_doxygen(call: &Call) -> bool {
+    call.span.text().contains("doxygen") && !call.function.is_empty()
+}
+
 fn makes_files(call: &Call) -> bool {
     let mode = call.arguments.get(1).and_then(|mode| mode.as_ref()?.as_str());
     let opens_to_write = call.function == "open" && mode.is_some_and(|mode| mode.contains(['w', 'a', 'x']));
     let makes_files = opens_to_write || FILE_MAKERS.iter().any(|start| call.function.starts_with(start));
-    makes_files && !call.span.text().contains("doxygen")
+    makes_files && !runs_doxygen(call)
 }
 
 /// Each statement by its start.

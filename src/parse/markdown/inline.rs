@@ -188,12 +188,8 @@ impl Reader<'_, '_> {
     fn link(&mut self, kind: LinkType, address: &str, tooltip: String, mut content: Vec<Inline>, span: Span) -> Inline {
         let (scheme, rest) = address.split_once(':').unwrap_or_default();
         let pattern = self.parser.config.settings.url_schemes.get(scheme);
-        if kind == LinkType::Autolink && (pattern.is_some() || matches!(scheme, "project" | "path")) {
+        if kind == LinkType::Autolink && (pattern.is_some() || matches!(scheme, "project" | "path" | "inv")) {
             content.clear();
-        }
-        if scheme == "inv" && (content.is_empty() || kind == LinkType::Autolink) {
-            content =
-                vec![Inline::Code(rest.rsplit('#').next().unwrap_or(rest).trim_start_matches(['*', '.']).to_owned())];
         }
         let (kind, name) = match (scheme, pattern) {
             (_, Some(pattern)) => return role::patterned_link(pattern, rest, content, span),

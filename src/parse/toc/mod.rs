@@ -233,12 +233,14 @@ impl Reader<'_> {
             ),
         };
         let Some(value) = value else {
+            let has_list = name.starts_with("project:") && self.settings.project_list.url.is_some();
+            let or_fetch = if has_list { "run `docsbuild fetch`, or " } else { "" };
             let message = format!("`${{{name}}}` has no value, so this {what} is left out");
             self.toc.findings.push(Diagnostic::new(
                 Code::UnresolvedReference,
                 span.clone(),
                 message,
-                format!("set {cure} in docsbuild.toml"),
+                format!("{or_fetch}set {cure} in docsbuild.toml"),
             ));
             return None;
         };

@@ -43,6 +43,7 @@ fn of_page(site: &Site, id: PageId) -> u64 {
     let leads_to = |reference| match site.resolve(id, reference) {
         Ok(Destination::Page { page, anchor, .. }) => hash((page, anchor)),
         Ok(Destination::File { path, .. } | Destination::Url(path)) => hash(path),
+        Ok(Destination::OtherProject { url, title, project }) => hash((url, title, project)),
         Ok(Destination::Generated(page)) => hash(page),
         Ok(Destination::Nowhere) | Err(_) => 0,
     };

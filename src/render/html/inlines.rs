@@ -80,10 +80,10 @@ impl<'s> Writer<'s> {
         let reference = &link.reference;
         let destination = self.site.resolve(self.page, reference).unwrap_or(Destination::Nowhere);
         let url = self.urls.destination(&destination).filter(|_| !self.is_in_link);
-        let title = match &destination {
-            Destination::Page { title, .. } => title,
-            Destination::Generated(page) => page.title(),
-            _ => &reference.name,
+        let title = destination.title(reference);
+        let tooltip = match &destination {
+            Destination::OtherProject { project, .. } if link.tooltip.is_empty() => project,
+            _ => &link.tooltip,
         };
         let is_listed = reference.kind == ReferenceKind::ListedName && url.is_some();
         let class = match reference.kind {
@@ -95,13 +95,7 @@ impl<'s> Writer<'s> {
             put!(self.out, "<span id=\"{}\"></span>", escape(&id));
         }
         if let Some(url) = &url {
-            put!(
-                self.out,
-                "<a href=\"{}\"{}{}>",
-                escape(url),
-                attribute("class", class),
-                attribute("title", &link.tooltip)
-            );
+            put!(self.out, "<a href=\"{}\"{}{}>", escape(url), attribute("class", class), attribute("title", tooltip));
         }
         match (reference.kind, &link.content[..]) {
             (ReferenceKind::Footnote, _) => put!(self.out, "[{}]", escape(title)),

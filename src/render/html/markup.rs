@@ -65,7 +65,7 @@ impl Urls<'_> {
 
     pub fn destination(&self, destination: &Destination) -> Option<String> {
         Some(match destination {
-            Destination::Url(url) => url.clone(),
+            Destination::Url(url) | Destination::OtherProject { url, .. } => url.clone(),
             Destination::Page { page, anchor, .. } => self.page(*page, anchor),
             Destination::Generated(page) => self.listed(&Listed::Generated(*page)),
             Destination::File { path, suffix, .. } => self.file(path) + suffix,

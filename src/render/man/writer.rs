@@ -186,7 +186,9 @@ impl<'s> Writer<'s> {
             Inline::Styled(Style::Class(classes), _) if print::is_hidden(classes) => String::new(),
             Inline::Styled(_, content) => self.inlines(content, face),
             Inline::Link(link) => match print::follow(self.site, self.page, link) {
-                (Destination::Url(url), content) if !face.keeps_lines && !url.ends_with(&plain_text(&content)) => {
+                (Destination::Url(url) | Destination::OtherProject { url, .. }, content)
+                    if !face.keeps_lines && !url.ends_with(&plain_text(&content)) =>
+                {
                     self.inlines(&content, face) + &roff::words(&format!(" <{url}>"))
                 }
                 (_, content) => self.inlines(&content, face),

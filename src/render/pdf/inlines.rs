@@ -4,7 +4,9 @@ use super::Writer;
 use super::code::LONGEST_WORD;
 
 use super::syntax::{breakable, code, collapsed, string};
-use crate::document::{Inline, Link, ReferenceKind, Style, plain_text};
+use url::Url;
+
+use crate::document::{Inline, Link, ReferenceKind, Style, is_url, plain_text};
 use crate::render::print::{self, raw_html};
 use crate::site::{Destination, PageId};
 use crate::source::path::to_url;
@@ -111,6 +113,13 @@ impl Writer<'_> {
             Destination::File { path, .. } => in_site(path),
             Destination::Url(url) if url.starts_with("//") => Some(format!("https:{url}")),
             Destination::Url(url) => Some(url.clone()),
+            Destination::OtherProject { url, .. } if is_url(url) => Some(url.clone()),
+            Destination::OtherProject { url, .. } => base_url.and_then(|base| {
+                let page =
+                    Url::parse(&format!("{}/{}", base.trim_end_matches('/'), to_url(&self.site[self.page].name)))
+                        .ok()?;
+                Some(page.join(url).ok()?.into())
+            }),
             Destination::Generated(_) | Destination::Nowhere => None,
         };
         match url.filter(|url| url.len() <= MAX_URL_BYTES) {

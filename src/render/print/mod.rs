@@ -35,11 +35,7 @@ pub fn short_name(site: &Site) -> String {
 /// Where a link on `page` leads, and what it shows.
 pub(super) fn follow<'l>(site: &Site, page: PageId, link: &'l Link) -> (Destination, Cow<'l, [Inline]>) {
     let destination = site.resolve(page, &link.reference).unwrap_or(Destination::Nowhere);
-    let title = match &destination {
-        Destination::Page { title, .. } => title,
-        Destination::Generated(page) => page.title(),
-        _ => &link.reference.name,
-    };
+    let title = destination.title(&link.reference);
     let text = match (link.reference.kind, &link.content[..]) {
         (ReferenceKind::Footnote, _) => format!("[{title}]"),
         (ReferenceKind::Number, [Inline::Text(pattern)]) => site.fill_number(&destination, pattern),
