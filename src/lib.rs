@@ -19,6 +19,8 @@ mod symbol;
 
 mod math;
 
+mod highlight;
+
 mod document;
 
 mod steps;
@@ -28,8 +30,6 @@ mod api;
 mod parse;
 
 mod site;
-
-mod highlight;
 
 mod render;
 

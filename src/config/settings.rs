@@ -106,6 +106,11 @@ pub struct SyntaxSettings {
     pub rst_epilog: String,
     pub show_todos: bool,
     pub number_figures: bool,
+    pub number_formats: NumberFormats,
+    /// The languages of fences that are read as the directive of that name.
+    pub fence_directives: Vec<String>,
+    /// What the names in the condition of an `ifconfig` stand for.
+    pub config_values: BTreeMap<String, serde_json::Value>,
     pub section_labels: SectionLabels,
 }
 
@@ -129,6 +134,9 @@ impl Default for SyntaxSettings {
             rst_epilog: String::new(),
             show_todos: true,
             number_figures: false,
+            number_formats: NumberFormats::default(),
+            fence_directives: Vec::new(),
+            config_values: BTreeMap::new(),
             section_labels: SectionLabels::None,
         }
     }
@@ -152,9 +160,31 @@ pub enum Extension {
     Deflist,
     Dollarmath,
     Fieldlist,
+    HtmlAdmonition,
     Replacements,
     Smartquotes,
     Substitution,
+}
+
+/// `%s` stands for the number.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct NumberFormats {
+    pub figure: String,
+    pub table: String,
+    pub code_block: String,
+    pub section: String,
+}
+
+impl Default for NumberFormats {
+    fn default() -> Self {
+        Self {
+            figure: "Fig. %s".into(),
+            table: "Table %s".into(),
+            code_block: "Listing %s".into(),
+            section: "Section %s".into(),
+        }
+    }
 }
 
 /// Whether every heading is a label too, and how it is spelled.

@@ -82,6 +82,8 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("mathjax4_config", "syntax.math-preamble", |value, _| math_macros(value.pointer("/tex/macros")?)),
     ("todo_include_todos", "syntax.show-todos", flag),
     ("numfig", "syntax.number-figures", flag),
+    ("numfig_format", "syntax.number-formats", number_formats),
+    ("myst_fence_as_directive", "syntax.fence-directives", list),
     ("myst_enable_extensions", "syntax.extensions", extensions),
     ("myst_substitutions", "substitutions", |value, _| entries(value, |value| text(value).map(Value::from))),
     ("extlinks", "extlinks", |value, _| entries(value, extlink)),
@@ -136,6 +138,7 @@ pub fn translate(conf: &Arc<Source>, docs: &Path, tree: &Tree) -> Result<Inherit
     }
     inherited.apply_calls(&module, &base);
     inherited.apply_intersphinx(&module, &has_file);
+    inherited.apply_config_values(&module);
     inherited.apply_projects(&module, &with_paths, &base);
 
     let settings = &mut inherited.layer.values;
@@ -186,6 +189,20 @@ impl Inherited {
         }
         if let Some(span) = module.computed.get(NAME) {
             self.add_computed("inventories", span);
+        }
+    }
+
+    /// What `setup()` declares for `ifconfig` to test, with the value that conf.py gives it or else its default.
+    fn apply_config_values(&mut self, module: &Module) {
+        for call in module.setup_calls.iter().filter(|call| call.function.ends_with(".add_config_value")) {
+            let [Some(Value::String(name)), default, ..] = &call.arguments[..] else { continue };
+            if let Some(span) = module.computed.get(name) {
+                self.add_computed("syntax.config-values", span);
+            } else if let Some(value) = module.get(name).or(default.as_ref()) {
+                // TOML has no `None`, and in a condition it is false.
+                let value = if value.is_null() { &Value::Bool(false) } else { value };
+                set(&mut self.layer.values, "syntax.config-values", json!({ name: value }));
+            }
         }
     }
 

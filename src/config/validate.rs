@@ -48,8 +48,7 @@ impl Config {
 
     /// It goes into a style sheet as it is.
     pub(super) fn ensure_accent_is_colour(&self) -> Result<()> {
-        let accent = self.settings.html.accent.as_deref().unwrap_or_default();
-        if accent.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.% ".contains(c)) {
+        if self.settings.html.accent.as_deref().is_none_or(is_colour) {
             return Ok(());
         }
         Err(self.fault(&["html", "accent"], "`html.accent` must be a CSS colour", "write it as in \"#c2410c\""))
@@ -78,4 +77,18 @@ impl Config {
         }
         findings
     }
+}
+
+/// Whether `text` has one of the forms `#c2410c`, `rgb(…)` and `teal`, or is empty.
+fn is_colour(text: &str) -> bool {
+    let text = text.trim();
+    let is_hexadecimal =
+        |digits: &str| matches!(digits.len(), 3 | 4 | 6 | 8) && digits.chars().all(|c| c.is_ascii_hexdigit());
+    if let Some(digits) = text.strip_prefix('#') {
+        return is_hexadecimal(digits);
+    }
+    if text.contains('(') {
+        return text.ends_with(')') && text.chars().all(|c| c.is_ascii_alphanumeric() || "#(),.% ".contains(c));
+    }
+    text.chars().all(|c| c.is_ascii_alphabetic()) && !is_hexadecimal(text)
 }

@@ -55,6 +55,7 @@ codes! {
     UnsupportedContent "unsupported-content" Warning,
     UnknownDirective "unknown-directive" Warning,
     UnknownRole "unknown-role" Warning,
+    UnknownLanguage "unknown-language" Warning,
     UnclosedFence "unclosed-fence" Warning,
     InvalidSyntax "invalid-syntax" Warning,
     InvalidFormula "invalid-formula" Warning,

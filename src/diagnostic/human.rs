@@ -13,9 +13,11 @@ const CONTEXT_BYTES: usize = 120;
 
 /// With colour codes; print through `anstream`, which removes them where they do not belong.
 ///
-/// An unknown directive or role is shown where it is first used, with the number of its uses.
+/// An unknown directive, role or language is shown where it is first used, with the number of its uses.
 pub fn render_all(findings: &[Diagnostic]) -> impl Iterator<Item = String> {
-    let is_folded = |finding: &Diagnostic| matches!(finding.code, Code::UnknownDirective | Code::UnknownRole);
+    let is_folded = |finding: &Diagnostic| {
+        matches!(finding.code, Code::UnknownDirective | Code::UnknownRole | Code::UnknownLanguage)
+    };
     let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
     for finding in findings.iter().filter(|finding| is_folded(finding)) {
         *uses.entry(&finding.message).or_default() += 1;

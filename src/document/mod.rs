@@ -70,10 +70,21 @@ pub struct Document {
     pub includes: Vec<std::path::PathBuf>,
     /// Those that stand in an `only` block for other editions.
     pub withheld_toctrees: Vec<Arc<Toctree>>,
+    /// What `sectnum` asks for.
+    pub section_numbering: Option<SectionNumbering>,
     /// It lacks text that a step or Doxygen would have provided.
     pub is_incomplete: bool,
     /// It is one of the pages that are made from Doxygen's output alone.
     pub is_api_reference: bool,
+}
+
+#[derive(Hash)]
+pub struct SectionNumbering {
+    pub depth: usize,
+    /// The number of the first of the outermost sections.
+    pub start: usize,
+    pub prefix: String,
+    pub suffix: String,
 }
 
 impl Document {
@@ -265,6 +276,8 @@ pub enum PanelKind {
     GridItem {
         twelfths: Option<[u8; 4]>,
     },
+    /// Stands for the site's todos; it has no body of its own.
+    TodoList,
     /// Its body holds only tabs.
     Tabs,
     /// Tabs with the same `sync` key are selected together.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use syntect::easy::ScopeRangeIterator;
-use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
+use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
 
 use super::Token;
 
@@ -31,7 +31,7 @@ static SCOPES: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
     scopes.collect()
 });
 
-pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
+pub fn find(language: &str) -> Option<&'static SyntaxReference> {
     let language = match language {
         "docker" => "dockerfile",
         "fortran" => "f90",
@@ -41,8 +41,12 @@ pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
         "jinja" | "html+jinja" => "html",
         other => other,
     };
+    GRAMMARS.find_syntax_by_token(language)
+}
+
+pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
     let mut tokens: Vec<(Range<usize>, Token)> = Vec::new();
-    let Some(grammar) = GRAMMARS.find_syntax_by_token(language).filter(|_| code.len() <= MAX_CODE_BYTES) else {
+    let Some(grammar) = find(language).filter(|_| code.len() <= MAX_CODE_BYTES) else {
         return tokens;
     };
     let (mut state, mut stack, mut start) = (ParseState::new(grammar), ScopeStack::new(), 0);

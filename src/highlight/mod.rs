@@ -6,9 +6,12 @@
 mod data;
 mod general;
 mod grammar;
+mod names;
 mod shell;
 
 use std::ops::Range;
+
+pub use names::{is_language, nearest_language};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token {

@@ -75,13 +75,4 @@ impl Parser<'_> {
         }
         is_allowed
     }
-
-    pub(super) fn exceed(&mut self, span: Span, message: String) {
-        self.report(
-            Code::LimitExceeded,
-            span,
-            message,
-            "flatten or split the page; what lies past the limit is left out",
-        );
-    }
 }

@@ -6,6 +6,7 @@
 
 mod directive;
 mod domain;
+mod findings;
 mod front_matter;
 mod host;
 mod ids;
@@ -27,7 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::extract::ApiAccess;
 use crate::config::{Config, Edition, Extension, Question, SectionLabels, Syntax};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::document::{
     Block, Document, Heading, Inline, Page, Reference, ReferenceKind, Target, TargetKind, normalize_name, plain_text,
 };
@@ -86,8 +87,9 @@ struct Definitions {
     links: FxHashMap<String, (String, String)>,
     /// Labels of Markdown footnotes, with their caret.
     footnotes: FxHashSet<String>,
-    /// reST substitutions, by lower-case name.
+    /// reST substitutions, by their names as written, and in lower case for a use that differs.
     replacements: FxHashMap<String, Arc<Directive>>,
+    lower_case_replacements: FxHashMap<String, Arc<Directive>>,
     missed: FxHashSet<String>,
 }
 
@@ -95,7 +97,10 @@ impl Definitions {
     /// If so, the page is read a second time.
     fn came_too_late(&self) -> bool {
         self.missed.iter().any(|name| {
-            self.links.contains_key(name) || self.footnotes.contains(name) || self.replacements.contains_key(name)
+            self.links.contains_key(name)
+                || self.footnotes.contains(name)
+                || self.replacements.contains_key(name)
+                || self.lower_case_replacements.contains_key(name)
         })
     }
 }
@@ -114,6 +119,10 @@ struct Scope {
 #[derive(Default)]
 struct State {
     highlight_language: String,
+    /// Listings with this many lines or more are numbered.
+    line_number_threshold: Option<usize>,
+    /// What `rst-class` gives to the block after it.
+    next_classes: String,
     default_role: Option<String>,
     /// The role that each custom role is based on, if any.
     custom_roles: FxHashMap<String, Option<String>>,
@@ -135,6 +144,8 @@ struct Parser<'a> {
     substitutions: BTreeMap<String, String>,
     document: Document,
     findings: Vec<Diagnostic>,
+    /// The messages of those that the page has passed.
+    reported_limits: FxHashSet<String>,
     definitions: Definitions,
     ids: Ids,
     scope: Scope,
@@ -166,6 +177,7 @@ impl<'a> Parser<'a> {
             substitutions: BTreeMap::new(),
             document: Document::default(),
             findings: Vec::new(),
+            reported_limits: FxHashSet::default(),
             definitions: Definitions::default(),
             ids: Ids::default(),
             scope: Scope { syntax, heading_offset: 0, relative_docs: None, relative_images: false },
@@ -228,15 +240,14 @@ impl<'a> Parser<'a> {
         result
     }
 
-    fn report(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        // What is found past a limit is mostly its consequence.
-        if self.findings.last().is_none_or(|last| last.code != Code::LimitExceeded) {
-            self.findings.push(Diagnostic::new(code, span, message, help));
-        }
-    }
-
     fn has(&self, extension: Extension) -> bool {
         self.extensions.contains(&extension)
+    }
+
+    fn has_tag(&mut self, tag: &str) -> bool {
+        let is_set = self.edition.has_tag(tag);
+        self.questions.insert(Question::Tag(tag.to_owned(), is_set));
+        is_set
     }
 
     /// The page's own front matter overrides the variant, which overrides the other settings.

@@ -34,7 +34,7 @@ use crate::parse::toc::{self, ExternalToc};
 use crate::parse::{Context, parse_page};
 use crate::progress;
 use crate::site::{Contents, Pending, Site};
-use crate::source::{PageName, Source, path};
+use crate::source::{PageName, SharedSources, Source, path};
 use crate::steps::{FileSet, Plan, Report, Step};
 
 pub struct Pipeline {
@@ -193,8 +193,9 @@ impl Pipeline {
         let is_cached = |file: &PageFile| self.pages.get(&file.name).is_some_and(|cached| cached.serves(file, edition));
         let unread: Vec<&PageFile> = wanted.iter().copied().filter(|file| !is_cached(file)).collect();
         let unmade = self.programs.unmade();
+        let shared = SharedSources::default();
         let read_one = |file: &&PageFile| {
-            let (files, api) = (config.files(), ApiAccess::new(&self.answers));
+            let (files, api) = (config.files().sharing(&shared), ApiAccess::new(&self.answers));
             let context = Context { config, edition, files: &files, unmade, api: &api };
             let (page, questions) = parse_or_report_panic(file, context);
             let (dependencies, requests) = (files.dependencies(), api.into_requests());

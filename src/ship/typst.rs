@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::diagnostic::Diagnostic;
-use crate::render::pdf::{Book, Limits, MAIN_FILE};
+use crate::render::pdf::{Book, Limits, MAIN_FILE, PROBE_FILE};
 use crate::site::Site;
 
 const PDF_FILE: &str = "book.pdf";
@@ -24,14 +24,28 @@ pub fn compile(site: &Site, date: Timestamp) -> Result<(Vec<u8>, Vec<Diagnostic>
         .ok()
         .with_context(|| format!("a PDF needs the program `typst`, which was not found\n{HELP}"))?;
     let folder = tempfile::tempdir().context("cannot create a temporary folder for Typst")?;
+    let probe = |source: &str, standard: &str| -> Result<String> {
+        fs::write(folder.path().join(PROBE_FILE), source).context("cannot write to Typst's temporary folder")?;
+        let outcome = run(&program, folder.path(), date, &["--pdf-standard", standard, PROBE_FILE])?;
+        Ok(outcome.err().unwrap_or_default())
+    };
     let mut limits = Limits::default();
     loop {
         let book = Book::new(site, date, &limits);
         super::write(&super::scratch(folder.path()), &book.files())?;
-        let Err(errors) = run(&program, folder.path(), date)? else {
-            return Ok((fs::read(folder.path().join(PDF_FILE)).context("Typst wrote no PDF")?, book.findings));
+        let Err(errors) = run(&program, folder.path(), date, &[MAIN_FILE, PDF_FILE])? else {
+            let pdf = fs::read(folder.path().join(PDF_FILE)).context("Typst wrote no PDF")?;
+            let mut findings = Vec::new();
+            if let Some(source) = book.character_probe() {
+                findings = book.missing_characters(site, &probe(&source, "a-2b")?);
+            }
+            findings.extend(book.findings);
+            return Ok((pdf, findings));
         };
-        let refused: Vec<_> = errors.lines().filter_map(|error| refusal(&book, error)).collect();
+        let mut refused: Vec<_> = errors.lines().filter_map(|error| refusal(&book, error)).collect();
+        if !refused.is_empty() {
+            refused.extend(probe(&book.image_probe(), "1.7")?.lines().filter_map(|error| refusal(&book, error)));
+        }
         if errors.contains("depth exceeded") && limits.depth > SHALLOWEST {
             limits.depth -= 2;
         } else if refused.is_empty() {
@@ -51,9 +65,10 @@ pub fn fingerprint(site: &Site) -> Result<u64> {
 }
 
 /// The inner error is what Typst printed.
-fn run(program: &Path, folder: &Path, date: Timestamp) -> Result<Result<(), String>> {
+fn run(program: &Path, folder: &Path, date: Timestamp, arguments: &[&str]) -> Result<Result<(), String>> {
     let output = Command::new(program)
-        .args(["compile", "--root=.", "--diagnostic-format=short", MAIN_FILE, PDF_FILE])
+        .args(["compile", "--root=.", "--diagnostic-format=short"])
+        .args(arguments)
         .env("SOURCE_DATE_EPOCH", date.as_second().to_string())
         .current_dir(folder)
         .stdin(Stdio::null())

@@ -9,7 +9,7 @@ use super::explain::Explainer;
 use super::resolve::Miss;
 use super::{Assets, Destination, PageId, Site, collisions, variant_leaks};
 use crate::diagnostic::{self, Code, Diagnostic};
-use crate::document::{Reference, is_url, references};
+use crate::document::{Reference, ReferenceKind, is_url, normalize_name, references};
 use crate::math;
 use crate::source::{Fault, Source, path};
 
@@ -24,6 +24,7 @@ pub struct Survey {
 #[derive(Default)]
 struct Links<'s> {
     misses: Vec<(&'s Reference, Miss)>,
+    findings: Vec<Diagnostic>,
     assets: Assets,
 }
 
@@ -42,6 +43,7 @@ impl Survey {
                 continue;
             }
             findings.extend(site[page].findings.iter().cloned());
+            findings.extend(links.findings);
             findings.extend(site.is_unindexed(page).then(|| explainer.unindexed(page)));
             findings.extend(missing_title(site, page));
             let ownerless = site.listings.last().filter(|_| page == site.root).into_iter().flatten();
@@ -79,12 +81,37 @@ fn follow_links(site: &Site, page: PageId) -> Links<'_> {
     for reference in references(&site[page].document.blocks) {
         match site.resolve(page, reference) {
             Ok(Destination::File { path, source, .. }) => drop(links.assets.insert(path, source)),
+            Ok(destination) if reference.kind == ReferenceKind::Number && !site.has_number(&destination) => {
+                links.findings.push(unnumbered(site, reference));
+            }
             Ok(_) => {}
             Err(miss) if reference.is_optional || site.may_be_defined_by_pending(page, reference, &miss) => {}
-            Err(miss) => links.misses.push((reference, miss)),
+            Err(miss) => links.misses.push((written_address(site, page, reference, &miss), miss)),
         }
     }
     links
+}
+
+/// For a reST name that stands for an address which leads nowhere, that address.
+fn written_address<'s>(site: &'s Site, page: PageId, mut reference: &'s Reference, miss: &Miss) -> &'s Reference {
+    // Any other miss comes from an address, so the names do not go round in a circle.
+    while reference.kind == ReferenceKind::LocalName && !matches!(miss, Miss::Name) {
+        match site[page].outline.local_names.get(&normalize_name(&reference.name)) {
+            Some(Err(next)) => reference = next,
+            _ => break,
+        }
+    }
+    reference
+}
+
+fn unnumbered(site: &Site, reference: &Reference) -> Diagnostic {
+    let help = if site.config.settings.syntax.number_figures {
+        "give the figure a caption, or list the section's page in a `:numbered:` toctree; or use `ref`"
+    } else {
+        "set `syntax.number-figures`, or use `ref`"
+    };
+    let message = format!("`{}` has no number for `numref` to show", reference.name);
+    Diagnostic::new(Code::UnresolvedReference, reference.span.clone(), message, help)
 }
 
 fn faulty_math_preamble(site: &Site) -> Option<Diagnostic> {

@@ -22,6 +22,7 @@ mod redirects;
 mod resolve;
 mod symbols;
 mod targets;
+mod todos;
 mod variant_leaks;
 
 use std::collections::BTreeMap;
@@ -42,7 +43,7 @@ use targets::Targets;
 
 use crate::config::{Config, Edition};
 use crate::diagnostic::{Diagnostic, human};
-use crate::document::Page;
+use crate::document::{Block, Page};
 use crate::parse::toc::ExternalToc;
 use crate::source::{Files, PageName, path, revision};
 
@@ -101,6 +102,7 @@ pub struct Site {
     findings: Vec<Diagnostic>,
     failures: failures::Failures,
     redirects: OnceLock<redirects::Redirects>,
+    todo_list: OnceLock<Vec<Block>>,
     survey: OnceLock<Survey>,
     revision: OnceLock<Option<String>>,
 }
@@ -154,6 +156,7 @@ impl Site {
             findings: Vec::new(),
             failures: Default::default(),
             redirects: OnceLock::new(),
+            todo_list: OnceLock::new(),
             survey: OnceLock::new(),
         };
         site.listings = listing::resolve_all(&site, toc.as_deref());

@@ -3,28 +3,26 @@
 use rustc_hash::FxHashMap;
 
 use super::{ContentsEntry, Destination, Listed, PageId, Site};
-use crate::document::{Anchor, FigureKind, ToctreeOptions};
+use crate::document::{Anchor, FigureKind, Section, SectionNumbering, ToctreeOptions};
 
 #[derive(Default)]
 pub struct Numbers(FxHashMap<PageId, FxHashMap<Anchor, Number>>);
 
 pub struct Number {
-    /// `None` for a section.
-    kind: Option<FigureKind>,
     /// Such as `2.1`.
     pub digits: String,
+    label: String,
 }
 
 impl Number {
+    /// In `format`, `%s` or `{number}` stands for the digits.
+    fn new(digits: String, format: &str) -> Self {
+        Self { label: format.replace("%s", &digits).replace("{number}", &digits), digits }
+    }
+
     /// Such as `Fig. 2.1`.
     pub fn label(&self) -> String {
-        let noun = match self.kind {
-            None => "Section",
-            Some(FigureKind::Image) => "Fig.",
-            Some(FigureKind::Table) => "Table",
-            Some(FigureKind::Listing) => "Listing",
-        };
-        format!("{noun} {}", self.digits)
+        self.label.clone()
     }
 }
 
@@ -32,6 +30,14 @@ impl Site {
     /// Of the section or the figure with this anchor.
     pub fn number(&self, page: PageId, anchor: &str) -> Option<&Number> {
         self.numbers.0.get(&page)?.get(anchor)
+    }
+
+    /// What is not a page's cannot be told, and counts as having one. So does a page outside the reading order.
+    pub(super) fn has_number(&self, destination: &Destination) -> bool {
+        let Destination::Page { page, anchor, .. } = destination else { return true };
+        let place = self[*page].outline.anchors.get(anchor);
+        self.navigation.node_of(*page).is_none()
+            || place.is_some_and(|place| self.number(*page, &place.owner).is_some())
     }
 
     /// Fills in the text of a `numref`: `%s` or `{number}`, and `{name}`.
@@ -51,6 +57,7 @@ impl Site {
 impl Numbers {
     pub fn new(site: &Site) -> Self {
         let mut numbers = Self::default();
+        let format = &site.config.settings.syntax.number_formats.section;
         let everything = ToctreeOptions { includes_hidden: true, ..ToctreeOptions::default() };
         for page in site.navigation.reading_order() {
             for listing in site.listings(page).iter().filter(|listing| listing.toctree.options.numbered_depth > 0) {
@@ -58,7 +65,18 @@ impl Numbers {
                     &site.contents_with(page, listing, &everything),
                     "",
                     listing.toctree.options.numbered_depth,
+                    format,
                 );
+            }
+        }
+        for page in site.page_ids() {
+            if let Some(numbering) = &site[page].document.section_numbering {
+                let mut digits = Vec::new();
+                count_sections(site[page].outline.sections().collect(), numbering, &mut Vec::new(), &mut digits);
+                let on_page = numbers.0.entry(page).or_default();
+                for (anchor, digits) in digits {
+                    on_page.entry(anchor).or_insert(Number::new(digits, format));
+                }
             }
         }
         if site.config.settings.syntax.number_figures {
@@ -68,20 +86,21 @@ impl Numbers {
     }
 
     /// The outermost numbered toctree decides.
-    fn sections(&mut self, entries: &[ContentsEntry], prefix: &str, depth: usize) {
+    fn sections(&mut self, entries: &[ContentsEntry], prefix: &str, depth: usize, format: &str) {
         let sections = entries.iter().filter_map(|entry| match entry.listed {
             Listed::Page(page) if depth > 0 => Some((page, entry.section?, &entry.children)),
             _ => None,
         });
         for (count, (page, section, children)) in (1..).zip(sections) {
             let digits = format!("{prefix}{count}");
-            self.sections(children, &format!("{digits}."), depth - 1);
-            self.0.entry(page).or_default().entry(section.anchor.clone()).or_insert(Number { kind: None, digits });
+            self.sections(children, &format!("{digits}."), depth - 1, format);
+            self.0.entry(page).or_default().entry(section.anchor.clone()).or_insert(Number::new(digits, format));
         }
     }
 
     /// Counted within each numbered chapter, and otherwise through the site.
     fn figures(&mut self, site: &Site) {
+        let formats = &site.config.settings.syntax.number_formats;
         let mut counts: FxHashMap<(FigureKind, String), usize> = FxHashMap::default();
         for page in site.navigation.reading_order() {
             let (outline, numbers) = (&site[page].outline, self.0.entry(page).or_default());
@@ -93,8 +112,32 @@ impl Numbers {
             for (kind, anchor) in &outline.figures {
                 let count = counts.entry((*kind, chapter.clone())).or_default();
                 *count += 1;
-                numbers.insert(anchor.clone(), Number { kind: Some(*kind), digits: format!("{chapter}{count}") });
+                let format = match kind {
+                    FigureKind::Image => &formats.figure,
+                    FigureKind::Table => &formats.table,
+                    FigureKind::Listing => &formats.code_block,
+                };
+                numbers.insert(anchor.clone(), Number::new(format!("{chapter}{count}"), format));
             }
         }
+    }
+}
+
+/// For `sectnum`. `outer` holds the numbers of the sections around these.
+fn count_sections(
+    sections: Vec<&Section>,
+    numbering: &SectionNumbering,
+    outer: &mut Vec<String>,
+    found: &mut Vec<(Anchor, String)>,
+) {
+    if outer.len() >= numbering.depth {
+        return;
+    }
+    let first = if outer.is_empty() { numbering.start } else { 1 };
+    for (count, section) in (first..).zip(sections) {
+        outer.push(count.to_string());
+        found.push((section.anchor.clone(), format!("{}{}{}", numbering.prefix, outer.join("."), numbering.suffix)));
+        count_sections(section.subsections().collect(), numbering, outer, found);
+        outer.pop();
     }
 }

@@ -11,6 +11,9 @@ use super::{Source, Span, Tree, path};
 /// The largest file that is read as text.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
+/// A smaller file is quick to read again.
+const MIN_SHARED_BYTES: usize = 16 << 10;
+
 /// A file or folder that exists inside the project.
 #[derive(Clone, Debug)]
 pub struct Found {
@@ -46,7 +49,12 @@ pub struct Files {
     tree: Tree,
     root: PathBuf,
     asked: Mutex<BTreeMap<PathBuf, Result<Found, Fault>>>,
+    shared: Option<SharedSources>,
 }
+
+/// The long files that have been read, for pages that are read together: many may each quote a few lines of one.
+#[derive(Clone, Default)]
+pub struct SharedSources(Arc<Mutex<BTreeMap<PathBuf, Arc<Source>>>>);
 
 impl Files {
     /// `root` must be canonical.
@@ -55,7 +63,11 @@ impl Files {
     }
 
     pub fn of(tree: &Tree, root: &Path) -> Self {
-        Self { tree: tree.clone(), root: root.to_owned(), asked: Mutex::default() }
+        Self { tree: tree.clone(), root: root.to_owned(), asked: Mutex::default(), shared: None }
+    }
+
+    pub fn sharing(self, shared: &SharedSources) -> Self {
+        Self { shared: Some(shared.clone()), ..self }
     }
 
     /// Each path is looked up once, so checking and rendering agree about it.
@@ -69,7 +81,17 @@ impl Files {
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, Fault> {
-        read_text(&self.tree, &path::normalize(path), &self.find(path)?)
+        let (found, path) = (self.find(path)?, path::normalize(path));
+        let Some(SharedSources(shared)) = &self.shared else { return read_text(&self.tree, &path, &found) };
+        let sources = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(source) = sources().get(&path) {
+            return Ok(source.clone());
+        }
+        let source = read_text(&self.tree, &path, &found)?;
+        if source.text.len() >= MIN_SHARED_BYTES {
+            sources().insert(path, source.clone());
+        }
+        Ok(source)
     }
 
     /// Every path whose change could alter an answer given so far.

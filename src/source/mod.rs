@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub use excerpt::Excerpt;
-pub use files::{Fault, Files, MAX_FILE_BYTES, is_inside};
+pub use files::{Fault, Files, MAX_FILE_BYTES, SharedSources, is_inside};
 pub use path::PageName;
 pub use tree::Tree;
 pub use walk::{Listing, MANIFEST_NAME, is_skipped_name, walk};

@@ -62,11 +62,11 @@
 })
 #let preformatted = code-box
 
-// The text shrinks until `columns` fit. What is still too long wraps, and hangs under its line.
+// The text shrinks until `columns` fit, down to about 6 pt. What is still too long wraps, and hangs under its line.
 #let listing(columns, first-number, lines) = code-box(breakable: lines.len() > 10, layout(area => {
   let gutter = if first-number == none { 0 } else { str(first-number + lines.len()).len() + 2 }
   let fitting = area.width / (code-pitch * (columns + gutter + 1))
-  set text(size: calc.min(text.size, if fitting < 4pt { 6pt } else { fitting }))
+  set text(size: calc.min(text.size, calc.max(fitting, 5.9pt)))
   set par(leading: 0.55em, spacing: 0.55em, linebreaks: "simple")
   for (index, (body, indent, is-emphasized)) in lines.enumerate() {
     let row = par(hanging-indent: (gutter + calc.min(indent, 24) + 2) * code-pitch * 1em, {

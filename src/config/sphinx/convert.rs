@@ -19,6 +19,7 @@ const SUPPRESSIBLE: &[(&str, Code)] = &[
     ("myst.directive_unknown", Code::UnknownDirective),
     ("myst.role_unknown", Code::UnknownRole),
     ("image.not_readable", Code::MissingFile),
+    ("misc.highlighting_failure", Code::UnknownLanguage),
     ("docutils", Code::InvalidSyntax),
     ("duplicate_declaration.c", Code::DuplicateSymbol),
     ("duplicate_declaration.cpp", Code::DuplicateSymbol),
@@ -58,6 +59,11 @@ pub fn math_macros(macros: &Value) -> Option<Value> {
         preamble += &format!("\\newcommand{{\\{name}}}{parameters}{{{body}}}\n");
     }
     Some(preamble.into())
+}
+
+pub fn number_formats(value: &Value, _: &str) -> Option<Value> {
+    let kinds = ["figure", "table", "code-block", "section"];
+    Some(kinds.into_iter().filter_map(|kind| Some((kind, value.get(kind)?.as_str()?))).collect())
 }
 
 pub fn flag(value: &Value, _: &str) -> Option<Value> {

@@ -24,6 +24,7 @@ const BUILT_IN_EXTENSIONS: &[&str] = &[
     "sphinx.ext.duration",
     "sphinx.ext.extlinks",
     "sphinx.ext.githubpages",
+    "sphinx.ext.ifconfig",
     "sphinx.ext.imgconverter",
     "sphinx.ext.imgmath",
     "sphinx.ext.intersphinx",
@@ -135,7 +136,7 @@ pub fn notes(module: &Module, has_templates: bool) -> Vec<String> {
     let setup: Vec<&Span> = module
         .setup_calls
         .iter()
-        .filter(|it| added_file(it).is_none() && !runs_doxygen(it))
+        .filter(|it| added_file(it).is_none() && !runs_doxygen(it) && !it.function.ends_with(".add_config_value"))
         .map(|it| &it.span)
         .collect();
     let file_makers: Vec<&Span> = module.calls.iter().filter(|it| makes_files(it)).map(|it| &it.span).collect();

@@ -1,28 +1,36 @@
 //! Notes, warnings and their kin.
 
 use super::{Directive, Parser};
-use crate::document::{Block, Inline, PanelKind, Tone};
+use crate::document::{Block, Inline, PanelKind, Target, TargetKind, Tone};
 
 pub fn named(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let title = match directive.name.as_str() {
         "seealso" => "See also".to_owned(),
         name => name[..1].to_uppercase() + &name[1..],
     };
+    if directive.body.is_empty() {
+        directive.complain(parser, "has no content", "put its text inside it; in reST, indent the text");
+    }
     admonition(parser, directive, vec![Inline::Text(title)])
 }
 
 /// A hidden one is read too, since Sphinx numbers later ids as if it were there.
 pub fn todo(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let findings = parser.findings.len();
-    let todo = named(parser, directive);
+    let is_shown = parser.config.settings.syntax.show_todos;
+    let read = |parser: &mut Parser| named(parser, directive);
+    let todo = if is_shown { read(parser) } else { parser.without_findings(read) };
+    // `todolist` links to it.
+    let mut blocks = Vec::new();
     if !directive.options.has("name") {
-        parser.ids.reserve("");
+        let anchor = parser.ids.for_name("");
+        blocks.push(Block::Target(Box::new(Target::new(TargetKind::Local, "", anchor, directive.span.clone()))));
     }
-    if parser.config.settings.syntax.show_todos {
-        return todo;
-    }
-    parser.findings.truncate(findings);
-    Vec::new()
+    blocks.extend(todo);
+    if is_shown { blocks } else { Vec::new() }
+}
+
+pub fn todo_list(_: &mut Parser, _: &Directive) -> Vec<Block> {
+    vec![Block::panel(PanelKind::TodoList, Vec::new(), Vec::new())]
 }
 
 pub fn titled(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -33,7 +41,8 @@ pub fn titled(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 fn admonition(parser: &mut Parser, directive: &Directive, title: Vec<Inline>) -> Vec<Block> {
     let classes = directive.options.classes(&directive.name, &["class"]);
     let tone = classes.split(' ').rev().find_map(tone).unwrap_or(Tone::Note);
-    vec![directive.panel(PanelKind::Admonition(tone), "", title, parser.blocks(&directive.body))]
+    let own_class = if directive.name == "todo" { "todo" } else { "" };
+    vec![directive.panel(PanelKind::Admonition(tone), own_class, title, parser.blocks(&directive.body))]
 }
 
 fn tone(name: &str) -> Option<Tone> {

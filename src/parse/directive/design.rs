@@ -6,11 +6,13 @@ use crate::document::{
 };
 use crate::source::Excerpt;
 
+const COLUMNS: &str = "a number from 1 to 12, or four for screens of growing width";
+
 pub fn grid(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let classes =
         directive.options.classes(&flags(directive, &["reverse", "outline"]), &["class-container", "class-row"]);
     vec![directive.panel(
-        PanelKind::Grid { columns: per_screen(&directive.argument) },
+        PanelKind::Grid { columns: columns(parser, directive) },
         &classes,
         Vec::new(),
         parser.blocks(&directive.body),
@@ -20,15 +22,32 @@ pub fn grid(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 pub fn grid_item(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let body = parser.blocks(&directive.body);
     let alignment = directive.options.text("child-align").map(|side| format!(" children-{side}")).unwrap_or_default();
-    vec![directive.panel(item_kind(directive), &(flags(directive, &["outline"]) + &alignment), Vec::new(), body)]
+    vec![directive.panel(
+        item_kind(parser, directive),
+        &(flags(directive, &["outline"]) + &alignment),
+        Vec::new(),
+        body,
+    )]
 }
 
 pub fn grid_item_card(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    vec![Block::panel(item_kind(directive), Vec::new(), card(parser, directive))]
+    vec![Block::panel(item_kind(parser, directive), Vec::new(), card(parser, directive))]
 }
 
-fn item_kind(directive: &Directive) -> PanelKind {
-    PanelKind::GridItem { twelfths: directive.options.text("columns").and_then(per_screen) }
+fn columns(parser: &mut Parser, directive: &Directive) -> Option<[u8; 4]> {
+    let columns = per_screen(&directive.argument);
+    if columns.is_none() && !directive.argument.is_empty() && !directive.argument.contains("auto") {
+        directive.complain(parser, "cannot have these columns, so they are ignored", &format!("write {COLUMNS}"));
+    }
+    columns
+}
+
+fn item_kind(parser: &mut Parser, directive: &Directive) -> PanelKind {
+    let twelfths = match directive.options.text("columns") {
+        Some(columns) if columns.contains("auto") => None,
+        _ => directive.options.read_value("columns", parser, COLUMNS, per_screen),
+    };
+    PanelKind::GridItem { twelfths }
 }
 
 /// One number for every screen, or one for each of four.
@@ -47,7 +66,7 @@ fn flags(directive: &Directive, keys: &[&str]) -> String {
 
 pub fn carousel(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     vec![directive.panel(
-        PanelKind::Grid { columns: per_screen(&directive.argument) },
+        PanelKind::Grid { columns: columns(parser, directive) },
         "carousel",
         Vec::new(),
         parser.blocks(&directive.body),
@@ -96,8 +115,8 @@ pub fn card(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     );
     parts.extend(picture(parser, "img-bottom"));
 
-    let link =
-        options.get("link").map(|link| typed_reference(parser, link, options.text("link-type").unwrap_or("url")));
+    let link_type = options.choice("link-type", parser, &["url", "doc", "ref", "any"]).unwrap_or("url");
+    let link = options.get("link").map(|link| typed_reference(parser, link, link_type));
     let alignment = options.text("text-align").map(|side| format!("sd-text-{side}")).unwrap_or_default();
     vec![directive.panel(PanelKind::Card { link }, &options.classes(&alignment, &["class-card"]), Vec::new(), parts)]
 }
@@ -200,7 +219,11 @@ pub fn code_tabs(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 
 pub fn button(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let options = &directive.options;
-    let link_type = if directive.name == "button-link" { "url" } else { options.text("ref-type").unwrap_or("any") };
+    let link_type = if directive.name == "button-link" {
+        "url"
+    } else {
+        options.choice("ref-type", parser, &["any", "ref", "doc", "myst"]).unwrap_or("any")
+    };
     let reference = typed_reference(parser, &directive.argument, link_type);
     let link = Link {
         reference,

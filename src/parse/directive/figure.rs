@@ -10,7 +10,9 @@ pub fn image(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 pub fn figure(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let picture = Block::Plain(vec![picture(parser, directive, "")]);
     let rest = parser.blocks(&directive.body);
-    vec![around(parser, directive, picture, rest)]
+    let name = directive.options.get("figname");
+    let label = name.map(|name| Block::Target(Box::new(parser.label(name, name.full_span()))));
+    label.into_iter().chain([around(parser, directive, picture, rest)]).collect()
 }
 
 /// Its body is an image in Markdown or HTML, then the caption; its argument is a label.
@@ -35,7 +37,7 @@ fn around(parser: &mut Parser, directive: &Directive, picture: Block, mut rest: 
         caption = std::mem::take(first);
         rest.remove(0);
     }
-    let classes = directive.options.classes(&alignment(directive), &["figclass"]);
+    let classes = directive.options.classes(&alignment(parser, directive), &["figclass"]);
     captioned(parser, FigureKind::Image, classes, caption, vec![picture], rest)
 }
 
@@ -60,15 +62,17 @@ pub(in crate::parse) fn picture(parser: &mut Parser, directive: &Directive, defa
     let options = &directive.options;
     let name: String = directive.argument.lines().map(str::trim).collect();
     let reference = parser.reference(ReferenceKind::File, name.replace("\\ ", " "), directive.argument.full_span());
-    let scale = options.text("scale").and_then(|scale| scale.trim_end_matches(['%', ' ']).parse::<u32>().ok());
-    let length = |key: &str| {
-        let length = css_length(options.text(key)?)?;
+    let scale = options.read_value("scale", parser, "a percentage, such as `50%`", |scale| {
+        scale.trim_end_matches(['%', ' ']).parse::<u32>().ok()
+    });
+    let [width, height] = ["width", "height"].map(|key| {
+        let length = options.read_value(key, parser, "a length, such as `300px` or `50%`", css_length)?;
         Some(scale.map_or_else(|| length.clone(), |percent| format!("calc({length} * {percent} / 100)")))
-    };
-    let own_class = if directive.name == "figure" { String::new() } else { alignment(directive) };
+    });
+    let own_class = if directive.name == "figure" { String::new() } else { alignment(parser, directive) };
     let image = Inline::Image(Box::new(Image {
-        width: length("width"),
-        height: length("height"),
+        width,
+        height,
         scale: scale.filter(|_| !options.has("width") && !options.has("height")),
         classes: options.classes(&own_class, &["class"]),
         ..Image::new(reference, options.text("alt").unwrap_or(default_alt).to_owned())
@@ -85,6 +89,8 @@ pub(in crate::parse) fn picture(parser: &mut Parser, directive: &Directive, defa
     Inline::link(reference, vec![image])
 }
 
-pub(super) fn alignment(directive: &Directive) -> String {
-    directive.options.text("align").map(|side| format!("align-{side}")).unwrap_or_default()
+pub(super) fn alignment(parser: &mut Parser, directive: &Directive) -> String {
+    let side =
+        directive.options.choice("align", parser, &["left", "center", "right", "top", "middle", "bottom", "default"]);
+    side.map(|side| format!("align-{side}")).unwrap_or_default()
 }

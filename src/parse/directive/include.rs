@@ -18,7 +18,10 @@ pub fn include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let shown = format!("`{}`", path::between(&parser.config.docs, &real));
     parser.document.includes.extend([source.path.clone(), real]);
     let whole = Excerpt::whole(&source);
-    let text = selection(parser, directive, &whole);
+    let Some(text) = selection(parser, directive, &whole) else { return Vec::new() };
+    if let Some(language) = options.get("code") {
+        code::check_language(parser, language, language.full_span());
+    }
     if options.has("literal") || options.has("code") {
         let is_allowed = parser.charge(text.len(), &span);
         return if is_allowed {
@@ -49,8 +52,9 @@ pub fn include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         .expand(identity, whole.len(), &span, |parser| parser.within(scope, |parser| parser.blocks(&whole.part(body))))
 }
 
-/// The part of `text` that the options ask for.
-fn selection<'t>(parser: &mut Parser, directive: &Directive, mut text: &'t str) -> &'t str {
+/// The part of `text` that the options ask for. `None`, with a finding, if a marker is not there:
+/// the rest of the file may not be meant for readers.
+fn selection<'t>(parser: &mut Parser, directive: &Directive, mut text: &'t str) -> Option<&'t str> {
     let options = &directive.options;
     let count = text.lines().count();
     // Counted from 0, and from the end if negative.
@@ -73,8 +77,9 @@ fn selection<'t>(parser: &mut Parser, directive: &Directive, mut text: &'t str) 
                     message,
                     format!("correct `{key}`, or add that text to the file"),
                 );
+                return None;
             }
         }
     }
-    text
+    Some(text)
 }

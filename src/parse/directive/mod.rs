@@ -5,16 +5,20 @@ mod breathe;
 mod code;
 mod design;
 mod figure;
+mod grammar;
+mod ifconfig;
 mod include;
 mod object;
 mod only;
 mod options;
 mod registry;
+pub(super) mod slips;
 mod structure;
 mod table;
 mod toctree;
 
 pub use crate::document::css_length;
+pub(super) use code::{check_language, fenced as fenced_code};
 pub(super) use figure::picture;
 pub use options::Options;
 pub(super) use structure::equation;
@@ -46,7 +50,7 @@ pub fn is_verbatim(name: &str) -> bool {
 
 /// Whether the lines that follow the first, up to the options, continue an argument.
 pub fn takes_argument(name: &str) -> bool {
-    registry::find(&name.to_lowercase()).is_none_or(|row| row.opening == Opening::Argument)
+    registry::find(&name.to_lowercase()).is_none_or(|row| row.opening.is_argument())
 }
 
 pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
@@ -58,15 +62,26 @@ pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
     if let Some(options) = row.options {
         directive.check_options(parser, options.split_whitespace());
     }
-    if row.opening != Opening::Argument && !directive.argument.is_empty() {
+    if !row.opening.is_argument() && !directive.argument.is_empty() {
         let mut body = directive.argument.clone();
         body.push_filler("\n");
         body.push(&directive.body, 0..directive.body.len());
         directive.body = body;
     }
+    slips::check(parser, &directive, row);
     let name = directive.options.get("name").filter(|_| !matches!(&*directive.name, "meta" | "math"));
     let label = name.map(|name| Block::Target(Box::new(parser.label(name, name.full_span()))));
     label.into_iter().chain((row.run)(parser, &directive)).collect()
+}
+
+/// For a directive that defines a substitution, and so is not [`run`].
+pub fn check_options(parser: &mut Parser, directive: &Directive) {
+    let options = match directive.name.as_str() {
+        "unicode" => "ltrim rtrim trim",
+        "image" => registry::IMAGE,
+        _ => return,
+    };
+    directive.check_options(parser, options.split_whitespace());
 }
 
 fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -85,9 +100,14 @@ fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if NOT_PROSE.contains(&name.as_str()) {
         body.push(Block::code(&*directive.body, "text"));
     } else {
-        body.extend(parser.blocks(&directive.body).into_iter().map(|block| match block {
+        // It may be written in any syntax.
+        let blocks = parser.without_findings_of(
+            |code| matches!(code, Code::InvalidSyntax | Code::UnknownLanguage),
+            |parser| parser.blocks(&directive.body),
+        );
+        body.extend(blocks.into_iter().map(|block| match block {
             // It may be only an example, so it places no page; but it may be meant, so it excuses them.
-            Block::Toctree(toctree) if name != "ifconfig" => {
+            Block::Toctree(toctree) => {
                 let entries = toctree.entries.iter().map(|entry| entry.target.as_str()).collect::<Vec<_>>().join("\n");
                 parser.document.withheld_toctrees.push(toctree);
                 Block::code(entries, "text")
@@ -113,6 +133,13 @@ impl Directive {
     fn panel(&self, kind: PanelKind, classes: &str, title: Vec<Inline>, body: Vec<Block>) -> Block {
         let classes = self.options.classes(classes, &["class"]);
         Block::Panel(Box::new(crate::document::Panel { kind, classes, title, body }))
+    }
+
+    /// For a directive whose content is in its body or in a file.
+    fn check_one_source(&self, parser: &mut Parser, has_file: bool) {
+        if has_file && !self.body.is_empty() {
+            self.complain(parser, "has both a file and content, so its content is left out", "remove one of the two");
+        }
     }
 
     fn complain(&self, parser: &mut Parser, message: &str, help: &str) {

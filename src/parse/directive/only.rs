@@ -4,7 +4,6 @@ use std::iter::Peekable;
 use std::mem;
 
 use super::{Directive, Parser};
-use crate::config::Question;
 use crate::document::{Block, Node, walk};
 
 /// Bounds the nesting of parentheses.
@@ -25,10 +24,15 @@ pub fn only(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if verdict != Some(false) {
         return parser.blocks(&directive.body);
     }
-    // It is read all the same: ids then agree between editions, and its toctrees excuse their pages.
-    let outer = (mem::take(&mut parser.findings), mem::take(&mut parser.footnotes), parser.document.html_meta.clone());
-    let withheld = parser.blocks(&directive.body);
-    (parser.findings, parser.footnotes, parser.document.html_meta) = outer;
+    withhold(parser, directive)
+}
+
+/// The body is read all the same: ids then agree between editions, and its toctrees excuse their pages.
+pub(super) fn withhold(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let outer =
+        (mem::take(&mut parser.footnotes), parser.document.html_meta.clone(), parser.document.section_numbering.take());
+    let withheld = parser.without_findings(|parser| parser.blocks(&directive.body));
+    (parser.footnotes, parser.document.html_meta, parser.document.section_numbering) = outer;
     walk(&withheld, &mut |node| {
         if let Node::Block(Block::Toctree(toctree)) = node {
             parser.document.withheld_toctrees.push(toctree.clone());
@@ -64,11 +68,7 @@ impl Expression<'_, '_> {
             "not" => Some(!self.single()?),
             "(" => self.either().filter(|_| self.words.next() == Some(")")),
             ")" | "and" | "or" => None,
-            tag => {
-                let is_set = self.parser.edition.has_tag(tag);
-                self.parser.questions.insert(Question::Tag(tag.to_owned(), is_set));
-                Some(is_set)
-            }
+            tag => Some(self.parser.has_tag(tag)),
         }
     }
 }

@@ -12,9 +12,13 @@ use crate::source::Excerpt;
 /// More than these are not listed in a finding's help.
 const MAX_LISTED_OPTIONS: usize = 12;
 
-/// Keys and their values.
 #[derive(Clone, Default)]
-pub struct Options(Vec<(Excerpt, Excerpt)>);
+pub struct Options {
+    /// Keys and their values.
+    pairs: Vec<(Excerpt, Excerpt)>,
+    /// What follows the last line of YAML that is an option.
+    unread: Option<Excerpt>,
+}
 
 impl Options {
     /// Reads the `:key: value` lines that `text` starts with, and returns the rest with them.
@@ -36,8 +40,8 @@ impl Options {
 
     pub fn from_yaml(text: &Excerpt) -> Self {
         let kept = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-        let (options, _) = Self::read(&text.join(kept), |line| line.split_once(':').filter(|(key, _)| is_key(key)));
-        options.unquoted()
+        let (options, rest) = Self::read(&text.join(kept), |line| line.split_once(':').filter(|(key, _)| is_key(key)));
+        Self { unread: (!rest.is_empty()).then_some(rest), ..options.unquoted() }
     }
 
     fn read(text: &Excerpt, split: fn(&str) -> Option<(&str, &str)>) -> (Self, Excerpt) {
@@ -51,11 +55,11 @@ impl Options {
             options.push((text.part(key.trim()), text.join(value.map(str::trim)).trimmed()));
         }
         let rest = lines.next().map_or(text.len(), |line| text.range_of(line).start);
-        (Self(options), text.slice(rest..text.len()))
+        (Self { pairs: options, unread: None }, text.slice(rest..text.len()))
     }
 
     fn unquoted(mut self) -> Self {
-        for (_, value) in &mut self.0 {
+        for (_, value) in &mut self.pairs {
             let quoted = ['"', '\''].into_iter().find_map(|quote| {
                 value.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote))
             });
@@ -68,7 +72,11 @@ impl Options {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Excerpt)> {
-        self.0.iter().map(|(key, value)| (&**key, value))
+        self.pairs.iter().map(|(key, value)| (&**key, value))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
     }
 
     /// `None` also where the option has no value.
@@ -85,26 +93,54 @@ impl Options {
     }
 
     pub(in crate::parse) fn number<T: FromStr>(&self, key: &str, parser: &mut Parser) -> Option<T> {
+        self.read_value(key, parser, "a whole number", |value| value.parse().ok())
+    }
+
+    /// One of `choices`.
+    pub(super) fn choice(&self, key: &str, parser: &mut Parser, choices: &[&'static str]) -> Option<&'static str> {
+        self.get(key)?;
+        let expected = format!("one of `{}`", choices.join("`, `"));
+        self.read_value(key, parser, &expected, |value| {
+            choices.iter().copied().find(|choice| value.eq_ignore_ascii_case(choice))
+        })
+    }
+
+    /// `None`, and a finding, if `read` refuses the value. `expected` says what it takes, as in "a length".
+    pub(super) fn read_value<T>(
+        &self,
+        key: &str,
+        parser: &mut Parser,
+        expected: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Option<T> {
         let value = self.get(key)?;
-        let number = value.parse().ok();
-        if number.is_none() {
-            parser.report(
-                Code::InvalidSyntax,
-                value.full_span(),
-                format!("`{key}` is `{}`, which is not a number", &**value),
-                format!("write a whole number, as in `:{key}: 2`"),
-            );
+        let result = read(value);
+        if result.is_none() {
+            let message = format!("`{key}` cannot be `{}`, so it is ignored", &**value);
+            parser.report(Code::InvalidSyntax, value.full_span(), message, format!("write {expected}"));
         }
-        number
+        result
+    }
+
+    /// Reports an option that Sphinx follows and docsbuild does not, where that changes what is shown.
+    pub(super) fn refuse(&self, key: &str, parser: &mut Parser, help: &str) {
+        if let Some((key, _)) = self.pairs.iter().find(|(name, _)| &**name == key) {
+            let message = format!("the option `{}` is not supported", &**key);
+            parser.report(Code::UnsupportedContent, key.full_span(), message, help);
+        }
     }
 
     pub(super) fn check<'k>(&self, parser: &mut Parser, directive: &str, known: impl IntoIterator<Item = &'k str>) {
-        if self.0.is_empty() {
+        if let Some(unread) = &self.unread {
+            let message = format!("this is no option, so it and the rest of the options of `{directive}` are ignored");
+            parser.report(Code::InvalidSyntax, unread.full_span(), message, "write each option as `key: value`");
+        }
+        if self.is_empty() {
             return;
         }
         let known: Vec<&str> = known.into_iter().chain(["name"]).collect();
         let mut seen = FxHashSet::default();
-        for (key, _) in &self.0 {
+        for (key, _) in &self.pairs {
             let name: &str = key;
             if !known.contains(&name) {
                 let message = format!("`{directive}` has no option `{name}`");

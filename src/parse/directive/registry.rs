@@ -4,11 +4,14 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Directive, admonition, breathe, code, design, figure, include, object, only, structure, table, toctree};
+use super::{
+    Directive, admonition, breathe, code, design, figure, grammar, ifconfig, include, object, only, structure, table,
+    toctree,
+};
 use crate::document::Block;
 use crate::parse::domain::{c_family, cmake, other};
 use crate::parse::{Parser, domain, role, rst};
-use Opening::{Argument, Body, Verbatim};
+use Opening::{Argument, ArgumentAlone, Body, Nothing, Verbatim};
 
 type Run = fn(&mut Parser, &Directive) -> Vec<Block>;
 
@@ -16,10 +19,20 @@ type Run = fn(&mut Parser, &Directive) -> Vec<Block>;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opening {
     Argument,
+    /// An argument, and the directive has no body.
+    ArgumentAlone,
+    /// The directive has neither.
+    Nothing,
     /// The start of the body, as in `.. note:: Mind the lid.`
     Body,
     /// The same, and the body has no options.
     Verbatim,
+}
+
+impl Opening {
+    pub fn is_argument(self) -> bool {
+        matches!(self, Argument | ArgumentAlone)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +84,7 @@ const CODE_BLOCK: &str = "caption class dedent emphasize-lines force lineno-star
 const LITERAL_INCLUDE: &str = "append caption class dedent diff emphasize-lines encoding end-at end-before force \
     language lineno-match lineno-start linenos lines prepend pyobject start-after start-at tab-width";
 const DOCTEST: &str = "hide no-trim-doctest-flags options pyversion skipif trim-doctest-flags";
-const IMAGE: &str = "align alt class height loading scale target width";
+pub const IMAGE: &str = "align alt class height loading scale target width";
 const FIGURE: &str = "align alt class figclass figname figwidth height loading scale target width";
 const CSV_TABLE: &str =
     "align class delim encoding escape file header header-rows keepspace quote stub-columns url width widths";
@@ -96,17 +109,19 @@ static ROWS: &[Row] = &[
     // Admonitions
     row("note tip hint important attention warning caution danger error seealso", Body, ADMONITION, admonition::named),
     row("todo", Body, ADMONITION, admonition::todo),
+    row("todolist", Nothing, "", admonition::todo_list),
     row("admonition", Argument, ADMONITION, admonition::titled),
     row("versionadded versionchanged versionremoved deprecated", Argument, "", admonition::version_note),
     row("version-added version-changed version-removed version-deprecated", Argument, "", admonition::version_note),
     // Code
     row("code-block code sourcecode", Argument, CODE_BLOCK, code::block),
-    row("literalinclude", Argument, LITERAL_INCLUDE, code::literal_include),
+    row("literalinclude", ArgumentAlone, LITERAL_INCLUDE, code::literal_include),
     row("doctest testcode testoutput", Argument, DOCTEST, code::doctest),
     row("parsed-literal line-block", Body, "class", code::parsed_literal),
-    row("highlight", Argument, "force linenothreshold", code::set_language),
+    row("highlight", ArgumentAlone, "force linenothreshold", code::set_language),
+    row("productionlist", Argument, "", grammar::production_list),
     // Figures and tables
-    row("image", Argument, IMAGE, figure::image),
+    row("image", ArgumentAlone, IMAGE, figure::image),
     row("figure", Argument, FIGURE, figure::figure),
     row("figure-md", Argument, "align class width", figure::markdown_figure),
     row("table", Argument, "align class width widths", table::captioned),
@@ -114,10 +129,12 @@ static ROWS: &[Row] = &[
     row("csv-table", Argument, CSV_TABLE, table::from_csv),
     // What a page and a site are put together from
     row("toctree", Body, TOCTREE, toctree::toctree),
-    row("tableofcontents", Body, "", |_, _| vec![Block::ExternalToctrees]),
-    row("contents", Argument, "backlinks class depth local", toctree::contents),
-    row("include", Argument, INCLUDE, include::include),
+    row("tableofcontents", Nothing, "", |_, _| vec![Block::ExternalToctrees]),
+    row("contents", ArgumentAlone, "backlinks class depth local", toctree::contents),
+    row("include", ArgumentAlone, INCLUDE, include::include),
     row("only", Argument, "", only::only),
+    row("ifconfig", Argument, "", ifconfig::ifconfig),
+    row("sectnum section-numbering", Nothing, "depth prefix start suffix", toctree::number_sections),
     row("eval-rst eval_rst", Verbatim, "", |parser, directive| rst::embedded(parser, &directive.body)),
     // Things that others refer to
     row("glossary", Body, "sorted", object::glossary),
@@ -148,7 +165,8 @@ static ROWS: &[Row] = &[
     row("aside", Argument, "align class class-body class-title margin width", structure::aside),
     row("centered", Argument, "", structure::centered),
     row("epigraph highlights pull-quote", Body, "", structure::quotation),
-    row("container rst-class cssclass", Argument, "class", structure::container),
+    row("container", Argument, "class", structure::container),
+    row("rst-class cssclass", Argument, "", structure::classes),
     row("div", Argument, "class style", structure::container),
     row("compound acks card-header card-footer", Body, "class", structure::group),
     row("hlist", Body, "columns", structure::group),
@@ -157,12 +175,12 @@ static ROWS: &[Row] = &[
     row("math", Body, "class label no-wrap nowrap", structure::math),
     row_with_any_options("meta", Body, structure::meta),
     row("index", Verbatim, "", structure::index),
-    row("target-notes", Body, "class", rst::target_notes),
-    row("role", Argument, "class format language", role::define),
-    row("default-role", Argument, "", role::set_default),
+    row("target-notes", Nothing, "class", rst::target_notes),
+    row("role", ArgumentAlone, "class format language", role::define),
+    row("default-role", ArgumentAlone, "", role::set_default),
     // These have nothing to show in Sphinx's HTML either.
     row("testsetup testcleanup", Argument, "skipif", |_, _| Vec::new()),
-    row("tabularcolumns sectionauthor codeauthor moduleauthor title", Argument, "", |_, _| Vec::new()),
+    row("tabularcolumns sectionauthor codeauthor moduleauthor title", ArgumentAlone, "", |_, _| Vec::new()),
     // sphinx-design, sphinx-tabs and sphinx-inline-tabs
     row("grid", Argument, GRID, design::grid),
     row("grid-item", Body, GRID_ITEM, design::grid_item),
@@ -176,7 +194,7 @@ static ROWS: &[Row] = &[
     row("tab-item tab group-tab", Argument, TAB, design::tab),
     row("tab-set-code", Body, "class class-item class-set no-sync orientation sync-group", design::code_tabs),
     row("button-link button-ref", Argument, BUTTON, design::button),
-    row("article-info", Body, ARTICLE_INFO, design::article_info),
+    row("article-info", Nothing, ARTICLE_INFO, design::article_info),
 ];
 
 static BY_NAME: LazyLock<FxHashMap<&str, Row>> =

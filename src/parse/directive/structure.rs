@@ -1,9 +1,15 @@
 //! The small directives that shape a page or carry something through unchanged.
 
 use super::{Directive, Parser};
+use crate::config::Syntax;
+use crate::diagnostic::Code;
 use crate::document::{Block, Equation, Formula, PanelKind, Style, Target, TargetKind};
 use crate::parse::raw_html;
 use crate::source::{Excerpt, Span};
+
+/// Besides HTML, the formats for which Sphinx and its extensions take raw markup.
+const SPHINX_FORMATS: [&str; 10] =
+    ["latex", "pdf", "manpage", "texinfo", "text", "xml", "odt", "epub", "markdown", "rst"];
 
 pub fn rubric(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let title = parser.inlines(&directive.argument);
@@ -45,10 +51,22 @@ pub fn container(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     vec![directive.panel(PanelKind::Group, &directive.argument, Vec::new(), parser.blocks(&directive.body))]
 }
 
+/// Without a body, they go to the next block.
+pub fn classes(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    if directive.body.is_empty() && parser.scope.syntax == Syntax::Rst {
+        parser.state.next_classes = directive.argument.to_string();
+    }
+    container(parser, directive)
+}
+
 pub fn raw(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    if !directive.argument.split_whitespace().any(|format| format.eq_ignore_ascii_case("html")) {
+    let formats = directive.argument.to_lowercase();
+    if !formats.split_whitespace().any(|format| format == "html") {
+        report_raw_for_other_formats(parser, directive, &formats);
         return Vec::new();
     }
+    directive.options.refuse("url", parser, "save the markup in the project, and name it with `file`");
+    directive.check_one_source(parser, directive.options.has("file"));
     let markup = match directive.options.get("file") {
         Some(name) => {
             let file = parser
@@ -59,6 +77,22 @@ pub fn raw(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         None => Some(directive.body.clone()),
     };
     markup.map(|markup| Block::Html(Box::new(raw_html::read(parser, &markup)))).into_iter().collect()
+}
+
+fn report_raw_for_other_formats(parser: &mut Parser, directive: &Directive, formats: &str) {
+    let mut formats = formats.split_whitespace();
+    if !formats.clone().any(|format| SPHINX_FORMATS.contains(&format)) {
+        return directive.complain(parser, "names no format, so it is left out", "write `html` after its name");
+    }
+    let is_for_edition = formats.any(|format| match format {
+        "latex" | "pdf" => parser.has_tag("pdf"),
+        "manpage" => parser.has_tag("man"),
+        _ => false,
+    });
+    if is_for_edition {
+        let help = "only raw HTML is read; write it as ordinary markup, in an `only` block if need be";
+        parser.report(Code::UnsupportedContent, directive.span.clone(), "this raw markup is left out", help);
+    }
 }
 
 pub fn math(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -85,7 +119,18 @@ pub(in crate::parse) fn equation(parser: &mut Parser, tex: &str, label: Option<&
 }
 
 pub fn meta(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let (in_body, _) = super::Options::from_fields(&directive.body);
+    // Blank lines may stand between the fields.
+    let lines = directive.body.lines().filter(|line| !line.trim().is_empty());
+    let (in_body, rest) = super::Options::from_fields(&directive.body.join(lines));
+    if !rest.is_empty() {
+        let message = "`meta` holds only fields, so this is left out";
+        parser.report(
+            Code::InvalidSyntax,
+            rest.full_span(),
+            message,
+            "write `:name: content`, and indent its further lines",
+        );
+    }
     let pairs = directive.options.iter().chain(in_body.iter());
     parser.document.html_meta.extend(pairs.map(|(name, content)| (name.to_owned(), content.replace('\n', " "))));
     Vec::new()

@@ -1,14 +1,14 @@
 //! Tables with a caption, or written as lists or CSV.
 
 use super::{Directive, Parser, figure};
-use crate::diagnostic::counted;
+use crate::diagnostic::{Code, counted};
 use crate::document::{Block, Cell, FigureKind, Table};
-use crate::source::Excerpt;
+use crate::source::{Excerpt, Span};
 
 pub fn captioned(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let mut body = parser.blocks(&directive.body);
     if let Some(Block::Table(table)) = body.first_mut() {
-        table.widths = widths(directive);
+        table.widths = widths(parser, directive, &table.rows);
     }
     with_caption(parser, directive, body)
 }
@@ -55,6 +55,9 @@ pub fn from_list(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 
 pub fn from_csv(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let options = &directive.options;
+    options.refuse("url", parser, "save the data in the project, and name it with `file`");
+    options.refuse("escape", parser, "write a quote within a quoted cell as two quotes");
+    directive.check_one_source(parser, options.has("file"));
     let data = match options.get("file") {
         Some(name) => match parser.read_file(name, &name.full_span()) {
             Some((source, _)) if parser.charge(source.text.len(), &name.full_span()) => Excerpt::whole(&source),
@@ -62,20 +65,20 @@ pub fn from_csv(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         },
         None => directive.body.clone(),
     };
-    let delimiter = match options.text("delim") {
-        Some("tab") => b'\t',
-        Some("space") => b' ',
-        Some(code)
-            if let Some(Ok(byte @ ..128)) = code.strip_prefix("U+").map(|digits| u8::from_str_radix(digits, 16)) =>
-        {
-            byte
-        }
-        other => other.and_then(|delimiter| delimiter.bytes().next()).filter(u8::is_ascii).unwrap_or(b','),
-    };
-    let quote = options.text("quote").and_then(|quote| quote.bytes().next()).filter(u8::is_ascii).unwrap_or(b'"');
+    let expected = "one ASCII character, `tab` or `space`";
+    let delimiter = options.read_value("delim", parser, expected, ascii_character).unwrap_or(b',');
+    let quote = options.read_value("quote", parser, expected, ascii_character).unwrap_or(b'"');
+    if !options.has("delim") {
+        check_delimiter(parser, directive, &data);
+    }
     let mut read = |text: &Excerpt, delimiter| -> Vec<Vec<Cell>> {
+        let (rows, open_quote) = records(text, delimiter, quote);
+        if let Some(span) = open_quote {
+            let help = "close it, and write a quote within a quoted cell as two quotes";
+            parser.report(Code::InvalidSyntax, span, "this quote is never closed", help);
+        }
         let cells = |row: Vec<Excerpt>| row.iter().map(|cell| Cell::new(parser.blocks(cell))).collect();
-        records(text, delimiter, quote).into_iter().map(cells).collect()
+        rows.into_iter().map(cells).collect()
     };
     let header = options
         .get("header")
@@ -85,12 +88,45 @@ pub fn from_csv(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     table(parser, directive, rows, header_rows)
 }
 
+/// As docutils takes it: the character itself, its name, or its code such as `U+003B`.
+fn ascii_character(written: &str) -> Option<u8> {
+    let code = ["U+", "0x"].into_iter().find_map(|prefix| written.strip_prefix(prefix));
+    let byte = match (written, code) {
+        ("tab", _) => b'\t',
+        ("space", _) => b' ',
+        (_, Some(digits)) => u8::from_str_radix(digits, 16).ok()?,
+        _ if written.len() == 1 => written.as_bytes()[0],
+        _ => return None,
+    };
+    byte.is_ascii().then_some(byte)
+}
+
+/// Spreadsheets in many countries save their cells between semicolons.
+fn check_delimiter(parser: &mut Parser, directive: &Directive, data: &str) {
+    let mut lines = data.lines().filter(|line| !line.trim().is_empty());
+    let Some(first) = lines.next() else { return };
+    for (delimiter, name) in [(';', ";"), ('\t', "tab")] {
+        let is_in_every_line = first.trim().contains(delimiter) && lines.clone().all(|line| line.contains(delimiter));
+        if is_in_every_line && !first.contains(',') && !first.trim_end().ends_with(delimiter) {
+            let message = format!("is cut at commas, but its cells seem to be separated by `{name}`");
+            return directive.complain(
+                parser,
+                &message,
+                &format!("add `:delim: {name}`, or `:delim: ,` to keep it so"),
+            );
+        }
+    }
+}
+
+/// Also returns where a quote stands that nothing closes.
+///
 /// Read here rather than by a CSV library, since docutils allows spaces before a quote and each
 /// cell must keep its position.
-fn records(text: &Excerpt, delimiter: u8, quote: u8) -> Vec<Vec<Excerpt>> {
+fn records(text: &Excerpt, delimiter: u8, quote: u8) -> (Vec<Vec<Excerpt>>, Option<Span>) {
     let (delimiter, quote) = (delimiter as char, quote as char);
     let (mut rows, mut row) = (Vec::new(), Vec::new());
     let mut rest = text.trim_start();
+    let mut open_quote = None;
     while !rest.is_empty() {
         rest = rest.trim_start_matches(' ');
         let mut cell = text.empty_at(text.range_of(rest).start);
@@ -99,6 +135,9 @@ fn records(text: &Excerpt, delimiter: u8, quote: u8) -> Vec<Vec<Excerpt>> {
             let range = text.range_of(piece);
             cell.push(text, range.start..range.end + usize::from(after.starts_with(quote)));
             rest = after;
+        }
+        if rest.starts_with(quote) && open_quote.is_none() {
+            open_quote = Some(text.span_of(&rest[..1]));
         }
         let (bare, after) = rest.split_at(rest.find([delimiter, '\n']).unwrap_or(rest.len()));
         cell.push(text, text.range_of(bare));
@@ -109,28 +148,33 @@ fn records(text: &Excerpt, delimiter: u8, quote: u8) -> Vec<Vec<Excerpt>> {
         });
     }
     rows.extend((!row.is_empty()).then_some(row));
-    rows
+    (rows, open_quote)
 }
 
 fn table(parser: &mut Parser, directive: &Directive, rows: Vec<Vec<Cell>>, own_header_rows: usize) -> Vec<Block> {
     let mut count = |key| directive.options.number::<u16>(key, parser).map_or(0, usize::from);
-    let table = Table {
-        rows,
-        header_rows: own_header_rows + count("header-rows"),
-        header_columns: count("stub-columns"),
-        widths: widths(directive),
-        ..Table::default()
-    };
+    let (header_rows, header_columns) = (own_header_rows + count("header-rows"), count("stub-columns"));
+    let widths = widths(parser, directive, &rows);
+    let table = Table { rows, header_rows, header_columns, widths, ..Table::default() };
     with_caption(parser, directive, vec![Block::Table(Box::new(table))])
 }
 
-fn widths(directive: &Directive) -> Vec<u32> {
-    let listed = directive.options.text("widths").unwrap_or_default().split([',', ' ']);
-    listed.filter_map(|width| width.parse::<u16>().ok()).filter(|&width| width > 0).map(u32::from).collect()
+fn widths(parser: &mut Parser, directive: &Directive, rows: &[Vec<Cell>]) -> Vec<u32> {
+    let columns = rows.iter().map(|row| row.iter().map(|cell| cell.columns).sum()).max().unwrap_or(0);
+    let read = |listed: &str| {
+        if matches!(listed, "auto" | "grid") {
+            return Some(Vec::new());
+        }
+        let numbers = listed.split([',', ' ', '\n']).filter(|width| !width.is_empty());
+        let widths: Vec<u32> = numbers.map(|width| width.parse::<u16>().ok().map(u32::from)).collect::<Option<_>>()?;
+        (widths.len() == columns && !widths.contains(&0)).then_some(widths)
+    };
+    let expected = format!("`auto`, or a whole number for each of the table's {}", counted(columns, "column"));
+    directive.options.read_value("widths", parser, &expected, read).unwrap_or_default()
 }
 
 fn with_caption(parser: &mut Parser, directive: &Directive, body: Vec<Block>) -> Vec<Block> {
     let caption = parser.inlines(&directive.argument);
-    let classes = directive.options.classes(&figure::alignment(directive), &["class"]);
+    let classes = directive.options.classes(&figure::alignment(parser, directive), &["class"]);
     vec![figure::captioned(parser, FigureKind::Table, classes, caption, body, Vec::new())]
 }

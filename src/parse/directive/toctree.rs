@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Directive, Parser};
-use crate::document::{Block, Contents, Entry, Inline, PanelKind, Target, TargetKind, Toctree, ToctreeOptions, is_url};
+use crate::document::{
+    Block, Contents, Entry, Inline, PanelKind, SectionNumbering, Target, TargetKind, Toctree, ToctreeOptions, is_url,
+};
 use crate::parse::text::split_title;
 
 pub fn toctree(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -19,7 +21,10 @@ pub fn toctree(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
             span: directive.body.span_of(target),
         }
     });
-    let numbered = given.text("numbered").and_then(|depth| depth.parse().ok());
+    let numbered = match given.text("numbered") {
+        Some("true" | "false") => None,
+        _ => given.number("numbered", parser),
+    };
     let options = ToctreeOptions {
         caption: given.text("caption").map(String::from),
         max_depth: given.number::<isize>("maxdepth", parser).filter(|&depth| depth > 0).map(isize::unsigned_abs),
@@ -48,4 +53,15 @@ pub fn contents(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let list =
         directive.panel(PanelKind::Aside, "contents", title, vec![Block::Contents(Contents { depth, is_local })]);
     vec![Block::Target(Box::new(Target { kind: TargetKind::Local, ..label })), list]
+}
+
+pub fn number_sections(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    let options = &directive.options;
+    parser.document.section_numbering = Some(SectionNumbering {
+        depth: options.number("depth", parser).unwrap_or(usize::MAX),
+        start: options.number::<u32>("start", parser).map_or(1, |start| start as usize),
+        prefix: options.text("prefix").unwrap_or_default().to_owned(),
+        suffix: options.text("suffix").unwrap_or_default().to_owned(),
+    });
+    Vec::new()
 }

@@ -1,5 +1,9 @@
 //! MyST's attribute lists: `{.class #id key=value key="two words"}`.
 
+use crate::diagnostic::Code;
+use crate::parse::Parser;
+use crate::source::Span;
+
 /// Longer than any real list; keeps a line of unclosed braces linear.
 const MAX_LENGTH: usize = 500;
 
@@ -13,6 +17,14 @@ pub struct Attributes<'a> {
 impl<'a> Attributes<'a> {
     pub fn get(&self, keys: &[&str]) -> Option<&'a str> {
         self.pairs.iter().find(|(key, _)| keys.contains(key)).map(|(_, value)| *value)
+    }
+
+    /// Reports the keys that are not among `known`.
+    pub fn check(&self, parser: &mut Parser, known: &[&str], span: &Span) {
+        for (key, _) in self.pairs.iter().filter(|(key, _)| !known.contains(key)) {
+            let help = "remove it, or use a directive that has such an option";
+            parser.report(Code::UnknownOption, span.clone(), format!("the attribute `{key}` has no effect here"), help);
+        }
     }
 }
 
@@ -39,6 +51,7 @@ pub fn parse(list: &str) -> Option<Attributes<'_>> {
             }
             match key {
                 "class" => attributes.classes.push(value),
+                "id" => attributes.id = Some(value),
                 _ => attributes.pairs.push((key, value)),
             }
         }

@@ -19,11 +19,7 @@ impl Reader<'_, '_> {
         let tail = text.get(body_end.unwrap_or(text.range_of(opening).end)..range.end).unwrap_or_default();
         self.check_closed(opening, marker, &body, tail.contains(marker));
 
-        let named = written_info.strip_prefix('{').and_then(|rest| rest.split_once('}'));
-        let named = named.filter(|(name, _)| name.starts_with(char::is_alphabetic) && !name.contains([' ', ',', '=']));
-        if let Some((name, argument)) =
-            named.or((written_info == "eval_rst").then(|| written_info.split_at(written_info.len())))
-        {
+        if let Some((name, argument)) = self.directive_named(written_info, marker) {
             let directive = split_directive(text.part(name), text.part(argument.trim()), &body);
             return directive::run(self.parser, directive);
         }
@@ -32,9 +28,23 @@ impl Reader<'_, '_> {
         }
         match info.split([' ', '\t', ',', '{']).next().unwrap_or_default() {
             "math" => directive::equation(self.parser, &body, None, text.span_of(opening)),
-            "" => vec![Block::code(&*body, &self.parser.state.highlight_language)],
-            language => vec![Block::code(&*body, language)],
+            "" => vec![directive::fenced_code(self.parser, body.to_string(), None)],
+            language => {
+                directive::check_language(self.parser, language, text.span_of(written_info));
+                vec![directive::fenced_code(self.parser, body.to_string(), Some(language))]
+            }
         }
+    }
+
+    /// The name and the argument, if what follows a fence's `marker` makes it a directive.
+    fn directive_named<'i>(&self, info: &'i str, marker: &str) -> Option<(&'i str, &'i str)> {
+        if let Some((name, argument)) = info.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
+            let is_name = name.starts_with(char::is_alphabetic) && !name.contains([' ', ',', '=']);
+            return is_name.then_some((name, argument));
+        }
+        let (language, argument) = info.split_at(info.find(char::is_whitespace).unwrap_or(info.len()));
+        let is_listed = self.parser.config.settings.syntax.fence_directives.iter().any(|name| name == language);
+        (info == "eval_rst" || (is_listed && !marker.starts_with(':'))).then_some((language, argument))
     }
 
     /// A forgotten closing fence shows as a block that runs to the end, or that holds the opening

@@ -120,7 +120,10 @@ impl Reader<'_, '_> {
                         self.role_texts.push(plain_text(&shown));
                         return run.content.extend(shown);
                     }
-                    None => self.with_attributes(Inline::Code(code.into_string()), range.end),
+                    None => {
+                        self.check_rst_role(range.clone());
+                        self.with_attributes(Inline::Code(code.into_string()), range.end)
+                    }
                 }
             }
             Event::InlineHtml(markup) => {
@@ -210,12 +213,19 @@ impl Reader<'_, '_> {
 
     /// The `^label` at `offset`. pulldown-cmark knows only the notes of the text that it is given.
     fn footnote_defined_elsewhere(&mut self, offset: usize) -> Option<String> {
-        let near = &self.text[offset..self.text.floor_char_boundary(offset + MAX_NAME_LENGTH)];
+        let text = self.text;
+        let near = &text[offset..text.floor_char_boundary(offset + MAX_NAME_LENGTH)];
         let (written, _) = near.strip_prefix('[').filter(|open| open.starts_with('^'))?.split_once(']')?;
-        let (label, known) = (normalize_name(written), &mut self.parser.definitions);
-        let is_defined = known.footnotes.contains(&label) && !self.text[..offset].ends_with('\\');
-        known.missed.extend((!is_defined).then_some(label));
-        is_defined.then(|| written.to_owned())
+        if self.text[..offset].ends_with('\\') {
+            return None;
+        }
+        let label = normalize_name(written);
+        if self.parser.definitions.footnotes.contains(&label) {
+            return Some(written.to_owned());
+        }
+        self.parser.definitions.missed.insert(label);
+        self.check_undefined_footnote(written, offset..offset + written.len() + 2);
+        None
     }
 
     /// The name in a `{name}` that ends at `offset`. The source is asked, since events hide escapes.
@@ -239,6 +249,14 @@ impl Reader<'_, '_> {
             return inline;
         };
         self.consumed = offset + length;
+        let known: &[&str] = match inline {
+            Inline::Image(_) => &["w", "width", "h", "height", "a", "align"],
+            // These choose colours, or how a link opens, and change nothing that is said.
+            Inline::Code(_) => &["l", "lexer", "language"],
+            Inline::Link(_) => &["target", "rel"],
+            _ => &[],
+        };
+        attributes.check(self.parser, known, &text.span(offset..offset + length));
         let mut classes = attributes.classes.join(" ");
         if let Inline::Image(image) = &mut inline {
             image.width = attributes.get(&["w", "width"]).and_then(directive::css_length);

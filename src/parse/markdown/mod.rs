@@ -6,8 +6,10 @@
 mod attributes;
 mod fence;
 mod footnotes;
+mod html_admonition;
 mod inline;
 mod mask;
+mod slips;
 mod substitution;
 
 use std::iter::Peekable;
@@ -16,7 +18,7 @@ use std::vec;
 
 pub use footnotes::Footnotes;
 use mask::{Disguised, Mask};
-use pulldown_cmark::{BlockQuoteKind, BrokenLink, CodeBlockKind, CowStr, Event, Options, Tag};
+use pulldown_cmark::{BlockQuoteKind, BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Tag};
 
 use super::{Parser, directive, raw_html};
 use crate::config::Extension;
@@ -69,6 +71,7 @@ impl<'r, 'p> Reader<'r, 'p> {
         options.set(Options::ENABLE_DEFINITION_LIST, parser.has(Extension::Deflist));
         let may_expand = parser.expanded_bytes <= super::limits::MAX_EXPANDED_BYTES;
         let known = &mut parser.definitions;
+        let mut undefined = Vec::new();
         let defined_elsewhere = |link: BrokenLink| {
             let label = normalize_name(&link.reference);
             let found = known
@@ -76,10 +79,14 @@ impl<'r, 'p> Reader<'r, 'p> {
                 .get(&label)
                 .filter(|_| may_expand)
                 .map(|(address, tooltip)| (address.clone().into(), tooltip.clone().into()));
+            if !known.links.contains_key(&label) && matches!(link.link_type, LinkType::Reference | LinkType::Collapsed)
+            {
+                undefined.push((link.reference.to_string(), link.span));
+            }
             known.missed.extend(found.is_none().then_some(label));
             found
         };
-        let mut events =
+        let events =
             pulldown_cmark::Parser::new_with_broken_link_callback(&mask.text, options, Some(defined_elsewhere))
                 .into_offset_iter();
         let definitions = events.reference_definitions().iter();
@@ -88,11 +95,11 @@ impl<'r, 'p> Reader<'r, 'p> {
                 (normalize_name(label), (link.dest.to_string(), link.title.as_deref().unwrap_or_default().to_owned()))
             })
             .collect();
-        let events: Vec<_> = events.by_ref().collect();
+        let events: Vec<_> = events.collect();
         for (label, link) in links {
             parser.definitions.links.entry(label).or_insert(link);
         }
-        Self {
+        let mut reader = Self {
             parser,
             text,
             mask,
@@ -100,7 +107,11 @@ impl<'r, 'p> Reader<'r, 'p> {
             consumed: 0,
             is_in_link: false,
             role_texts: Vec::new(),
+        };
+        for (label, range) in undefined {
+            reader.check_undefined_link(&label, range);
         }
+        reader
     }
 
     /// Reads to the end of the enclosing element.
@@ -163,6 +174,7 @@ impl<'r, 'p> Reader<'r, 'p> {
     fn block(&mut self, tag: Tag, range: Range<usize>, blocks: &mut Vec<Block>) {
         match tag {
             Tag::Paragraph => {
+                self.check_paragraph(range);
                 self.paragraph(Block::Paragraph, blocks);
                 self.events.next();
             }
@@ -177,6 +189,11 @@ impl<'r, 'p> Reader<'r, 'p> {
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => blocks.extend(self.fence(&info, range)),
             Tag::HtmlBlock => {
                 let (markup, _) = self.verbatim(range.start);
+                if self.parser.has(Extension::HtmlAdmonition)
+                    && let Some(admonitions) = html_admonition::read(self.parser, &markup)
+                {
+                    return blocks.extend(admonitions);
+                }
                 blocks.push(Block::Html(Box::new(raw_html::read(self.parser, &markup))));
             }
             Tag::List(start) => self.list(start, blocks),
@@ -226,6 +243,7 @@ impl<'r, 'p> Reader<'r, 'p> {
             }
             Disguised::Attributes(list) => {
                 let attributes = attributes::parse(&text[list.clone()]).unwrap_or_default();
+                attributes.check(self.parser, &[], &span);
                 blocks.extend(attributes.id.map(|id| Block::Target(Box::new(self.parser.label(id, span)))));
                 return attributes.classes.join(" ");
             }
@@ -278,11 +296,13 @@ impl<'r, 'p> Reader<'r, 'p> {
 
     fn table(&mut self, alignments: &[pulldown_cmark::Alignment]) -> Block {
         let mut rows = Vec::new();
-        while let Some((Event::Start(_), _)) = self.events.next() {
+        while let Some((Event::Start(_), mut rest)) = self.events.next() {
             let mut row = Vec::with_capacity(alignments.len());
-            while let Some((Event::Start(_), _)) = self.events.next() {
+            while let Some((Event::Start(_), cell)) = self.events.next() {
                 row.push(Cell::new(vec![Block::Plain(self.enclosed_inlines())]));
+                rest.start = rest.start.max(cell.end);
             }
+            self.check_row_end(rest);
             rows.push(row);
         }
         let alignments = alignments.iter().map(|alignment| match alignment {

@@ -1,8 +1,6 @@
 //! What starts with `..`: directives, targets, footnotes, substitution definitions and comments.
 
-use std::sync::Arc;
-
-use super::{Reader, unescape};
+use super::{Reader, substitution, unescape};
 use crate::document::{Block, Footnote, Inline, Reference, ReferenceKind, Target, TargetKind, normalize_name, tighten};
 use crate::parse::Parser;
 use crate::parse::directive::{self, Directive, Options};
@@ -38,11 +36,20 @@ impl Reader<'_, '_> {
         {
             self.footnote(label, &text.part(body.trim_start()));
         } else if let Some((name, definition)) = text.strip_prefix('|').and_then(|open| open.split_once('|')) {
-            if let Some(directive) = split_directive(&text.part(definition.trim_start())) {
-                self.parser.definitions.replacements.insert(normalize_name(name), Arc::new(directive));
+            match split_directive(&text.part(definition.trim_start())) {
+                Some(directive) => substitution::define(self.parser, name, directive),
+                None => {
+                    let message = format!("this defines no substitution `{name}`, and is not shown");
+                    self.complain(line, &message, &format!("write `.. |{name}| replace:: TEXT`"));
+                }
             }
         } else if let Some(directive) = split_directive(&text) {
             self.blocks.extend(directive::run(self.parser, directive));
+        } else if rest.starts_with('_') && rest[1..].starts_with(|c: char| c.is_alphanumeric() || c == '`') {
+            let help = "end its name with a colon, and put a space before an address";
+            self.complain(line, "this is a comment and no target", help);
+        } else {
+            directive::slips::check_rst_comment(self.parser, &text);
         }
         true
     }

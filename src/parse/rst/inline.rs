@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::explicit::{address_reference, is_footnote_label, redirect};
-use super::substitute;
+use super::substitution::{substitute, trims};
+use crate::diagnostic::Code;
 use crate::document::{Inline, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name};
 use crate::parse::text::{Bare, push_linkified};
 use crate::parse::{Parser, role};
@@ -83,7 +84,7 @@ impl<'s> Scanner<'s, '_> {
         let inside = open + mark.len();
         let first = text[inside..].chars().next().filter(|first| !first.is_whitespace())?;
         let before = text[..start].chars().next_back();
-        let is_quoted = ["''", "\"\"", "()", "[]", "{}", "<>"]
+        let is_quoted = ["''", "\"\"", "()", "[]", "{}", "<>", "“”", "‘’", "„“", "«»", "（）"]
             .iter()
             .any(|pair| pair.chars().next() == before && pair.ends_with(first));
         if !may_precede(before) || (is_quoted && start == open) || self.unclosed.contains(&mark) {
@@ -107,8 +108,24 @@ impl<'s> Scanner<'s, '_> {
                 .find(|suffix| after.strip_prefix(suffix).is_some_and(may_follow))?;
             Some((&text[inside..close], suffix, close + mark.len() + suffix.len()))
         });
-        self.unclosed.extend(closing.is_none().then_some(mark));
+        if closing.is_none() {
+            self.unclosed.push(mark);
+            self.report_unclosed(start..inside, mark);
+        }
         closing
+    }
+
+    fn report_unclosed(&mut self, opening: Range<usize>, mark: &str) {
+        let markup = match mark {
+            "*" => "emphasis",
+            "**" => "strong text",
+            "``" => "literal",
+            "|" => "substitution",
+            _ => "role or link",
+        };
+        let help = "close it after a word and before a space or punctuation, or put `\\` before the mark";
+        let message = format!("this {markup} is never closed, so its mark is shown");
+        self.parser.report(Code::InvalidSyntax, self.text.span(opening), message, help);
     }
 
     fn styled(&mut self, at: usize, mark: &'static str, style: Style) -> Option<usize> {
@@ -189,7 +206,10 @@ impl<'s> Scanner<'s, '_> {
         if !underscores.is_empty() {
             content = vec![self.named_link(name, underscores, content, at..end)];
         }
-        self.push(at..end, content)
+        let (trims_before, trims_after) = trims(self.parser, name);
+        let start = if trims_before { self.text[..at].trim_end().len().max(self.plain_start) } else { at };
+        let end = if trims_after { self.text.len() - self.text[end..].trim_start().len() } else { end };
+        self.push(start..end, content)
     }
 
     fn footnote_reference(&mut self, at: usize) -> Option<usize> {

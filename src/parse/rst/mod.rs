@@ -18,7 +18,8 @@ pub use inline::unescape;
 pub(super) use substitution::substitute;
 use unicode_width::UnicodeWidthStr;
 
-use super::directive::Options;
+use super::directive::slips::{report_directive_as_text, rst_directive_in};
+use super::directive::{self, Options};
 use super::text::indent;
 use super::{Parser, Scope};
 use crate::config::Syntax;
@@ -110,7 +111,9 @@ pub(super) fn blocks(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
     let mut reader =
         Reader { parser, text, lines: text.lines().map(str::trim_end).collect(), at: 0, blocks: Vec::new() };
     while reader.skip_blank_lines() {
+        let (classes, first) = (mem::take(&mut reader.parser.state.next_classes), reader.blocks.len());
         reader.block();
+        reader.give_classes(classes, first);
     }
     reader.blocks
 }
@@ -173,6 +176,22 @@ impl<'r> Reader<'r, '_> {
         ];
         if !constructs.into_iter().any(|read| read(self)) {
             self.paragraph();
+        }
+    }
+
+    /// Gives what `rst-class` has named to the blocks from `first` on.
+    fn give_classes(&mut self, classes: String, first: usize) {
+        if classes.is_empty() {
+            return;
+        }
+        match self.blocks[first..].last() {
+            None | Some(Block::Target(_)) => self.parser.state.next_classes = classes,
+            // A heading opens a section only if nothing is around it.
+            Some(Block::Heading(_)) => {}
+            Some(_) => {
+                let styled = self.blocks.split_off(first);
+                self.blocks.push(Block::group(classes, styled));
+            }
         }
     }
 
@@ -248,6 +267,13 @@ impl<'r> Reader<'r, '_> {
     /// A closing `::` makes the block after it literal.
     fn paragraph(&mut self) {
         let lines = self.take_while(|line| !line.is_empty() && !line.starts_with(' '));
+        for &line in &lines {
+            if let Some(name) = rst_directive_in(line) {
+                let help =
+                    if line.starts_with(".. ") { "put a blank line before it" } else { "put a space after `..`" };
+                report_directive_as_text(self.parser, name, self.text.span_of(line), help);
+            }
+        }
         let text = self.text.join(lines);
         let before_marker = text.strip_suffix("::").filter(|before| !before.ends_with('\\'));
         let shown = match before_marker {
@@ -278,7 +304,7 @@ impl<'r> Reader<'r, '_> {
                 );
             }
         };
-        self.blocks.push(Block::code(text, &self.parser.state.highlight_language));
+        self.blocks.push(directive::fenced_code(self.parser, text, None));
     }
 
     fn complain(&mut self, at: &str, message: &str, help: &str) {

@@ -1,7 +1,9 @@
 //! `|name|`, which stands for what `.. |name| directive::` defines.
 
+use std::sync::Arc;
+
 use crate::diagnostic::Code;
-use crate::document::{Inline, normalize_name};
+use crate::document::{Block, Inline, normalize_name};
 use crate::parse::Parser;
 use crate::parse::directive::{self, Directive};
 use crate::source::{Excerpt, Span};
@@ -31,13 +33,37 @@ const SIGNS: [(&str, &str); 21] = [
     ("check", "✓"),
 ];
 
-pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) -> Vec<Inline> {
+pub(super) fn define(parser: &mut Parser, name: &str, definition: Directive) {
+    directive::check_options(parser, &definition);
+    let definition = Arc::new(definition);
+    parser.definitions.lower_case_replacements.insert(normalize_name(name), definition.clone());
+    parser.definitions.replacements.insert(name.to_owned(), definition);
+}
+
+/// As in docutils, the case of a name matters only if a definition has that very case.
+fn find(parser: &mut Parser, name: &str) -> Option<Arc<Directive>> {
+    let definitions = &mut parser.definitions;
+    if let Some(definition) = definitions.replacements.get(name) {
+        return Some(definition.clone());
+    }
     let key = normalize_name(name);
-    if let Some(definition) = parser.definitions.replacements.get(&key).cloned() {
+    let definition = definitions.lower_case_replacements.get(&key).cloned();
+    definitions.missed.extend([name.to_owned(), key]);
+    definition
+}
+
+/// Whether the substitution takes the white space before it away, and that after it.
+pub(super) fn trims(parser: &mut Parser, name: &str) -> (bool, bool) {
+    let Some(definition) = find(parser, name) else { return (false, false) };
+    let has = |key| definition.options.has(key) || definition.options.has("trim");
+    (has("ltrim"), has("rtrim"))
+}
+
+pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) -> Vec<Inline> {
+    if let Some(definition) = find(parser, name) {
         let size = definition.argument.len() + definition.body.len();
         return parser.expand(format!("`|{name}|`"), size, &span, |parser| expand(parser, name, &definition));
     }
-    parser.definitions.missed.insert(key);
     if let Some(value) = parser.substitution(name) {
         return parser.expand(format!("`|{name}|`"), value.len(), &span, |parser| {
             parser.inlines(&Excerpt::detached(value, span.clone()))
@@ -63,12 +89,19 @@ fn expand(parser: &mut Parser, name: &str, definition: &Directive) -> Vec<Inline
         )],
         "image" => vec![directive::picture(parser, definition, name)],
         _ => {
-            let blocks = directive::run(parser, definition.clone());
-            let inlines = blocks.into_iter().filter_map(|block| match block {
-                crate::document::Block::Html(html) => Some(Inline::Html(html)),
-                _ => None,
-            });
-            inlines.collect()
+            let mut content = Vec::new();
+            for block in directive::run(parser, definition.clone()) {
+                match block {
+                    Block::Html(html) => content.push(Inline::Html(html)),
+                    Block::Paragraph(line) | Block::Plain(line) => content.extend(line),
+                    _ => {
+                        let message = format!("`{}` makes no text for a line, so `|{name}|` is empty", definition.name);
+                        let help = "use `replace`, `unicode`, `image` or `raw`";
+                        parser.report(Code::InvalidSyntax, definition.span.clone(), message, help);
+                    }
+                }
+            }
+            content
         }
     }
 }

@@ -7,6 +7,7 @@ use unicode_normalization::char::canonical_combining_class;
 use unicode_width::UnicodeWidthChar;
 
 use super::Reader;
+use crate::diagnostic::Code;
 use crate::document::{Block, Cell, Table};
 
 /// A line, with the offset at which each of its screen columns starts.
@@ -39,7 +40,7 @@ struct Frame {
 
 impl<'r> Reader<'r, '_> {
     pub(super) fn table(&mut self) -> bool {
-        let (first, start) = (self.line(0), self.at);
+        let (first, start, earlier_findings) = (self.line(0), self.at, self.parser.findings.len());
         let table =
             if first.starts_with("+-") && first.ends_with("-+") && first.bytes().all(|byte| b"+-".contains(&byte)) {
                 let lines = self.take_while(|line| line.starts_with(['+', '|']));
@@ -50,6 +51,9 @@ impl<'r> Reader<'r, '_> {
                 return false;
             };
         let block = table.map(|table| Block::Table(Box::new(table))).unwrap_or_else(|| {
+            // Its cells were cut in the wrong places.
+            let in_cells = self.parser.findings.split_off(earlier_findings);
+            self.parser.findings.extend(in_cells.into_iter().filter(|finding| finding.code == Code::LimitExceeded));
             self.complain(
                 first,
                 "the borders of this table do not line up",

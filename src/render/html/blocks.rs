@@ -124,7 +124,7 @@ impl<'s> Writer<'s> {
 
     fn section_number(&mut self, page: PageId, anchor: &str) {
         if let Some(number) = self.site.number(page, anchor) {
-            put!(self.out, "<span class=\"number\">{}. </span>", number.digits);
+            put!(self.out, "<span class=\"number\">{}. </span>", escape(&number.digits));
         }
     }
 
@@ -203,7 +203,7 @@ impl<'s> Writer<'s> {
         if !figure.caption.is_empty() || !figure.legend.is_empty() {
             self.out.push_str("<figcaption>");
             if let Some(number) = self.site.number(self.page, &figure.anchor) {
-                put!(self.out, "<span class=\"number\">{} </span>", number.label());
+                put!(self.out, "<span class=\"number\">{} </span>", escape(&number.label()));
             }
             self.inlines(&figure.caption);
             self.blocks_in("", &figure.legend, "</figcaption>");

@@ -48,7 +48,13 @@ fn of_page(site: &Site, id: PageId) -> u64 {
         Ok(Destination::Nowhere) | Err(_) => 0,
     };
     let links: Vec<_> = references(&page.document.blocks).into_iter().map(leads_to).collect();
-    let content = (&page.document.blocks, &page.document.fields, &page.document.html_meta, page.source.text.is_empty());
+    let content = (
+        &page.document.blocks,
+        &page.document.fields,
+        &page.document.html_meta,
+        &page.document.section_numbering,
+        page.source.text.is_empty(),
+    );
     hash((&page.name, file, content, listings, links, site.is_fragment(id), site.is_unindexed(id)))
 }
 

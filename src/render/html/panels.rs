@@ -47,6 +47,7 @@ impl<'s> Writer<'s> {
                 );
             }
             PanelKind::Tabs => self.tabs(panel),
+            PanelKind::TodoList => self.blocks(self.site.todo_list()),
         }
     }
 

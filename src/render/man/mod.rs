@@ -102,6 +102,7 @@ impl<'s> Manual<'s> {
         for &other in appended {
             site.try_on_page("rendering", other, || writer.page(other, &site[other].document.blocks, false));
         }
+        self.findings.extend(writer.findings.take());
         self.files.insert(path, self.text(&name, section, summary, &writer.roff.finish()));
     }
 

@@ -75,7 +75,8 @@ impl Roff {
         let indent = if is_indented { "    " } else { "" };
         let lines: String =
             text.trim_matches('\n').lines().map(|line| guarded(trim_end(&format!("{indent}{line}"))) + "\n").collect();
-        self.out += &format!(".EX\n{lines}.EE\n");
+        // groff's `.EE` turns hyphenation on again.
+        self.out += &format!(".EX\n{lines}.EE\n.nh\n");
     }
 
     /// Opens a paragraph that hangs from `mark`.

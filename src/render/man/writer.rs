@@ -1,11 +1,13 @@
 //! Blocks and text as roff.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::roff::{self, Roff};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Block, Definition, DefinitionKind, Inline, List, Panel, PanelKind, Style, Table, plain_text};
 use crate::render::print::{self, raw_html};
-use crate::site::{Destination, PageId, Site};
+use crate::site::{Destination, Listing, PageId, Site};
 use crate::source::Span;
 
 const INDENT: usize = 4;
@@ -14,6 +16,8 @@ pub struct Writer<'s> {
     pub roff: Roff,
     pub page: PageId,
     pub shows_toctrees: bool,
+    /// What the page cannot show.
+    pub findings: RefCell<Vec<Diagnostic>>,
     site: &'s Site,
 }
 
@@ -29,7 +33,7 @@ const PREFORMATTED: Face = Face { is_bold: false, is_italic: false, keeps_lines:
 
 impl<'s> Writer<'s> {
     pub fn new(site: &'s Site, page: PageId) -> Self {
-        Self { roff: Roff::default(), page, shows_toctrees: true, site }
+        Self { roff: Roff::default(), page, shows_toctrees: true, findings: RefCell::default(), site }
     }
 
     /// The title of the main page is left to the NAME section, and the headings under it move up.
@@ -87,9 +91,11 @@ impl<'s> Writer<'s> {
             }
             Block::Toctree(toctree) if self.shows_toctrees && !toctree.options.is_hidden => {
                 let listings = self.site.listings(self.page).iter().filter(|it| Arc::ptr_eq(&it.toctree, toctree));
-                for entry in listings.flat_map(|listing| self.site.contents(self.page, listing)).collect::<Vec<_>>() {
-                    self.item("\\(bu", 2, &[Block::Plain(vec![Inline::text(entry.title)])]);
-                }
+                listings.for_each(|listing| self.toctree(listing));
+            }
+            Block::ExternalToctrees if self.shows_toctrees => {
+                let own = self.site[self.page].outline.toctrees.len();
+                self.site.listings(self.page)[own..].iter().for_each(|listing| self.toctree(listing));
             }
             Block::Toctree(_)
             | Block::ExternalToctrees
@@ -97,6 +103,12 @@ impl<'s> Writer<'s> {
             | Block::Html(_)
             | Block::Target(_)
             | Block::Rule => {}
+        }
+    }
+
+    fn toctree(&mut self, listing: &Listing) {
+        for entry in self.site.contents(self.page, listing) {
+            self.item("\\(bu", 2, &[Block::Plain(vec![Inline::text(entry.title)])]);
         }
     }
 
@@ -147,6 +159,9 @@ impl<'s> Writer<'s> {
         if print::is_hidden(&panel.classes) {
             return;
         }
+        if matches!(panel.kind, PanelKind::TodoList) {
+            return self.blocks(self.site.todo_list());
+        }
         if panel.title.is_empty() || matches!(panel.kind, PanelKind::Rubric | PanelKind::Group) {
             self.paragraph(&panel.title, BOLD);
             return self.blocks(&panel.body);
@@ -193,7 +208,18 @@ impl<'s> Writer<'s> {
                 }
                 (_, content) => self.inlines(&content, face),
             },
-            Inline::Image(image) if image.alt.is_empty() || print::is_hidden(&image.classes) => String::new(),
+            Inline::Image(image) if print::is_hidden(&image.classes) => String::new(),
+            Inline::Image(image) if image.alt.trim().is_empty() => {
+                let message = "a man page cannot show this picture, and it has no alternative text";
+                let help = "give it one, or put it in an `only` block for `html`";
+                self.findings.borrow_mut().push(Diagnostic::new(
+                    Code::UnsupportedContent,
+                    image.reference.span.clone(),
+                    message,
+                    help,
+                ));
+                face.set("[image]")
+            }
             Inline::Image(image) => face.set(&format!("[{}]", image.alt)),
             Inline::Checkbox(is_checked) => face.set(if *is_checked { "[x] " } else { "[ ] " }),
             Inline::Break => "\n".into(),

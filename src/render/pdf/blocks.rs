@@ -122,6 +122,7 @@ impl Writer<'_> {
         let mut body = self.blocks(&panel.body);
         match &panel.kind {
             PanelKind::Admonition(tone) => format!("admonition({}, {title}, {body})", string(tone.name())),
+            PanelKind::TodoList => self.blocks(self.site.todo_list()),
             PanelKind::Rubric => format!("rubric({title})"),
             PanelKind::Card { link } => {
                 let destination = link.as_ref().and_then(|link| self.site.resolve(self.page, link).ok());

@@ -11,8 +11,9 @@ use crate::render::print;
 /// A longer word may break, so that it fits beside any indentation.
 pub const LONGEST_WORD: usize = 64;
 /// A wider table in a listing gets pages that are turned sideways, if it is long enough to be worth them.
-const MOST_UPRIGHT_COLUMNS: usize = 165;
-const FEWEST_TURNED_LINES: usize = 25;
+/// This many columns fit at 6 pt, the smallest size that the template uses.
+const MOST_UPRIGHT_COLUMNS: usize = 127;
+const FEWEST_TURNED_LINES: usize = 8;
 
 impl Writer<'_> {
     pub(super) fn listing(&self, code: &Code) -> String {

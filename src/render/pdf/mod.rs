@@ -8,6 +8,7 @@ mod code;
 mod images;
 mod inlines;
 mod math;
+mod probes;
 mod syntax;
 mod tables;
 
@@ -15,6 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+pub use probes::PROBE_FILE;
 use rustc_hash::FxHashSet;
 use syntax::{optional_string, string};
 
@@ -50,6 +52,7 @@ pub struct Book {
     source: String,
     /// By their names beside the source.
     images: BTreeMap<String, PathBuf>,
+    characters: probes::Characters,
     /// What the book cannot show.
     pub findings: Vec<Diagnostic>,
 }
@@ -96,6 +99,7 @@ impl Book {
         let mut source = format!("#import \"template.typ\": *\n#show: book.with({})\n", writer.title_page(date));
         let mut body = |page| site.try_on_page("rendering", page, || writer.page(page)).unwrap_or_default();
         let pages: Vec<_> = site.navigation.reading_order().map(|page| (page, body(page))).collect();
+        let characters = pages.iter().map(|(page, body)| (*page, probes::doubtful_characters(body))).collect();
         let mut follows_short = false;
         for (page, body) in pages {
             let node = site.navigation.node_of(page).map(|node| &site.navigation[node]);
@@ -109,7 +113,7 @@ impl Book {
             let top: String = wanted.filter(|place| !writer.placed.contains(place)).map(|it| writer.mark(it)).collect();
             source += &format!("#{{let top-marks = {{[];{top}}}\n{body}}}\n");
         }
-        Self { source, images: writer.images, findings: writer.findings }
+        Self { source, images: writer.images, characters, findings: writer.findings }
     }
 
     /// All that Typst needs, by path.
@@ -117,17 +121,6 @@ impl Book {
         let texts = [(MAIN_FILE, self.source.as_str()), ("template.typ", TEMPLATE)];
         let texts = texts.map(|(name, text)| (name.to_owned(), text.to_owned().into()));
         self.images.iter().map(|(name, file)| (name.clone(), Content::CopyOf(file.clone()))).chain(texts).collect()
-    }
-
-    /// The image at a place that Typst names, `FILE:LINE:COLUMN`: its own file, or the line that loads it.
-    pub fn image_at(&self, place: &str) -> Option<&PathBuf> {
-        let (file, position) = place.split_once(':')?;
-        if file != MAIN_FILE {
-            return self.images.get(&file.replace('\\', "/"));
-        }
-        let line: usize = position.split(':').next()?.parse().ok()?;
-        let call = self.source.lines().nth(line.checked_sub(1)?)?;
-        self.images.get(call.strip_prefix("image(\"")?.split('"').next()?)
     }
 }
 
@@ -202,8 +195,11 @@ impl Writer<'_> {
                 open_levels.push(heading.level);
                 continue;
             }
+            let is_turned = self.needs_landscape(block);
+            self.room = if is_turned { tables::TURNED_PAGE_COLUMNS } else { tables::PAGE_COLUMNS };
             out += &self.block(block);
-            if matches!(block, Block::Code(listing) if code::needs_landscape(listing)) {
+            self.room = tables::PAGE_COLUMNS;
+            if is_turned {
                 out.insert_str(introduction.take().unwrap_or(start), "landscape({");
                 out += "})\n";
             }
@@ -213,6 +209,15 @@ impl Writer<'_> {
             out += &self.external_listings(false);
         }
         out + &std::mem::take(&mut self.waiting)
+    }
+
+    fn needs_landscape(&self, block: &Block) -> bool {
+        match block {
+            Block::Code(listing) => code::needs_landscape(listing),
+            Block::Table(table) => self.is_too_wide(table),
+            Block::Figure(figure) => figure.body.iter().any(|block| self.needs_landscape(block)),
+            _ => false,
+        }
     }
 
     fn section(&mut self, heading: &Heading, level: usize, opens_page: bool) -> String {

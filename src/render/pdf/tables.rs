@@ -11,10 +11,13 @@ use crate::render::print::grid::{self, Placed};
 
 /// How many characters of code fit across the page, at a table's full size.
 pub const PAGE_COLUMNS: usize = 92;
+pub const TURNED_PAGE_COLUMNS: usize = 139;
 /// What the insets of a cell take, in characters.
 const PADDING: f32 = 2.5;
 /// A crowded table is set smaller, down to this share of the full size.
 const SMALLEST_SCALE: f32 = 0.72;
+/// A table of fewer columns stays upright, and its long words break.
+const FEWEST_TURNED_COLUMNS: usize = 7;
 /// Longer words break rather than shrink the table.
 const LONGEST_WORD: usize = 36;
 /// Prose in a narrower column is hard to read.
@@ -61,15 +64,8 @@ impl Writer<'_> {
 
     /// In characters, with the scale of the text at which they add up to `room`.
     fn widths(&self, table: &Table, cells: &[Placed], room: f32) -> (Vec<f32>, f32) {
-        let count = cells.iter().map(|cell| cell.x + cell.columns).max().unwrap_or(0);
-        let (mut least, mut most) = (vec![PADDING + 1.0; count], vec![PADDING + 1.0; count]);
-        for placed in cells {
-            let (word, line) = self.measure(&placed.cell.body);
-            for column in placed.x..placed.x + placed.columns {
-                least[column] = least[column].max(PADDING + (word / placed.columns) as f32);
-                most[column] = most[column].max(PADDING + (line / placed.columns) as f32).max(least[column]);
-            }
-        }
+        let (least, most) = self.limits_of_widths(cells);
+        let count = least.len();
         let comfortable: f32 =
             least.iter().zip(&most).map(|(least, most)| least.max(most.min(COMFORTABLE_COLUMNS))).sum();
         let scale = (room / comfortable).clamp(SMALLEST_SCALE, 1.0);
@@ -88,6 +84,26 @@ impl Writer<'_> {
         let widths: Vec<f32> = least.iter().zip(claims).map(|(least, claim)| least + claim * granted).collect();
         let total: f32 = widths.iter().sum();
         (widths.iter().map(|width| width * room / total).collect(), scale)
+    }
+
+    /// Whether its words would have to break on an upright page, even at the smallest size.
+    pub(super) fn is_too_wide(&self, table: &Table) -> bool {
+        let (least, _) = self.limits_of_widths(&grid::place(table));
+        least.len() >= FEWEST_TURNED_COLUMNS && least.iter().sum::<f32>() * SMALLEST_SCALE > PAGE_COLUMNS as f32
+    }
+
+    /// For each column, the width of its longest word, and that at which no line would wrap.
+    fn limits_of_widths(&self, cells: &[Placed]) -> (Vec<f32>, Vec<f32>) {
+        let count = cells.iter().map(|cell| cell.x + cell.columns).max().unwrap_or(0);
+        let (mut least, mut most) = (vec![PADDING + 1.0; count], vec![PADDING + 1.0; count]);
+        for placed in cells {
+            let (word, line) = self.measure(&placed.cell.body);
+            for column in placed.x..placed.x + placed.columns {
+                least[column] = least[column].max(PADDING + (word / placed.columns) as f32);
+                most[column] = most[column].max(PADDING + (line / placed.columns) as f32).max(least[column]);
+            }
+        }
+        (least, most)
     }
 
     /// The longest word and the longest paragraph.

@@ -112,3 +112,11 @@ fn any_page_is_clean_under_mandoc() {
         output_of(&project, "mandoc", &["-Tlint", "-Wwarning", &format!("docs/_build/man/{page}")]);
     }
 }
+
+#[test]
+fn hyphenation_stays_off_and_a_picture_without_words_is_reported() {
+    let page = "---\nman: 1\n---\n# kettle\n\n```\nboil\n```\n\n![](lid.svg) ![The lid](lid.svg)\n";
+    let project = Project::new(&[("docs/index.md", page), ("docs/lid.svg", "<svg/>")]);
+    project.run(&["--to", "man"]).expect(0, &["no alternative text", "index.md:10:1", "1 warning"]);
+    assert_holds(&project.read("docs/_build/man/man1/kettle.1"), &[".EE\n.nh\n", "[image] [The lid]"]);
+}

@@ -134,3 +134,38 @@ fn wide_output_turns_its_page_and_takes_its_heading_along() {
     assert_holds(&page, &["Sample"]);
     assert_eq!(page.lines().filter(|line| line.matches("cell").count() == 33).count(), 30);
 }
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn a_character_that_no_font_has_is_reported() {
+    // No font has this one, since Unicode has not assigned it.
+    let project = book("Łódź → Αθήνα ✅\n\nA box: \u{5ff}");
+    let outcome = project.run(&["--to", "pdf"]);
+    outcome.expect(0, &["no font has `\u{5ff}`,", ":5:8", "1 warning"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn every_damaged_image_is_reported() {
+    let project = book("![a](a.png) ![b](b.png) ![c](c.svg)");
+    for name in ["a.png", "b.png", "c.svg"] {
+        project.write(&format!("docs/{name}"), name);
+    }
+    project.run(&["--to", "pdf"]).expect(0, &["cannot show `a.png`", "cannot show `b.png`", "cannot show `c.svg`"]);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn a_table_of_many_columns_turns_its_page() {
+    let row = |cell: &str| format!("|{}\n", format!("{cell}|").repeat(12));
+    let project = book(&format!("## Sample\n\n{}{}{}", row("temperature"), row("-"), row("1")));
+    project.run(&["--to", "pdf"]).expect(0, &[]);
+    assert_holds(&output_of(&project, "pdfinfo", &["-f", "4", "-l", "4", PDF]), &["841.89 x 595.2"]);
+    assert_eq!(text_of(&project).matches("temperature").count(), 12);
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn raw_latex_is_reported() {
+    book("```{raw} latex\n\\newpage\n```").run(&["--to", "pdf"]).expect(0, &["this raw markup is left out"]);
+}

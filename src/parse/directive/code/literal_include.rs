@@ -5,7 +5,7 @@
 use memchr::memmem;
 use similar::TextDiff;
 
-use super::{Directive, Parser, line_ranges, listing};
+use super::{Directive, Parser, check_language, line_ranges, listing};
 use crate::diagnostic::Code;
 use crate::document::Block;
 use crate::parse::text::indent;
@@ -44,6 +44,9 @@ pub fn literal_include(parser: &mut Parser, directive: &Directive) -> Vec<Block>
         None => lines.extend(picked),
     }
     lines.extend(options.text("append"));
+    if let Some(language) = options.get("language") {
+        check_language(parser, language, language.full_span());
+    }
     let extension = path::file_name(name).rsplit('.').next();
     listing(parser, directive, lines, options.text("language").or(extension), first_number)
 }

@@ -9,17 +9,49 @@ pub use literal_include::literal_include;
 use super::{Directive, Parser, figure};
 use crate::diagnostic::Code;
 use crate::document::{self, Block, FigureKind};
+use crate::highlight;
 use crate::parse::text::indent;
-use crate::source::Excerpt;
+use crate::source::{Excerpt, Span};
 
 pub fn block(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let language = directive.argument.split_whitespace().next();
+    let mut words = directive.argument.lines().next().unwrap_or_default().split_whitespace();
+    let language = words.next();
+    if let Some(language) = language {
+        check_language(parser, language, directive.argument.span_of(language));
+    }
+    if let Some(surplus) = words.next() {
+        let message = format!("`{}` takes only a language here, so the rest of the line is left out", directive.name);
+        let help = "start the code on a line of its own, and write options such as `:caption:` under this line";
+        parser.report(Code::InvalidSyntax, directive.argument.span_of(surplus), message, help);
+    }
     // In reST, code that follows without a blank line reads as more of the argument.
     let hasty: Vec<&str> = directive.argument.lines().skip(1).collect();
     if !hasty.is_empty() {
         directive.complain(parser, "needs a blank line before its code", "add one, or Sphinx will drop the block");
     }
     listing(parser, directive, hasty.into_iter().chain(directive.body.lines()).collect(), language, 1)
+}
+
+/// A Markdown fence, or a literal block of reST.
+pub(in crate::parse) fn fenced(parser: &Parser, text: String, language: Option<&str>) -> Block {
+    let numbered_from = is_above_threshold(parser, text.lines().count()).then_some(1);
+    let language = language.unwrap_or(&parser.state.highlight_language).to_owned();
+    Block::Code(Box::new(document::Code { text, language, numbered_from, emphasized: Vec::new() }))
+}
+
+fn is_above_threshold(parser: &Parser, lines: usize) -> bool {
+    parser.state.line_number_threshold.is_some_and(|threshold| lines >= threshold)
+}
+
+pub(in crate::parse) fn check_language(parser: &mut Parser, language: &str, span: Span) {
+    if highlight::is_language(language) {
+        return;
+    }
+    let help = match highlight::nearest_language(language) {
+        Some(near) => format!("did you mean `{near}`? For code without colours, write `text`"),
+        None => "for code without colours, write `text`".to_owned(),
+    };
+    parser.report(Code::UnknownLanguage, span, format!("unknown language `{language}`"), help);
 }
 
 pub fn doctest(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -55,7 +87,9 @@ pub fn parsed_literal(parser: &mut Parser, directive: &Directive) -> Vec<Block> 
 }
 
 pub fn set_language(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    check_language(parser, &directive.argument, directive.argument.full_span());
     parser.state.highlight_language = directive.argument.to_string();
+    parser.state.line_number_threshold = directive.options.number("linenothreshold", parser);
     Vec::new()
 }
 
@@ -73,8 +107,16 @@ pub(super) fn listing(
     let text = lines.iter().map(|line| &line[dedent.min(indent(line))..]).collect::<Vec<_>>().join("\n");
     let start = ["lineno-start", "number-lines"].into_iter().find_map(|key| options.number::<u32>(key, parser));
     let is_numbered =
-        ["linenos", "lineno-start", "lineno-match", "number-lines"].into_iter().any(|key| options.has(key));
+        ["linenos", "lineno-start", "lineno-match", "number-lines"].into_iter().any(|key| options.has(key))
+            || is_above_threshold(parser, lines.len());
     let mut emphasized = line_ranges(parser, directive, "emphasize-lines");
+    if emphasized.iter().any(|range| *range.start() > lines.len()) {
+        directive.complain(
+            parser,
+            "has `emphasize-lines` past its last line",
+            "count from the first line that is shown",
+        );
+    }
     emphasized.sort_by_key(|lines| *lines.start());
     let code = Block::Code(Box::new(document::Code {
         text,
