@@ -8,6 +8,7 @@ mod edition;
 pub mod external;
 pub mod inventories;
 mod layer;
+pub mod markup;
 mod programs;
 mod python;
 pub mod release;
@@ -66,6 +67,7 @@ pub struct Config {
     pub project_root: PathBuf,
     pub tree: Tree,
     pub settings: Settings,
+    pub templates: markup::Templates,
     pub excluded: GlobSet,
     included: GlobSet,
     pub levels: Levels,
@@ -152,6 +154,7 @@ impl Config {
         config.find_version(&own, computed.iter().any(|setting| setting.key == "version"), &files)?;
         config.toc = config.read_toc(&files, own.has("toc"))?;
         config.prepare_inventories(&files)?;
+        config.load_templates(&files)?;
         config.dependencies.extend(files.dependencies());
         config.excluded = config.globs(&["exclude"], &config.settings.exclude)?;
         config.included = config.globs(&["include"], &config.settings.include)?;

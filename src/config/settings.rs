@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::external::ExternalSettings;
 use super::inventories::{InventorySettings, ProjectListSettings};
+use super::markup::MarkupTemplate;
 use super::programs::{ApiSettings, StepSettings};
 use super::release::{ManPage, PdfSettings};
 use crate::diagnostic::{Code, Level};
@@ -52,6 +53,8 @@ pub struct Settings {
     pub check_paths: Vec<PathLevels>,
     pub substitutions: BTreeMap<String, String>,
     pub extlinks: BTreeMap<String, LinkPattern>,
+    pub roles: BTreeMap<String, MarkupTemplate>,
+    pub directives: BTreeMap<String, MarkupTemplate>,
     pub url_schemes: BTreeMap<String, LinkPattern>,
     /// What `${project:name}` stands for in `_toc.yml.in`.
     pub projects: BTreeMap<String, String>,

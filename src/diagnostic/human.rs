@@ -32,6 +32,8 @@ fn render(finding: &Diagnostic, uses: usize) -> String {
     // Only what a program printed has lines of its own. Elsewhere a line end comes from a name.
     let (mut message, help) = match finding.code {
         Code::StepFailed | Code::Doxygen => (finding.message.clone(), finding.help.clone()),
+        // Its help shows lines of settings.
+        Code::UnknownDirective | Code::UnknownRole => (path::printable(&finding.message), finding.help.clone()),
         _ => (path::printable(&finding.message), path::printable(&finding.help)),
     };
     if uses > 1 {

@@ -16,6 +16,7 @@ mod other_project;
 mod raw_html;
 mod role;
 mod rst;
+mod template;
 mod text;
 pub mod toc;
 
@@ -155,6 +156,8 @@ struct Parser<'a> {
     rst: rst::State,
     /// The files and substitutions being expanded, outermost first.
     expanding: Vec<String>,
+    /// The templates whose output is being read, outermost first.
+    expansions: Vec<template::Expansion>,
     depth: usize,
     reread_bytes: usize,
     expanded_bytes: usize,
@@ -190,6 +193,7 @@ impl<'a> Parser<'a> {
             footnotes: markdown::Footnotes::default(),
             rst: rst::State::default(),
             expanding: Vec::new(),
+            expansions: Vec::new(),
             depth: 0,
             reread_bytes: 0,
             expanded_bytes: 0,

@@ -3,7 +3,7 @@
 use super::directive::Directive;
 use super::domain::roles::{self, RoleText};
 use super::text::split_title;
-use super::{Parser, other_project, raw_html};
+use super::{Parser, other_project, raw_html, template};
 use crate::config::{LinkPattern, Syntax};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind};
@@ -27,6 +27,9 @@ pub fn run_in_this_project(parser: &mut Parser, name: &str, content: &str, span:
     let titled: Vec<Inline> = title.clone().map(Inline::Text).into_iter().collect();
     let styled = |style| Inline::Styled(style, vec![Inline::text(&text)]);
     let role_text = RoleText { whole: &text, title: title.as_deref(), target: &target, span: &span };
+    if parser.config.settings.roles.contains_key(name) {
+        return template::role(parser, name, &role_text);
+    }
     let is_own = parser.state.custom_roles.contains_key(name) || parser.config.settings.extlinks.contains_key(name);
     if !is_own && let Some(inline) = roles::run(parser, name, &role_text) {
         return vec![inline];
@@ -125,7 +128,8 @@ pub fn run_in_this_project(parser: &mut Parser, name: &str, content: &str, span:
             )
         }
         _ => {
-            let help = "its text is shown as code; check the spelling, or define a link role under `[extlinks]`";
+            let help =
+                template::help_for_unknown("roles", name, parser.config.settings.roles.keys().map(String::as_str));
             parser.report(Code::UnknownRole, span, format!("unknown role `{name}`"), help);
             Inline::Code(text)
         }

@@ -17,6 +17,7 @@ mod listings;
 mod markdown;
 mod math;
 mod output;
+mod own_markup;
 mod panics;
 mod placing;
 mod preview;

@@ -23,11 +23,12 @@ pub(super) use figure::picture;
 pub use options::Options;
 pub(super) use structure::equation;
 
-use super::Parser;
-use crate::diagnostic::{Code, nearest};
+use super::{Parser, template};
+use crate::config::Syntax;
+use crate::diagnostic::Code;
 use crate::document::{Block, Inline, PanelKind};
 use crate::source::{Excerpt, Span};
-use registry::Opening;
+use registry::{Opening, Row};
 
 #[derive(Clone)]
 pub struct Directive {
@@ -44,6 +45,10 @@ pub struct Directive {
 const NOT_PROSE: [&str; 10] =
     ["mermaid", "graphviz", "digraph", "graph", "uml", "plantuml", "plot", "code-cell", "ipython", "autosummary"];
 
+/// The built-in directives whose bodies are not read as Markdown.
+const LITERAL_BODIES: &str = "code-block code sourcecode doctest testcode testoutput productionlist toctree \
+    eval-rst eval_rst math meta index graphviz digraph graph mermaid";
+
 pub fn is_verbatim(name: &str) -> bool {
     registry::find(name).is_some_and(|row| row.opening == Opening::Verbatim)
 }
@@ -54,23 +59,27 @@ pub fn takes_argument(name: &str) -> bool {
 }
 
 pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
+    if parser.config.settings.directives.contains_key(&directive.name) {
+        directive.reveal_values(parser, None);
+        return template::directive(parser, directive);
+    }
     let exists = |name: &str| registry::find(name).is_some();
     if let Some(name) = super::domain::qualified_directive(parser, &directive.name, exists) {
         directive.name = name;
     }
-    let Some(row) = registry::find(&directive.name) else { return unknown(parser, &directive) };
+    let Some(row) = registry::find(&directive.name) else {
+        directive.reveal_values(parser, None);
+        return unknown(parser, &directive);
+    };
+    directive.reveal_values(parser, Some(row));
     if let Some(options) = row.options {
         directive.check_options(parser, options.split_whitespace());
     }
-    if !row.opening.is_argument() && !directive.argument.is_empty() {
-        let mut body = directive.argument.clone();
-        body.push_filler("\n");
-        body.push(&directive.body, 0..directive.body.len());
-        directive.body = body;
+    if !row.opening.is_argument() {
+        directive.move_argument_to_body(parser.scope.syntax);
     }
     slips::check(parser, &directive, row);
-    let name = directive.options.get("name").filter(|_| !matches!(&*directive.name, "meta" | "math"));
-    let label = name.map(|name| Block::Target(Box::new(parser.label(name, name.full_span()))));
+    let label = if matches!(&*directive.name, "meta" | "math") { None } else { directive.label(parser) };
     label.into_iter().chain((row.run)(parser, &directive)).collect()
 }
 
@@ -86,12 +95,9 @@ pub fn check_options(parser: &mut Parser, directive: &Directive) {
 
 fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let name = &directive.name;
-    let help = match nearest(name, registry::names()) {
-        Some(near) => format!("did you mean `{near}`? Its content is shown as written"),
-        None => "its content is shown as written; check the spelling, or set `unknown-directive = \"allow\"` \
-            under `[check]`"
-            .to_owned(),
-    };
+    let own = parser.config.settings.directives.keys().map(String::as_str);
+    let help =
+        template::help_for_unknown("directives", name, own.chain(registry::names().map(|name| -> &str { name })));
     parser.report(Code::UnknownDirective, directive.span.clone(), format!("unknown directive `{name}`"), help);
     let title = [name, &*directive.argument].join(" ");
     let options =
@@ -122,6 +128,43 @@ impl Directive {
     pub fn new(name: Excerpt, argument: Excerpt, options: Options, body: Excerpt) -> Self {
         let body = body.part(body.trim_start_matches('\n').trim_end());
         Self { name: name.to_lowercase(), span: name.full_span(), argument, options, body }
+    }
+
+    /// For a directive that takes no argument, as in `.. note:: Mind the lid.`
+    pub(in crate::parse) fn move_argument_to_body(&mut self, syntax: Syntax) {
+        if self.argument.is_empty() {
+            return;
+        }
+        let mut body = std::mem::replace(&mut self.argument, self.body.empty_at(0));
+        if !self.body.is_empty() {
+            // In reST a blank line has stood between the two.
+            body.push_filler(if syntax == Syntax::Rst { "\n\n" } else { "\n" });
+            body.push(&self.body, 0..self.body.len());
+        }
+        self.body = body;
+    }
+
+    /// What its `name` option defines.
+    pub(in crate::parse) fn label(&self, parser: &mut Parser) -> Option<Block> {
+        let name = self.options.get("name")?;
+        Some(Block::Target(Box::new(parser.label(name, name.full_span()))))
+    }
+
+    /// In a template's output, gives the printed values back to all that is not read as Markdown again.
+    fn reveal_values(&mut self, parser: &Parser, row: Option<Row>) {
+        if parser.expansions.is_empty() {
+            return;
+        }
+        let is_literal = row.is_some() && LITERAL_BODIES.split_whitespace().any(|name| name == self.name);
+        if is_literal || row.is_none_or(|row| row.opening.is_argument()) {
+            self.argument = parser.revealed_excerpt(self.argument.clone());
+        }
+        self.options.change_values(|value| parser.revealed_excerpt(value));
+        if is_literal {
+            self.body = parser.revealed_excerpt(self.body.clone());
+        } else if self.name == "raw" {
+            self.body = parser.revealed_html(self.body.clone());
+        }
     }
 
     /// Reports each option that is not among `known`, or is given twice. Every directive takes `name`.

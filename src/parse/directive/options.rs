@@ -75,6 +75,12 @@ impl Options {
         self.pairs.iter().map(|(key, value)| (&**key, value))
     }
 
+    pub(super) fn change_values(&mut self, change: impl Fn(Excerpt) -> Excerpt) {
+        for (_, value) in &mut self.pairs {
+            *value = change(value.clone());
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pairs.is_empty()
     }

@@ -9,7 +9,7 @@ use super::{Reader, attributes, substitution};
 use crate::config::Extension;
 use crate::document::{Image, Inline, Link, Reference, ReferenceKind, Style, normalize_name, plain_text};
 use crate::parse::text::{Bare, curl_quotes, push_linkified};
-use crate::parse::{directive, raw_html, role};
+use crate::parse::{directive, raw_html, role, template};
 use crate::source::Span;
 
 /// Of a role or a footnote.
@@ -111,6 +111,7 @@ impl Reader<'_, '_> {
             Event::Text(piece) => return self.words(self.unmasked(&piece, range.clone()), range, run),
             Event::SoftBreak => return self.words("\n", range, run),
             Event::Code(code) => {
+                let code = self.parser.revealed(&code);
                 match self.role_before(range.start).filter(|name| run.words.ends_with(&format!("{{{name}}}"))) {
                     Some(name) => {
                         let start = range.start - name.len() - 2;
@@ -122,7 +123,7 @@ impl Reader<'_, '_> {
                     }
                     None => {
                         self.check_rst_role(range.clone());
-                        self.with_attributes(Inline::Code(code.into_string()), range.end)
+                        self.with_attributes(Inline::Code(code.into_owned()), range.end)
                     }
                 }
             }
@@ -136,9 +137,12 @@ impl Reader<'_, '_> {
                 } else {
                     crate::source::Excerpt::detached(&*markup, self.text.span(range))
                 };
+                let markup = self.parser.revealed_html(markup);
                 Inline::Html(Box::new(raw_html::read(self.parser, &markup)))
             }
-            Event::InlineMath(tex) | Event::DisplayMath(tex) => Inline::math(tex.into_string(), self.text.span(range)),
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => {
+                Inline::math(self.parser.revealed(&tex), self.text.span(range))
+            }
             Event::FootnoteReference(label) => self.footnote_mention(&label, self.text.span(range)),
             Event::TaskListMarker(is_checked) => Inline::Checkbox(is_checked),
             Event::Start(tag) => {
@@ -168,12 +172,13 @@ impl Reader<'_, '_> {
         }
         let inline = match tag {
             Tag::Link { link_type, dest_url, title, .. } => {
-                self.link(link_type, &dest_url, title.into_string(), content, span)
+                let (address, tooltip) = (self.parser.revealed(&dest_url), self.parser.revealed(&title));
+                self.link(link_type, &address, tooltip.into_owned(), content, span)
             }
             Tag::Image { dest_url, title, .. } => {
-                let reference = self.parser.reference(ReferenceKind::File, &*dest_url, span);
+                let reference = self.parser.reference(ReferenceKind::File, self.parser.revealed(&dest_url), span);
                 Inline::Image(Box::new(Image {
-                    tooltip: title.into_string(),
+                    tooltip: self.parser.revealed(&title).into_owned(),
                     ..Image::new(reference, plain_text(&content))
                 }))
             }
@@ -257,14 +262,15 @@ impl Reader<'_, '_> {
             _ => &[],
         };
         attributes.check(self.parser, known, &text.span(offset..offset + length));
-        let mut classes = attributes.classes.join(" ");
+        let mut classes = self.parser.revealed(&attributes.classes.join(" ")).into_owned();
         if let Inline::Image(image) = &mut inline {
             image.width = attributes.get(&["w", "width"]).and_then(directive::css_length);
             image.height = attributes.get(&["h", "height"]).and_then(directive::css_length);
             image.classes = mem::take(&mut classes)
                 + &attributes.get(&["a", "align"]).map(|side| format!(" align-{side}")).unwrap_or_default();
         }
-        let target = attributes.id.map(|id| self.parser.label(id, text.span(offset..offset + length)));
+        let target =
+            attributes.id.map(|id| self.parser.label(&self.parser.revealed(id), text.span(offset..offset + length)));
         if classes.is_empty() && target.is_none() {
             return inline;
         }
@@ -333,7 +339,19 @@ impl Reader<'_, '_> {
         self.push_words(words, range, &mut run.content);
     }
 
-    fn push_words(&self, mut words: String, range: Range<usize>, content: &mut Vec<Inline>) {
+    fn push_words(&mut self, words: String, range: Range<usize>, content: &mut Vec<Inline>) {
+        if self.parser.expansions.is_empty() {
+            return self.push_text(words, range, content);
+        }
+        for (index, part) in words.split(template::CONTENT).enumerate() {
+            if index > 0 {
+                content.extend(template::read_content(self.parser));
+            }
+            self.push_text(self.parser.revealed(part).into_owned(), range.clone(), content);
+        }
+    }
+
+    fn push_text(&self, mut words: String, range: Range<usize>, content: &mut Vec<Inline>) {
         if words.is_empty() {
             return;
         }

@@ -20,7 +20,7 @@ pub use footnotes::Footnotes;
 use mask::{Disguised, Mask};
 use pulldown_cmark::{BlockQuoteKind, BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Tag};
 
-use super::{Parser, directive, raw_html};
+use super::{Parser, directive, raw_html, template};
 use crate::config::Extension;
 use crate::document::{
     Alignment, Block, Cell, Definition, DefinitionKind, Footnote, Inline, List, Numbering, PanelKind, Table, Tone,
@@ -185,7 +185,10 @@ impl<'r, 'p> Reader<'r, 'p> {
             }
             Tag::BlockQuote(None) => blocks.push(Block::Quote(self.blocks())),
             Tag::BlockQuote(Some(kind)) => blocks.push(alert(kind, self.blocks())),
-            Tag::CodeBlock(CodeBlockKind::Indented) => blocks.push(Block::code(&*self.verbatim(range.start).0, "")),
+            Tag::CodeBlock(CodeBlockKind::Indented) => {
+                let (code, _) = self.verbatim(range.start);
+                blocks.push(Block::code(self.parser.revealed(&code), ""));
+            }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => blocks.extend(self.fence(&info, range)),
             Tag::HtmlBlock => {
                 let (markup, _) = self.verbatim(range.start);
@@ -194,6 +197,7 @@ impl<'r, 'p> Reader<'r, 'p> {
                 {
                     return blocks.extend(admonitions);
                 }
+                let markup = self.parser.revealed_html(markup);
                 blocks.push(Block::Html(Box::new(raw_html::read(self.parser, &markup))));
             }
             Tag::List(start) => self.list(start, blocks),
@@ -214,6 +218,11 @@ impl<'r, 'p> Reader<'r, 'p> {
         if let Some(substituted) = self.block_substitution() {
             return blocks.extend(substituted);
         }
+        if !self.parser.expansions.is_empty() {
+            let line = self.inlines();
+            blocks.extend((!line.is_empty()).then(|| wrap(line)));
+            return blocks.extend(template::take_waiting_blocks(self.parser));
+        }
         let is_index = path::file_name(self.parser.name) == "index"
             || self.parser.config.settings.root_page.as_deref() == Some(self.parser.name);
         blocks.push(wrap(if is_index { self.index_lines() } else { self.inlines() }));
@@ -229,20 +238,18 @@ impl<'r, 'p> Reader<'r, 'p> {
         let (text, span) = (self.text, self.text.span(range));
         match disguised {
             Disguised::Label(name) => {
-                blocks.push(Block::Target(Box::new(self.parser.label(&text[name.clone()], span))))
+                let name = self.parser.revealed(&text[name.clone()]);
+                blocks.push(Block::Target(Box::new(self.parser.label(&name, span))))
             }
             Disguised::Math { tex, label } => {
                 let lines: Vec<_> =
                     text[tex.clone()].lines().map(|line| line.strip_prefix("> ").unwrap_or(line)).collect();
-                blocks.extend(directive::equation(
-                    self.parser,
-                    &lines.join("\n"),
-                    label.clone().map(|label| &text[label]),
-                    span,
-                ));
+                let tex = self.parser.revealed(&lines.join("\n")).into_owned();
+                blocks.extend(directive::equation(self.parser, &tex, label.clone().map(|label| &text[label]), span));
             }
             Disguised::Attributes(list) => {
-                let attributes = attributes::parse(&text[list.clone()]).unwrap_or_default();
+                let list = self.parser.revealed(&text[list.clone()]);
+                let attributes = attributes::parse(&list).unwrap_or_default();
                 attributes.check(self.parser, &[], &span);
                 blocks.extend(attributes.id.map(|id| Block::Target(Box::new(self.parser.label(id, span)))));
                 return attributes.classes.join(" ");

@@ -1,0 +1,88 @@
+//! Keeps the values that a template prints from being read as markup.
+//!
+//! No one way of escaping works in text, in a link's address and in code alike. So each ASCII character of a value
+//! that is no letter or digit is swapped for one of private use, and swapped back once the Markdown has been read.
+
+use std::borrow::Cow;
+
+use super::Expansion;
+use crate::config::markup::{VALUE_END, VALUE_START};
+use crate::parse::Parser;
+use crate::source::Excerpt;
+
+/// Stands for ASCII's first character, and the next 127 for the others.
+const FIRST_HIDDEN: u32 = 0x10ff00;
+/// Stands for the whole content of the directive, which is read as markup from where it is written.
+pub const CONTENT: char = '\u{10ff82}';
+
+/// `output` has its values between marks.
+pub(super) fn hide(output: &str, content: Option<&str>) -> String {
+    let mut hidden = String::with_capacity(output.len());
+    let mut rest = output;
+    while let Some((before, open)) = rest.split_once(VALUE_START) {
+        let (value, after) = open.split_once(VALUE_END).unwrap_or((open, ""));
+        hidden += before;
+        if !value.is_empty() && content == Some(value) {
+            hidden.push(CONTENT);
+        } else {
+            hidden.extend(value.chars().map(hide_character));
+        }
+        rest = after;
+    }
+    hidden + rest
+}
+
+fn hide_character(c: char) -> char {
+    if c.is_ascii() && !c.is_ascii_alphanumeric() {
+        char::from_u32(FIRST_HIDDEN + u32::from(c)).unwrap_or(c)
+    } else {
+        c
+    }
+}
+
+/// `push` appends a character of a value.
+fn reveal(text: &str, expansions: &[Expansion], push: fn(&mut String, char)) -> String {
+    let Some((innermost, outer)) = expansions.split_last() else { return text.to_owned() };
+    let mut revealed = String::with_capacity(text.len());
+    for c in text.chars() {
+        match u32::from(c).checked_sub(FIRST_HIDDEN) {
+            Some(code @ ..128) => push(&mut revealed, char::from(code as u8)),
+            _ if c == CONTENT => {
+                let content = reveal(innermost.content.as_deref().unwrap_or_default(), outer, String::push);
+                content.chars().for_each(|c| push(&mut revealed, c));
+            }
+            _ => revealed.push(c),
+        }
+    }
+    revealed
+}
+
+fn push_as_html(html: &mut String, c: char) {
+    match c {
+        '<' | '>' | '&' | '"' | '\'' => *html += &format!("&#{};", u32::from(c)),
+        _ => html.push(c),
+    }
+}
+
+impl Parser<'_> {
+    /// `text` with its values as they were. Outside a template it has none.
+    pub(in crate::parse) fn revealed<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.expansions.is_empty() { text.into() } else { reveal(text, &self.expansions, String::push).into() }
+    }
+
+    pub(in crate::parse) fn revealed_excerpt(&self, text: Excerpt) -> Excerpt {
+        self.reveal_excerpt(text, String::push)
+    }
+
+    /// The values stay text, within an attribute too.
+    pub(in crate::parse) fn revealed_html(&self, markup: Excerpt) -> Excerpt {
+        self.reveal_excerpt(markup, push_as_html)
+    }
+
+    fn reveal_excerpt(&self, text: Excerpt, push: fn(&mut String, char)) -> Excerpt {
+        if self.expansions.is_empty() || text.is_ascii() {
+            return text;
+        }
+        Excerpt::detached(reveal(&text, &self.expansions, push), text.full_span())
+    }
+}
