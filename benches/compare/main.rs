@@ -167,7 +167,10 @@ impl Bench {
     /// Sphinx gets the tree's pages with a neutral `conf.py`, since the tree's own may run anything.
     fn real_tree(&self, docs: &Path) -> Result<()> {
         let conf = "extensions = ['myst_parser', 'sphinx_design']\nmyst_enable_extensions = ['colon_fence', 'deflist']\nmyst_heading_anchors = 3\n";
-        fs::write(self.work.join("conf.py"), conf)?;
+        // Without these two, Sphinx would read C's declarations as Python's and formulas as titles.
+        let own = fs::read_to_string(docs.join("conf.py")).unwrap_or_default();
+        let kept = own.lines().filter(|line| line.starts_with("primary_domain") || line.starts_with("default_role"));
+        fs::write(self.work.join("conf.py"), format!("{conf}{}\n", kept.collect::<Vec<_>>().join("\n")))?;
         let docs = &*docs.to_string_lossy();
         let ours = median(RUNS, || self.run_clean(Tool::Docsbuild, &self.work, &["build", docs, "--out", OUTPUT]))?;
         let sphinx = median(3, || {

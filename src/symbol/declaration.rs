@@ -31,7 +31,7 @@ pub enum Meaning {
     Reference(Name),
     /// A word that the directive implies, such as `class`. Its range is empty, like those below.
     Implied(&'static str),
-    /// Where one of its parameters starts.
+    /// Where one of its parameters starts, or one of a class's bases.
     ParameterStart,
     /// Where a template head ends, or a `requires` clause starts or ends.
     LineEnd,

@@ -158,7 +158,9 @@ impl Api {
                 .into_iter()
                 .find(|other| index.0.contains_key(&(*other, name.clone())));
         let known = index.0.keys().filter(|(known, _)| *known == same_kind(kind)).map(|(_, name)| name.as_str());
-        let help = if let Some(other) = other_kind {
+        let help = if written.contains(" :") && !written.contains('(') {
+            "an option needs a colon at both its ends, as in `:outline:`".to_owned()
+        } else if let Some(other) = other_kind {
             format!("use `doxygen{other}`")
         } else if let Some(near) = nearest(&name, known) {
             format!("did you mean `{near}`?")

@@ -2,7 +2,7 @@
 //!
 //! A directive leaves out the keyword that it implies, and a header has it. Each rule takes both.
 
-use super::declarators::{Declarator, Naming};
+use super::declarators::{Declarator, Function, Naming};
 use super::reader::{Parsed, Reader};
 use super::specifiers::Qualifiers;
 use crate::symbol::{Encoding, Kind, Meaning, Name};
@@ -42,11 +42,15 @@ impl Reader<'_> {
     }
 
     fn function_declaration(&mut self, encoding: &mut Encoding) -> Parsed<Name> {
-        let (specifiers, declarator) = match self.attempt(Self::function_without_result) {
-            Some(declarator) => (String::new(), declarator),
-            None => (self.specifiers()?, self.declarator(Naming::Declared)?),
+        let with_result = self.attempt(|reader| Ok((reader.specifiers()?, reader.function_declarator()?)));
+        let (specifiers, (declarator, function)) = match with_result {
+            Some(parts) => parts,
+            // A constructor, a destructor or a conversion.
+            None => {
+                self.modifiers(&mut Qualifiers::default())?;
+                (String::new(), self.function_declarator()?)
+            }
         };
-        let Some(function) = declarator.function else { return self.fail("a list of parameters") };
         if !encoding.templates.is_empty() {
             encoding.result = declarator.pointers + &function.trailing_result.unwrap_or(specifiers);
         }
@@ -55,12 +59,12 @@ impl Reader<'_> {
         Ok(declarator.name)
     }
 
-    /// A constructor, a destructor or a conversion.
-    fn function_without_result(&mut self) -> Parsed<Declarator> {
-        self.modifiers(&mut Qualifiers::default())?;
-        let declarator = self.declarator(Naming::Declared)?;
-        let is_at_end = self.is_at_end() || self.rest().starts_with(['=', ';']) || self.word() == "requires";
-        if declarator.function.is_some() && is_at_end { Ok(declarator) } else { self.fail("a list of parameters") }
+    fn function_declarator(&mut self) -> Parsed<(Declarator, Function)> {
+        let mut declarator = self.declarator(Naming::Declared)?;
+        match declarator.function.take() {
+            Some(function) => Ok((declarator, function)),
+            None => self.fail("a list of parameters"),
+        }
     }
 
     fn function_end(&mut self) -> Parsed<()> {
@@ -95,6 +99,7 @@ impl Reader<'_> {
         let start = self.at;
         let has_keyword = self.word() == "typedef" || (self.is_cpp() && self.eat_word("using"));
         let name_first = self.attempt(|reader| {
+            reader.attributes()?;
             let name = reader.declared_name(Meaning::Declared)?;
             reader.attributes()?;
             if reader.is_at_end() || reader.rest().starts_with(['=', ';']) { Ok(name) } else { reader.fail("`=`") }
@@ -125,6 +130,7 @@ impl Reader<'_> {
         self.eat_word("final");
         if self.eat(":") {
             loop {
+                self.mark_here(Meaning::ParameterStart);
                 while self.eat_any_word(&["public", "protected", "private", "virtual"]).is_some() {}
                 self.specifiers()?;
                 self.eat("...");

@@ -104,7 +104,7 @@ impl Reader<'_> {
                 self.modifiers(&mut qualifiers)?;
                 format!("M{class}{}", qualifiers.encoded())
             } else if naming != Naming::Absent && self.sees_macro_before_name() {
-                self.advance(self.word().len());
+                self.macro_name();
                 String::new()
             } else {
                 return Ok(encoded);
@@ -220,7 +220,11 @@ impl Reader<'_> {
     fn function_suffixes(&mut self) -> Parsed<()> {
         loop {
             self.attributes()?;
-            if matches!(self.word(), "noexcept" | "throw" | "override" | "final") || self.sees_macro_name() {
+            if self.eat_any_word(&["noexcept", "throw", "override", "final"]).is_some() {
+                if self.sees("(") {
+                    self.skip_brackets()?;
+                }
+            } else if self.sees_macro_name() {
                 self.macro_use()?;
             } else {
                 return Ok(());

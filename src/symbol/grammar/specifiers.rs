@@ -1,6 +1,7 @@
 //! What stands before a declarator: the type, its qualifiers, attributes and words such as `static`.
 
 use super::reader::{Parsed, Reader};
+use crate::symbol::{Meaning, Name};
 
 const MODIFIERS: [&str; 25] = [
     "static",
@@ -124,8 +125,14 @@ impl Reader<'_> {
         is_in_capitals || (word.starts_with("__") && !is_built_in_type(word))
     }
 
+    pub fn macro_name(&mut self) {
+        let word = self.word();
+        let range = self.advance(word.len());
+        self.mark(range, Meaning::Reference(Name::of_parts([word])));
+    }
+
     pub fn macro_use(&mut self) -> Parsed<()> {
-        self.advance(self.word().len());
+        self.macro_name();
         if self.sees("(") { self.skip_brackets() } else { Ok(()) }
     }
 
