@@ -76,6 +76,10 @@ fn compare_since_with_plain_check() -> Result<()> {
         let output = Command::new("git").args(arguments.split(' ')).current_dir(root).output()?;
         ensure!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
     }
+    // Most pull requests change a few pages.
+    for (path, text) in (SINCE.files)(SINCE.size).into_iter().step_by(100) {
+        fs::write(root.join(path), text + "\nMore.\n")?;
+    }
     let shortest = |arguments: &[&str]| -> Result<f64> {
         let mut shortest = f64::INFINITY;
         for _ in 0..RUNS {

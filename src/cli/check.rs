@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let mut scope = counted(pages, "page");
     if let Some(base) = base {
         let all = findings.len();
-        base.drop_known(&arguments.docs, &config, &mut findings, &mut links)?;
+        base.drop_known(&arguments.docs, &mut pipeline, &mut findings, &mut links)?;
         scope += &format!(" against {}", base.name);
         if findings.len() < all {
             report::notes([&format!(

@@ -10,7 +10,7 @@ use super::{Docs, report};
 use crate::config::{self, Config, Overrides};
 use crate::diagnostic::{Diagnostic, identity};
 use crate::external::Links;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Changes, Pipeline};
 use crate::source::Tree;
 use crate::source::commit::Commit;
 use crate::source::path::{printable, shown};
@@ -68,7 +68,7 @@ impl Base {
     pub fn drop_known(
         &self,
         docs: &Docs,
-        now: &Config,
+        pipeline: &mut Pipeline,
         findings: &mut Vec<Diagnostic>,
         links: &mut Links,
     ) -> Result<()> {
@@ -77,9 +77,18 @@ impl Base {
             return Ok(());
         }
         report::detail(&format!("Merge base: {id}"));
-        let commit = Arc::new(Commit::open(&self.repository, id, &now.docs)?);
+        let folder = pipeline.config()?.docs.clone();
+        let commit = Arc::new(Commit::open(&self.repository, id, &folder)?);
         let tree = Tree::Commit(commit.clone());
-        let checked = check_tree(docs, now, &tree, !links.is_empty());
+        let checked = if docs.folder.is_none() && !tree.exists(&folder) {
+            check_in_other_folder(docs, &tree, !links.is_empty())
+        } else {
+            // The pages that are as they were are not read again.
+            let mut changes = Changes::default();
+            changes.extend(commit.differences_in(&folder)?);
+            pipeline.switch_tree(tree.clone(), &changes);
+            check(pipeline, !links.is_empty())
+        };
         ensure!(
             !commit.is_incomplete(),
             "git lacks files of the commit {id}\nhelp: fetch them, or see what `git fsck` says"
@@ -101,10 +110,8 @@ impl Base {
     }
 }
 
-fn check_tree(docs: &Docs, now: &Config, tree: &Tree, gathers_links: bool) -> Result<Checked> {
+/// The docs folder has been renamed since.
+fn check_in_other_folder(docs: &Docs, tree: &Tree, gathers_links: bool) -> Result<Checked> {
     let overrides = Overrides { tree: tree.clone(), ..docs.overrides()? };
-    let has_moved = docs.folder.is_none() && !tree.exists(&now.docs);
-    let folder = if has_moved { config::find_docs(None, &overrides)? } else { now.docs.clone() };
-    let mut pipeline = Pipeline::new(folder, overrides);
-    check(&mut pipeline, gathers_links)
+    check(&mut Pipeline::new(config::find_docs(None, &overrides)?, overrides), gathers_links)
 }

@@ -34,7 +34,7 @@ use crate::parse::toc::{self, ExternalToc};
 use crate::parse::{Context, parse_page};
 use crate::progress;
 use crate::site::{Contents, Pending, Site};
-use crate::source::{PageName, SharedSources, Source, path};
+use crate::source::{PageName, SharedSources, Source, Tree, path};
 use crate::steps::{FileSet, Plan, Report, Step};
 
 pub struct Pipeline {
@@ -118,6 +118,18 @@ impl Pipeline {
     /// Chooses what later updates make. Only pages that differ between editions are read again.
     pub fn select(&mut self, variant: Option<&str>, format: Format) {
         (self.variant, self.format) = (variant.map(String::from), format);
+    }
+
+    /// Makes later updates read `tree`, whose docs folder differs from the present one only in `changes`.
+    pub fn switch_tree(&mut self, tree: Tree, changes: &Changes) {
+        let is_in_docs = |path: &PathBuf| path.starts_with(&self.docs);
+        self.pages.retain(|_, cached| cached.dependencies.iter().all(is_in_docs));
+        self.forget(changes);
+        self.overrides.tree = tree;
+        self.inventory = None;
+        if let Some(setup) = &mut self.setup {
+            setup.is_stale = true;
+        }
     }
 
     pub fn config(&mut self) -> Result<Arc<Config>> {

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::revision::{git, git_command};
+use super::revision::git_command;
 use super::tree::Kind;
 use super::{Tree, path};
 
@@ -56,17 +56,24 @@ impl Commit {
         let output = BufReader::new(process.stdout.take().context("cannot read from git")?);
         let objects = Objects { input: process.stdin.take(), process, output, has_failed: false };
 
-        let in_docs = format!(":(literal)./{}", path::between(repository, docs));
-        let arguments = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", &in_docs];
         let mut ignored: FxHashMap<PathBuf, Vec<OsString>> = FxHashMap::default();
-        for name in git(repository, &arguments).unwrap_or_default().split_terminator('\0') {
-            let path = repository.join(name);
+        let arguments = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        for path in paths_listed_by(&arguments, repository, docs)? {
             if let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {
                 ignored.entry(folder.to_owned()).or_default().push(name.to_owned());
             }
         }
         let (repository, id) = (repository.to_owned(), id.to_owned());
         Ok(Self { repository, id, ignored, folders: Mutex::default(), objects: Mutex::new(objects) })
+    }
+
+    /// The paths in `folder` at which the disk differs, or may: git's index is not refreshed to be sure.
+    pub fn differences_in(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let arguments = ["diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules=dirty", &self.id];
+        let tracked = paths_listed_by(&arguments, &self.repository, folder)?;
+        let untracked =
+            paths_listed_by(&["ls-files", "-z", "--others", "--exclude-standard"], &self.repository, folder)?;
+        Ok([tracked, untracked].concat())
     }
 
     /// Whether git could not give an object that the commit names, so that a file seemed unreadable.
@@ -136,6 +143,15 @@ impl Commit {
         }
         Ok(folders.entry(real.to_owned()).or_insert(Arc::new(folder)).clone())
     }
+}
+
+/// What a git command lists for `folder`.
+fn paths_listed_by(arguments: &[&str], repository: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
+    let pathspec = format!(":(literal)./{}", path::between(repository, folder));
+    let output = git_command(repository).args(arguments).args(["--", &pathspec]).output().context("cannot run git")?;
+    ensure!(output.status.success(), "git {} failed: {}", arguments[0], String::from_utf8_lossy(&output.stderr).trim());
+    let names = String::from_utf8_lossy(&output.stdout);
+    Ok(names.split_terminator('\0').map(|name| path::normalize(&repository.join(name))).collect())
 }
 
 /// Each entry is a mode in octal, a space, a name, a zero byte and the bytes of a hash.

@@ -91,6 +91,23 @@ fn a_change_elsewhere_can_break_a_line_that_is_as_it_was() {
 }
 
 #[test]
+fn a_page_that_is_as_it_was_is_read_again_if_what_it_includes_is_not() {
+    let project = with_old_faults();
+    project.write("docs/other.md", "# Other\n\n```{include} part.txt\n```\n");
+    project.write("docs/stray.md", "# Stray\n\n```{include} late.txt\n```\n");
+    project.write("docs/index.md", format!("{INDEX}\n```{{include}} ../OUTSIDE\n```\n"));
+    for file in ["docs/part.txt", "OUTSIDE"] {
+        project.write(file, "Fine.\n");
+    }
+    commit(&project);
+    for file in ["docs/part.txt", "docs/late.txt", "OUTSIDE"] {
+        project.write(file, "[a](nope.md)\n");
+    }
+    let expected = ["broken-link OUTSIDE:1", "broken-link docs/late.txt:1", "broken-link docs/part.txt:1"];
+    assert_eq!(new_since(&project, "HEAD"), expected);
+}
+
+#[test]
 #[cfg(unix)]
 fn the_base_has_its_symlinks_and_the_files_that_git_ignores() {
     let project = with_old_faults();

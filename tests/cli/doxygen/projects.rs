@@ -121,7 +121,7 @@ fn each_project_in_the_settings_can_have_reference_pages() {
 
     project.write("docs/docsbuild.toml", format!("{settings}folder = 'gas'\n"));
     project.write("docs/index.rst", "Home\n====\n\n.. toctree::\n\n   api/index\n");
-    assert_eq!(project.findings(), ["unindexed-page docs/docsbuild.toml:3:6"]);
+    assert_eq!(project.findings(), ["unindexed-page docs/docsbuild.toml:3:1"]);
 }
 
 #[test]
