@@ -13,7 +13,7 @@ case $prefix in /* | ?:*) ;; *) prefix=$PWD/$prefix ;; esac
 
 if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
   echo "error: found no micromamba, mamba or conda" >&2
-  echo "help: install one, or install doxygen and typst with your system's package manager" >&2
+  echo "help: install one, or install doxygen, graphviz and typst with your system's package manager" >&2
   exit 2
 fi
 

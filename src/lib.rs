@@ -27,6 +27,8 @@ mod steps;
 
 mod api;
 
+mod diagram;
+
 mod parse;
 
 mod site;

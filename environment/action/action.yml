@@ -12,7 +12,7 @@ inputs:
     description: For `check`, a commit or a branch. Only findings that are new since then count. Needs the history.
     default: ""
   tools:
-    description: Whether to install Doxygen and Typst too. Needs micromamba, mamba or conda on the runner.
+    description: Whether to install Doxygen, Graphviz and Typst too. Needs micromamba, mamba or conda on the runner.
     default: "false"
 
 runs:
@@ -24,7 +24,7 @@ runs:
         REPOSITORY: ${{ github.action_repository }}
         REF: ${{ github.action_ref }}
       run: bash "$GITHUB_ACTION_PATH/install.sh"
-    - name: Install Doxygen and Typst
+    - name: Install Doxygen, Graphviz and Typst
       if: inputs.tools == 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/../install-tools.sh" "$RUNNER_TEMP/docsbuild-tools" >> "$GITHUB_PATH"

@@ -1,9 +1,13 @@
-//! The pictures in a comment: images, and diagrams, which are shown as their source.
+//! The pictures in a comment: images, and diagrams. Those of Graphviz and Mermaid are drawn.
+
+use std::sync::Arc;
 
 use super::Writer;
 use super::xml::Element;
-use crate::document::{Block, FigureKind, Image, Inline, ReferenceKind, css_length, is_url};
-use crate::source::path;
+use crate::document::{
+    Block, Diagram, DiagramLanguage, FigureKind, Image, Inline, ReferenceKind, css_length, is_url, plain_text,
+};
+use crate::source::{Excerpt, path};
 
 impl Writer<'_> {
     /// Doxygen repeats an image for each of its formats, and copies those that it finds beside the XML.
@@ -35,20 +39,41 @@ impl Writer<'_> {
             "" => Vec::new(),
             caption => vec![Inline::text(caption)],
         };
-        self.figure(FigureKind::Listing, "", caption, source_block(&diagram.text()))
+        self.drawn(diagram, &diagram.text(), caption)
     }
 
     /// `\dotfile` and its kin. Dia's files are not text, so only their name is shown.
     pub(super) fn diagram_file(&mut self, diagram: &Element) -> Block {
-        let body = match diagram.attribute("source") {
-            "" => Block::Paragraph(vec![Inline::Code(path::file_name(diagram.attribute("name")).to_owned())]),
-            source => source_block(source),
-        };
         let caption = self.line(diagram);
-        self.figure(FigureKind::Listing, "", caption, body)
+        match diagram.attribute("source") {
+            "" => {
+                let name = Inline::Code(path::file_name(diagram.attribute("name")).to_owned());
+                self.figure(FigureKind::Listing, "", caption, Block::Paragraph(vec![name]))
+            }
+            source => self.drawn(diagram, source, caption),
+        }
+    }
+
+    fn drawn(&mut self, element: &Element, source: &str, caption: Vec<Inline>) -> Block {
+        let source = source.trim_start_matches('\n').trim_end();
+        let language = match element.name.trim_end_matches("file") {
+            "dot" => DiagramLanguage::Graphviz(None),
+            "mermaid" => DiagramLanguage::Mermaid,
+            _ => return self.figure(FigureKind::Listing, "", caption, Block::code(source, "text")),
+        };
+        let source = Excerpt::detached(without_doxygen_links(source), self.span.clone());
+        let diagram = Diagram { language, source, alt: plain_text(&caption) };
+        self.figure(FigureKind::Image, "", caption, Block::Diagram(Arc::new(diagram)))
     }
 }
 
-fn source_block(source: &str) -> Block {
-    Block::code(source.trim_start_matches('\n').trim_end(), "text")
+/// Only Doxygen's HTML turns `URL="\ref name"` into an address.
+fn without_doxygen_links(source: &str) -> String {
+    let mut pieces = source.split("\"\\ref ");
+    let mut kept = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        kept += "\"";
+        kept += &piece[piece.find('"').unwrap_or(0)..];
+    }
+    kept
 }

@@ -59,6 +59,7 @@ codes! {
     UnclosedFence "unclosed-fence" Warning,
     InvalidSyntax "invalid-syntax" Warning,
     InvalidFormula "invalid-formula" Warning,
+    InvalidDiagram "invalid-diagram" Warning,
     ExcludedContent "excluded-content" Warning,
     ShadowedFile "shadowed-file" Warning,
     MissingTitle "missing-title" Warning,

@@ -3,6 +3,7 @@
 //! A [`Document`] is immutable and knows nothing of other pages: its links are [`Reference`]s,
 //! which the site resolves. Its [`Outline`] is all that other pages need to know about it.
 
+mod diagram;
 mod fields;
 mod formula;
 mod inline;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub use diagram::{Diagram, DiagramLanguage};
 pub use fields::Fields;
 pub use formula::Formula;
 pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, css_length, plain_text};
@@ -110,6 +112,7 @@ pub enum Block {
     Figure(Box<Figure>),
     Panel(Box<Panel>),
     Math(Box<Equation>),
+    Diagram(Arc<Diagram>),
     Html(Box<Html>),
     Footnote(Box<Footnote>),
     Toctree(Arc<Toctree>),

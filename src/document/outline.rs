@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Anchor, Block, FigureKind, Inline, Node, Reference, Target, TargetKind, Toctree, normalize_name, plain_text, walk,
+    Anchor, Block, Diagram, FigureKind, Inline, Node, Reference, Target, TargetKind, Toctree, normalize_name,
+    plain_text, walk,
 };
 use crate::symbol::{Kind, Symbol};
 
@@ -25,6 +26,7 @@ pub struct Outline {
     /// The anchor and the mark of each footnote, by label.
     pub footnotes: FxHashMap<String, (Anchor, String)>,
     pub figures: Vec<(FigureKind, Anchor)>,
+    pub diagrams: Vec<Arc<Diagram>>,
 }
 
 pub enum Part {
@@ -113,6 +115,7 @@ impl Outline {
                 }
                 self.name_place(labels, title(&figure.caption), &figure.anchor);
             }
+            Node::Block(Block::Diagram(diagram)) => self.diagrams.push(diagram.clone()),
             Node::Block(Block::Panel(panel)) => self.name_place(labels, title(&panel.title), ""),
             Node::Block(Block::Definitions(_, definitions)) => {
                 let term = definitions.iter().flat_map(|definition| &definition.terms).next();

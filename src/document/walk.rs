@@ -43,6 +43,7 @@ pub fn walk<'a>(blocks: &'a [Block], visit: &mut impl FnMut(Node<'a>)) {
             Block::Footnote(footnote) => walk(&footnote.body, visit),
             Block::Code(_)
             | Block::Math(_)
+            | Block::Diagram(_)
             | Block::Html(_)
             | Block::Toctree(_)
             | Block::ExternalToctrees

@@ -178,12 +178,13 @@ mod tests {
     }
 
     #[test]
-    fn tokens_are_ordered_slices_of_any_input() {
+    fn random_code_gives_tokens_that_are_ordered_slices() {
         let pieces = [
             "\"", "'", "\\", "é", "\n", "#", "$", "${", "$ ", ">>> ", "/*", "//", "a", "1", " ", ":", "=", "[", "<<",
             ">", "<!--", "(", "\"\"\"", "@", "-", "漢",
         ];
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random =
+            fastrand::Rng::with_seed(std::env::var("DOCSBUILD_FUZZ_SEED").map_or(1, |seed| seed.parse().unwrap()));
         for _ in 0..3000 {
             let code: String = (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             for language in ["c", "python", "json", "cmake", "pycon", "console", "bash", "yaml", "toml", "xml", "diff"]

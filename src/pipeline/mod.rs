@@ -28,6 +28,7 @@ use rustc_hash::FxHashMap;
 use crate::api::extract::{Answer, Answers, ApiAccess, Request};
 use crate::config::{Config, Edition, Format, Overrides, Question};
 use crate::diagnostic::Diagnostic;
+use crate::diagram::Drawings;
 use crate::document::{Document, Page};
 use crate::panics;
 use crate::parse::toc::{self, ExternalToc};
@@ -47,6 +48,7 @@ pub struct Pipeline {
     pages: FxHashMap<PageName, CachedPage>,
     programs: Programs,
     references: CachedReferences,
+    drawings: Drawings,
     /// What the cached pages were told about the Doxygen projects that they asked for.
     answers: Answers,
 }
@@ -82,6 +84,7 @@ impl Pipeline {
             pages,
             programs,
             references,
+            drawings: Drawings::default(),
             answers,
         }
     }
@@ -183,7 +186,8 @@ impl Pipeline {
             static_files: inventory.static_files.clone(),
             theme_files: inventory.theme_files.clone(),
             findings: inventory.findings.iter().chain(self.programs.findings()).cloned().chain(plan.findings).collect(),
-            pending: Pending { files: unmade, has_api: is_api_pending, note: self.programs.note() },
+            pending: Pending { files: unmade, has_api: is_api_pending, note: None },
+            drawings: Drawings::default(),
             has_api: !plan.jobs.is_empty() && !is_api_pending,
             api_folders: plan.jobs.into_iter().filter_map(|planned| Some(planned.layout?.folder)).collect(),
             config,
@@ -191,6 +195,10 @@ impl Pipeline {
             toc,
         };
         self.references.add_to(&mut contents);
+        let cache = self.programs.report.map(|_| self.docs.join("_build").join(".diagrams"));
+        self.drawings.update(&contents.pages, cache.as_deref());
+        contents.drawings = self.drawings.clone();
+        contents.pending.note = self.programs.note(self.drawings.has_graphviz());
         Site::new(contents).map(Some)
     }
 

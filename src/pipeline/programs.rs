@@ -151,9 +151,10 @@ impl Programs {
     }
 
     /// Says what was left out on purpose.
-    pub fn note(&self) -> Option<String> {
+    pub fn note(&self, has_graphviz: bool) -> Option<String> {
         let steps = self.plan.steps.iter().map(|step| step.title());
-        let skipped: Vec<String> = steps.chain(self.doxygen.first().map(|_| "Doxygen".to_owned())).collect();
+        let mut skipped: Vec<String> = steps.chain(self.doxygen.first().map(|_| "Doxygen".to_owned())).collect();
+        skipped.extend(has_graphviz.then(|| "Graphviz".to_owned()));
         match self.report {
             None if skipped.is_empty() => None,
             None => {

@@ -87,7 +87,8 @@ fn random_changes_give_what_a_clean_build_gives() {
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let pools = [pool(1), pool(4)];
     let mut sites = 0;
-    for seed in 0..6 {
+    let first_seed: u64 = std::env::var("DOCSBUILD_FUZZ_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in 6 * first_seed..6 * first_seed + 6 {
         let (mut random, project) = (Rng::with_seed(seed), tempfile::tempdir().unwrap());
         let docs = dunce::canonicalize(project.path()).unwrap().join("docs");
         fs::create_dir(&docs).unwrap();

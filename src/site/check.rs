@@ -44,6 +44,7 @@ impl Survey {
             }
             findings.extend(site[page].findings.iter().cloned());
             findings.extend(links.findings);
+            findings.extend(site[page].outline.diagrams.iter().flat_map(|diagram| site.drawings.findings(diagram)));
             findings.extend(site.is_unindexed(page).then(|| explainer.unindexed(page)));
             findings.extend(missing_title(site, page));
             let ownerless = site.listings.last().filter(|_| page == site.root).into_iter().flatten();

@@ -43,6 +43,7 @@ use targets::Targets;
 
 use crate::config::{Config, Edition};
 use crate::diagnostic::{Diagnostic, human};
+use crate::diagram::Drawings;
 use crate::document::{Block, Page};
 use crate::parse::toc::ExternalToc;
 use crate::source::{Files, PageName, path, revision};
@@ -68,6 +69,7 @@ pub struct Contents {
     /// What was found outside the pages.
     pub findings: Vec<Diagnostic>,
     pub pending: Pending,
+    pub drawings: Drawings,
     /// Whether Doxygen's symbols are known.
     pub has_api: bool,
     /// Of each Doxygen project's reference pages, be they there or pending.
@@ -83,6 +85,7 @@ pub struct Site {
     pub files: Files,
     /// The project's own, by their path in its theme folder.
     pub theme_files: Arc<Assets>,
+    pub drawings: Drawings,
     pages: Vec<Arc<Page>>,
     ids: FxHashMap<PageName, PageId>,
     static_files: Arc<Assets>,
@@ -146,6 +149,7 @@ impl Site {
             theme_files,
             index_kind,
             pending: contents.pending,
+            drawings: contents.drawings,
             has_api: contents.has_api,
             api_folders: contents.api_folders,
             listings: Vec::new(),

@@ -17,6 +17,7 @@ use anyhow::{Result, anyhow};
 pub use file_set::FileSet;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 pub use plan::{Plan, Step};
+pub use process::run as run_program;
 pub use task::{Control, Outcome, Progress, Report, Task};
 
 use crate::diagnostic::{Code, Diagnostic};

@@ -5,6 +5,7 @@ mod author;
 mod browser;
 mod check;
 mod conf_py;
+mod diagrams;
 mod directive_options;
 mod doxygen;
 mod encodings;

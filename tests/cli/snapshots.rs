@@ -19,7 +19,7 @@ fn fixtures_of_pages_alone() {
 
 /// Every supported release of Doxygen must give the same result.
 #[test]
-#[ignore = "needs Doxygen"]
+#[ignore = "needs Doxygen and Graphviz"]
 fn fixtures_with_headers() {
     check_fixtures("headers");
 }
@@ -45,7 +45,7 @@ fn check_fixtures(kind: &str) {
                 page => article_of(&project.read(&format!("docs/_build/html/{}", page.replace("--", "/")))) + "\n",
             };
             let expected = Data::read_from(&file, None).raw();
-            Assert::new().action_env("SNAPSHOTS").eq(without_hashes(&actual), expected);
+            Assert::new().action_env("SNAPSHOTS").eq(without_hashes(&without_drawings(&actual)), expected);
         }
     }
 }
@@ -70,6 +70,17 @@ fn findings(project: &Project) -> String {
 
 fn symbols(project: &Project) -> String {
     project.inventory().lines().filter(|line| !line.contains(" std:")).map(|line| format!("{line}\n")).collect()
+}
+
+/// What Graphviz draws differs between its releases.
+fn without_drawings(mut text: &str) -> String {
+    let mut result = String::new();
+    while let Some(start) = text.find("<div class=\"diagram\"") {
+        let (before, drawing) = text.split_at(start + text[start..].find("<svg").unwrap());
+        result.extend([before, "SVG"]);
+        text = drawing.split_once("</svg>").unwrap().1;
+    }
+    result + text
 }
 
 /// Doxygen's ids end in a hash, which differs between its releases.

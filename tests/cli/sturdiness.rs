@@ -4,8 +4,15 @@ use fastrand::Rng;
 
 use crate::support::Project;
 
-const SETTINGS: &str = "[syntax]\nextensions = [\"amsmath\", \"attrs_block\", \"attrs_inline\", \"colon_fence\", \"deflist\", \
-                        \"dollarmath\", \"fieldlist\", \"replacements\", \"substitution\"]\n";
+const SETTINGS: &str = r#"
+[syntax]
+extensions = ["amsmath", "attrs_block", "attrs_inline", "colon_fence", "deflist", "dollarmath", "fieldlist",
+    "html_admonition", "replacements", "substitution"]
+[roles.own]
+template = '[{{ title }}]({{ target }}) {{ text | safe }}'
+[directives.own]
+template = "- {{ argument }} *{{ content }}*\n\n```{note}\n{{ content }}\n```"
+"#;
 
 fn project(file: &str, text: &str) -> Project {
     Project::new(&[("docs/docsbuild.toml", SETTINGS), (&format!("docs/{file}"), text)])
@@ -98,6 +105,19 @@ const RST_EXPLICIT: &[&str] = &[
     "\n   :lines: ",
     "\n   :name: ",
     ":ref:",
+    "\n.. productionlist:: ",
+    "\n.. ifconfig:: ",
+    "\n.. sectnum::",
+    "\n.. todo::",
+    "\n.. todolist::",
+    "\n.. rst-class:: a",
+    "\n.. mermaid::",
+    "\n.. digraph:: ",
+    "\n.. own:: ",
+    "\n.. |a| unicode:: x20\n   :trim:\n",
+    "\n   :widths: ",
+    "\n   :delim: ",
+    ":own:",
 ];
 const MYST: &[&str] = &[
     "\n",
@@ -125,6 +145,16 @@ const MYST: &[&str] = &[
     "{toctree}",
     "{only}",
     "{ref}",
+    "{own}",
+    "{productionlist}",
+    "mermaid\nflowchart\n",
+    "-->",
+    "<div class=admonition>",
+    "<p class=title>",
+    "</p>",
+    "</div>",
+    "|-|-|",
+    "[word][",
     "{samp}",
     "`",
     ":a: ",
@@ -184,6 +214,8 @@ fn random_pages(suffix: &str, pieces: &[&str]) -> (Project, Vec<String>) {
     pages.iter().enumerate().for_each(|(number, text)| project.write(&format!("docs/p{number}.{suffix}"), text));
     let outcome = project.run(&["build"]);
     assert!(outcome.status < 2, "{}", outcome.stderr);
+    let panic = outcome.stderr.split("\n\n").find(|finding| finding.contains("[internal-error]"));
+    assert_eq!(panic, None);
     (project, pages)
 }
 

@@ -9,6 +9,7 @@ use clap::Args;
 
 use crate::api::extract;
 use crate::cli::{Docs, Programs, Verdict, report};
+use crate::diagram;
 use crate::pipeline::Changes;
 
 const SCRIPT: &str = "environment/install-tools.sh, in docsbuild's repository, installs it too";
@@ -53,6 +54,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         found: step.program(&site.config.docs).map(|program| program.display().to_string()),
         cure: format!("install it, or correct `run` in the step at {}", step.span),
     }));
+    let dot = known("dot", diagram::find_dot(), "Graphviz diagrams", format!("{}; {SCRIPT}", diagram::HOW_TO_INSTALL));
+    tools.push(Tool { is_needed: site.drawings.has_graphviz(), ..dot });
     let typst = format!("install it with `conda install -c conda-forge typst`; {SCRIPT}");
     tools.push(known("typst", which::which("typst").ok(), "--to pdf", typst));
     let git = "install it with the system's package manager, or set `revision` in docsbuild.toml".to_owned();
@@ -76,8 +79,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 
 /// Its path, and its version if it tells one.
 fn described(program: &Path) -> String {
-    let output = Command::new(program).arg("--version").stdin(Stdio::null()).output();
-    let text = output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
+    // dot has only the short flag, and answers on standard error.
+    let flag = if program.file_stem().is_some_and(|name| name == "dot") { "-V" } else { "--version" };
+    let output = Command::new(program).arg(flag).stdin(Stdio::null()).output();
+    let bytes = output.map(|output| [output.stdout, output.stderr].concat()).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
     let version = text.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     format!("{}{}", program.display(), version.map(|version| format!(", version {version}")).unwrap_or_default())
 }

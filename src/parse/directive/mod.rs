@@ -4,6 +4,7 @@ mod admonition;
 mod breathe;
 mod code;
 mod design;
+mod diagram;
 mod figure;
 mod grammar;
 mod ifconfig;
@@ -42,8 +43,7 @@ pub struct Directive {
 }
 
 /// Extensions' directives whose bodies are programs or diagrams, not prose.
-const NOT_PROSE: [&str; 10] =
-    ["mermaid", "graphviz", "digraph", "graph", "uml", "plantuml", "plot", "code-cell", "ipython", "autosummary"];
+const NOT_PROSE: [&str; 6] = ["uml", "plantuml", "plot", "code-cell", "ipython", "autosummary"];
 
 /// The built-in directives whose bodies are not read as Markdown.
 const LITERAL_BODIES: &str = "code-block code sourcecode doctest testcode testoutput productionlist toctree \

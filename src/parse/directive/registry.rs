@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Directive, admonition, breathe, code, design, figure, grammar, ifconfig, include, object, only, structure, table,
-    toctree,
+    Directive, admonition, breathe, code, design, diagram, figure, grammar, ifconfig, include, object, only, structure,
+    table, toctree,
 };
 use crate::document::Block;
 use crate::parse::domain::{c_family, cmake, other};
@@ -86,6 +86,7 @@ const LITERAL_INCLUDE: &str = "append caption class dedent diff emphasize-lines 
 const DOCTEST: &str = "hide no-trim-doctest-flags options pyversion skipif trim-doctest-flags";
 pub const IMAGE: &str = "align alt class height loading scale target width";
 const FIGURE: &str = "align alt class figclass figname figwidth height loading scale target width";
+const GRAPHVIZ: &str = "align alt caption class graphviz_dot layout";
 const CSV_TABLE: &str =
     "align class delim encoding escape file header header-rows keepspace quote stub-columns url width widths";
 const TOCTREE: &str = "caption class glob hidden includehidden maxdepth numbered reversed titlesonly";
@@ -124,6 +125,9 @@ static ROWS: &[Row] = &[
     row("image", ArgumentAlone, IMAGE, figure::image),
     row("figure", Argument, FIGURE, figure::figure),
     row("figure-md", Argument, "align class width", figure::markdown_figure),
+    row("graphviz", Argument, GRAPHVIZ, diagram::graphviz),
+    row("digraph graph", Argument, GRAPHVIZ, diagram::named_graph),
+    row("mermaid", Argument, "align alt caption class config title zoom", diagram::mermaid),
     row("table", Argument, "align class width widths", table::captioned),
     row("list-table", Argument, "align class header-rows stub-columns width widths", table::from_list),
     row("csv-table", Argument, CSV_TABLE, table::from_csv),

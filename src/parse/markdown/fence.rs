@@ -1,10 +1,11 @@
 //! Fenced blocks: code, and the directives that MyST writes as fences.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Reader;
 use crate::diagnostic::Code;
-use crate::document::Block;
+use crate::document::{Block, Diagram, DiagramLanguage};
 use crate::parse::directive::{self, Directive, Options};
 use crate::parse::front_matter;
 use crate::source::Excerpt;
@@ -30,6 +31,11 @@ impl Reader<'_, '_> {
         let body = self.parser.revealed_excerpt(body);
         match info.split([' ', '\t', ',', '{']).next().unwrap_or_default() {
             "math" => directive::equation(self.parser, &body, None, text.span_of(opening)),
+            // As on GitHub.
+            "mermaid" => {
+                let diagram = Diagram { language: DiagramLanguage::Mermaid, source: body, alt: String::new() };
+                vec![Block::Diagram(Arc::new(diagram))]
+            }
             "" => vec![directive::fenced_code(self.parser, body.to_string(), None)],
             language => {
                 directive::check_language(self.parser, language, text.span_of(written_info));

@@ -79,6 +79,7 @@ impl<'s> Writer<'s> {
                 equation.number.inspect(|number| put!(self.out, "<span class=\"math\">({number})</span>"));
                 self.out.push_str("</div>\n");
             }
+            Block::Diagram(diagram) => code::diagram(&mut self.out, diagram, self.site.drawings.svg(diagram)),
             Block::Html(html) => self.raw_html(html),
             Block::Footnote(note) => self.footnote(note),
             Block::Toctree(toctree) => {

@@ -1,7 +1,8 @@
-//! Highlighted listings, and math as MathML.
+//! Highlighted listings, math as MathML, and diagrams as SVG.
 
 use super::markup::{attribute, escape, push_text, put};
-use crate::document::{Code, Formula};
+use crate::diagram::Svg;
+use crate::document::{Code, Diagram, Formula};
 use crate::highlight::{self, Token};
 
 pub fn listing(out: &mut String, code: &Code) {
@@ -61,4 +62,15 @@ pub fn math(out: &mut String, formula: &Formula) {
         Ok(mathml) => out.push_str(mathml),
         Err(reason) => put!(*out, "<code class=\"math\"{}>{}</code>", attribute("title", reason), escape(&formula.tex)),
     }
+}
+
+/// One that could not be drawn is shown as its source.
+pub fn diagram(out: &mut String, diagram: &Diagram, svg: Option<&Svg>) {
+    let Some(svg) = svg else {
+        return listing(out, &Code { text: diagram.source.to_string(), ..Code::default() });
+    };
+    // A screen reader does not enter an image, and so would miss its links.
+    let role = if svg.has_links { "group" } else { "img" };
+    let label = if diagram.alt.is_empty() { &svg.description } else { &diagram.alt };
+    put!(*out, "<div class=\"diagram\" role=\"{role}\" aria-label=\"{}\">{}</div>\n", escape(label), svg.markup);
 }

@@ -55,7 +55,8 @@ fn of_page(site: &Site, id: PageId) -> u64 {
         &page.document.section_numbering,
         page.source.text.is_empty(),
     );
-    hash((&page.name, file, content, listings, links, site.is_fragment(id), site.is_unindexed(id)))
+    let drawings: Vec<_> = page.outline.diagrams.iter().map(|diagram| site.drawings.svg(diagram)).collect();
+    hash((&page.name, file, content, drawings, listings, links, site.is_fragment(id), site.is_unindexed(id)))
 }
 
 fn hash(value: impl Hash) -> u64 {

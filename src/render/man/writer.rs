@@ -75,6 +75,7 @@ impl<'s> Writer<'s> {
             Block::Code(code) => self.roff.preformatted(&roff::escape(&print::untabbed(&code.text)), true),
             Block::Preformatted(content) => self.roff.preformatted(&self.inlines(content, PREFORMATTED), true),
             Block::Math(equation) => self.roff.preformatted(&roff::escape(&equation.formula.tex), true),
+            Block::Diagram(diagram) => self.roff.preformatted(&roff::escape(&print::untabbed(&diagram.source)), true),
             Block::Quote(body) => self.indented(body, INDENT),
             Block::List(list) => self.list(list),
             Block::Definitions(kind, definitions) => definitions.iter().for_each(|it| self.definition(*kind, it)),

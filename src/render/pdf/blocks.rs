@@ -38,6 +38,7 @@ impl Writer<'_> {
             Block::Plain(content) => self.trimmed(content),
             Block::Code(code) => self.listing(code),
             Block::Preformatted(content) => format!("preformatted({})", self.signature(content)),
+            Block::Diagram(diagram) => self.diagram(diagram),
             Block::Quote(body) => format!("quotation({})", self.blocks(body)),
             Block::List(list) => self.list(list),
             Block::Definitions(kind, definitions) => definitions.iter().map(|it| self.definition(*kind, it)).collect(),

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Writer;
 use super::syntax::{breakable, collapsed, string};
-use crate::document::Image;
+use crate::document::{Code, Diagram, Image};
 use crate::render::print::{self, raw_html};
 use crate::site::Destination;
 
@@ -61,6 +61,16 @@ impl Writer<'_> {
         }
         let stand_in = format!("stand-in({})", breakable(&collapsed(&words), self.room));
         if name.is_empty() || name.starts_with("data:") { stand_in } else { self.linked(&destination, stand_in) }
+    }
+
+    pub(super) fn diagram(&mut self, diagram: &Diagram) -> String {
+        let Some(svg) = self.site.drawings.svg(diagram) else {
+            return self.listing(&Code { text: diagram.source.to_string(), ..Code::default() });
+        };
+        let alt = if diagram.alt.is_empty() { &svg.description } else { &diagram.alt };
+        let drawing =
+            format!("image(bytes({}), format: \"svg\", alt: {})", string(&svg.markup), string(&collapsed(alt)));
+        format!("plate(picture({drawing}, auto, auto, 100%))")
     }
 
     pub(super) fn logo(&mut self) -> Option<String> {

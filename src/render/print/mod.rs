@@ -81,6 +81,7 @@ pub(super) fn words(blocks: &[Block]) -> String {
         Node::Inline(Inline::Text(words) | Inline::Code(words)) => text += words,
         Node::Inline(Inline::Math(formula)) => text += &formula.tex,
         Node::Inline(Inline::Html(html)) | Node::Block(Block::Html(html)) => text += &html.text,
+        Node::Block(Block::Diagram(diagram)) => text.extend([" ", &diagram.source]),
         Node::Block(Block::Code(code)) => text.extend([" ", &code.text]),
         Node::Block(_) | Node::Term | Node::Inline(Inline::Break) => text.push(' '),
         Node::Inline(_) => {}

@@ -51,6 +51,9 @@ pub fn of(site: &Site, id: PageId, wanted: Range<usize>) -> Vec<Passage<'_>> {
         }
         if let Some(current) = passages.last_mut().filter(|_| !is_in_heading && wanted.contains(&number)) {
             push_words(&mut current.text, node);
+            if let Node::Block(Block::Diagram(diagram)) = node {
+                current.text.extend(site.drawings.svg(diagram).map(|svg| svg.labels.as_str()));
+            }
         }
     });
     passages

@@ -1,6 +1,8 @@
 //! A page as GitHub's Markdown, with its includes, links and API entries filled in.
 
-use crate::document::{Block, Definition, DefinitionKind, Inline, List, Panel, PanelKind, Style, Table, plain_text};
+use crate::document::{
+    Block, Definition, DefinitionKind, DiagramLanguage, Inline, List, Panel, PanelKind, Style, Table, plain_text,
+};
 use crate::render::html::markup::Urls;
 use crate::render::print::{self, raw_html};
 use crate::render::summary;
@@ -44,6 +46,10 @@ impl Writer<'_> {
             Block::Code(code) => fenced(&code.text, &code.language),
             Block::Preformatted(content) => fenced(&plain_text(content), ""),
             Block::Math(equation) => fenced(&equation.formula.tex, "math"),
+            Block::Diagram(diagram) if diagram.language == DiagramLanguage::Mermaid => {
+                fenced(&diagram.source, "mermaid")
+            }
+            Block::Diagram(diagram) => fenced(&diagram.source, "dot"),
             Block::Quote(body) => prefixed(&self.blocks(body), "> ", "> "),
             Block::List(list) => self.list(list),
             Block::Definitions(kind, definitions) => {
@@ -126,6 +132,9 @@ impl Writer<'_> {
             return String::new();
         }
         let mut parts = vec![surrounded(&self.paragraph(&panel.title), "**"), self.blocks(&panel.body)];
+        if matches!(panel.kind, PanelKind::TodoList) {
+            parts.push(self.blocks(self.site.todo_list()));
+        }
         if let PanelKind::Card { link: Some(link) } = &panel.kind {
             parts.push(self.inlines(&[Inline::link(link.clone(), Vec::new())]));
         }
