@@ -108,7 +108,13 @@ pub fn run_in_this_project(parser: &mut Parser, name: &str, content: &str, span:
         }
         "sub-ref" | "substitution-reference" => return super::rst::substitute(parser, &text, span),
 
-        _ if is_icon(name) => Inline::Icon(text.split(';').next().unwrap_or_default().trim().replace('_', "-")),
+        _ if is_icon(name) => {
+            let icon = text.split(';').next().unwrap_or_default().trim().replace('_', "-");
+            if name == "octicon" {
+                check_octicon(parser, &icon, span);
+            }
+            Inline::Icon(icon)
+        }
         _ if name == "bdg" || name.starts_with("bdg-") => {
             let words: Vec<_> = name.split('-').skip(1).collect();
             let content = match words.first() {
@@ -195,6 +201,14 @@ fn option_name(written: &str, program: Option<&str>) -> String {
         .chain(words[..end].iter().copied())
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// The other sets of icons are not built in, so their names cannot be checked.
+pub fn check_octicon(parser: &mut Parser, name: &str, span: Span) {
+    if ["16", "24", "12"].iter().all(|size| octicons_pack::get_icon(&format!("{name}-{size}")).is_none()) {
+        let message = format!("no Octicon is named `{name}`, so a dot is shown");
+        parser.report(Code::UnresolvedReference, span, message, "see the names at https://primer.style/octicons/");
+    }
 }
 
 fn is_icon(role: &str) -> bool {

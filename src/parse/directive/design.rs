@@ -138,6 +138,9 @@ fn typed_reference(parser: &Parser, target: &Excerpt, link_type: &str) -> Refere
 
 pub fn dropdown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let options = &directive.options;
+    if let Some(name) = options.get("icon") {
+        crate::parse::role::check_octicon(parser, name, name.full_span());
+    }
     let icon = options.text("icon").map(|name| Inline::Icon(name.into()));
     let title = icon.into_iter().chain(parser.inlines(&directive.argument)).collect();
     let color = options.text("color").map(|color| format!("color-{color}")).unwrap_or_default();

@@ -152,6 +152,9 @@ fn records(text: &Excerpt, delimiter: u8, quote: u8) -> (Vec<Vec<Excerpt>>, Opti
 }
 
 fn table(parser: &mut Parser, directive: &Directive, rows: Vec<Vec<Cell>>, own_header_rows: usize) -> Vec<Block> {
+    if rows.is_empty() {
+        directive.complain(parser, "has no rows", "put them inside it; in reST, indent them");
+    }
     let mut count = |key| directive.options.number::<u16>(key, parser).map_or(0, usize::from);
     let (header_rows, header_columns) = (own_header_rows + count("header-rows"), count("stub-columns"));
     let widths = widths(parser, directive, &rows);

@@ -157,7 +157,8 @@ pub fn icon(name: &str) -> String {
         "user" => "person",
         name => name,
     };
-    let found = [name, "dot-fill"].into_iter().find_map(|name| octicons_pack::get_icon(&format!("{name}-16")));
+    let sized = ["16", "24", "12"].into_iter().find_map(|size| octicons_pack::get_icon(&format!("{name}-{size}")));
+    let found = sized.or_else(|| octicons_pack::get_icon("dot-fill-16"));
     found.map_or("", |icon| icon.svg).replacen(
         "xmlns=\"http://www.w3.org/2000/svg\"",
         "class=\"icon\" aria-hidden=\"true\"",
