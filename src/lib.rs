@@ -33,6 +33,8 @@ mod parse;
 
 mod site;
 
+mod api_changes;
+
 mod render;
 
 mod output;

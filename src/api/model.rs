@@ -15,6 +15,8 @@ use crate::diagnostic::Diagnostic;
 pub struct Api {
     /// Sorted by id.
     pub(super) compounds: Vec<Element>,
+    /// The Doxyfile keeps them off every page, but the headers offer them all the same.
+    pub(super) hidden_classes: Vec<Element>,
     /// By id.
     places: FxHashMap<String, Place>,
     /// By the id of a class, the unnamed structs and unions inside it.
@@ -42,18 +44,24 @@ impl Api {
             ids.par_iter().map(|id| Element::read(&folder.join(format!("{id}.xml")), options)).collect();
         let mut compounds = Vec::new();
         for (file, id) in files.into_iter().zip(ids) {
-            compounds.extend(
-                file?
-                    .into_elements()
-                    .filter(|compound| compound.id() == id && !(compound.is_hidden() && is_class(compound))),
-            );
+            compounds.extend(file?.into_elements().filter(|compound| compound.id() == id));
         }
+        let hidden_classes = compounds.extract_if(.., |compound| compound.is_hidden() && is_class(compound)).collect();
         let nested = nest(&compounds);
         let files = compounds.iter().enumerate().filter(|(_, compound)| compound.kind() == "file");
         let files = files.map(|(index, file)| (file.file().to_owned(), index)).collect();
         let (places, types, name_index) = Default::default();
-        let mut api =
-            Self { compounds, places, nested, types, files, name_index, xml_folder: folder.to_owned(), sources };
+        let mut api = Self {
+            compounds,
+            hidden_classes,
+            places,
+            nested,
+            types,
+            files,
+            name_index,
+            xml_folder: folder.to_owned(),
+            sources,
+        };
         api.places = Placer::places(&api);
         let typedefs = api.members().filter(|member| matches!(member.kind(), "typedef" | "enum"));
         let types = typedefs.chain(api.compounds().filter(|compound| is_class(compound)));

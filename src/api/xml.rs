@@ -50,6 +50,19 @@ pub type MemberPosition = (usize, usize);
 pub struct ReadOptions {
     pub visibility: Visibility,
     pub tag_files: Vec<TagFile>,
+    pub mapping: Option<PathMapping>,
+}
+
+/// Doxygen has read a copy of the project, and its output names the files of that.
+pub struct PathMapping {
+    pub copy: String,
+    pub original: String,
+}
+
+impl PathMapping {
+    pub fn apply(&self, text: &str) -> String {
+        text.replace(&self.copy, &self.original)
+    }
 }
 
 impl Element {
@@ -99,6 +112,9 @@ impl Element {
             "memberdef" | "enumvalue" => {
                 see::mend_brief(self);
                 self.mend_kind();
+            }
+            "location" if let Some(mapping) = &options.mapping => {
+                self.attributes.iter_mut().for_each(|(_, value)| *value = mapping.apply(value));
             }
             "compounddef" => {
                 see::mend_brief(self);
@@ -220,6 +236,12 @@ impl Element {
 
     pub fn descriptions(&self) -> [&Self; 3] {
         ["briefdescription", "detaileddescription", "inbodydescription"].map(|name| self.child(name))
+    }
+
+    /// Whether its comment has `\deprecated`.
+    pub fn has_deprecation_note(&self) -> bool {
+        let paragraphs = self.descriptions().into_iter().flat_map(|description| description.children("para"));
+        paragraphs.flat_map(|it| it.children("xrefsect")).any(|note| note.id().starts_with("deprecated"))
     }
 
     pub fn is_documented(&self) -> bool {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
+use super::drift::Drift;
 use super::report::{self, Reporting};
 use super::{Docs, Programs, Verdict, author, editions, since};
 use crate::config::Format;
@@ -18,12 +19,15 @@ pub struct Arguments {
     docs: Docs,
     #[command(flatten)]
     reporting: Reporting,
-    /// First list each unindexed page in the nearest index, and correct mistyped entries
+    /// First list each unindexed page in the nearest index, correct mistyped entries, and follow renames
     #[arg(long)]
     fix: bool,
     /// Run the project's steps and Doxygen, as a build does
     #[arg(long)]
     full: bool,
+    /// Check against the headers, with a run of Doxygen that is safe on a stranger's pull request
+    #[arg(long, conflicts_with_all = ["full", "no_api"])]
+    api: bool,
     /// Also check http(s) links, over the network
     #[arg(long)]
     external: bool,
@@ -60,7 +64,12 @@ pub fn check(pipeline: &mut Pipeline, gathers_links: bool) -> Result<Checked> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let load = || arguments.docs.pipeline(if arguments.full { Programs::Run } else { Programs::Skip });
+    let programs = match (arguments.full, arguments.api) {
+        (true, _) => Programs::Run,
+        (false, true) => Programs::IsolatedDoxygen,
+        (false, false) => Programs::Skip,
+    };
+    let load = || arguments.docs.pipeline(programs);
     if arguments.fix {
         report::notes(&edit::recover(&arguments.docs.find()?, &arguments.docs.overrides()?)?);
         author::tell(&edit::fix(&load)?, false);
@@ -71,6 +80,17 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let config = pipeline.config()?;
     report::setup(&config);
     let base = arguments.since.as_deref().map(|name| since::Base::find(name, &config)).transpose()?;
+    let mut drift = Drift::default();
+    if let Some(base) = &base
+        && arguments.api
+    {
+        drift = Drift::find(base, &arguments.docs, &mut pipeline)?;
+        if arguments.fix && drift.stale.iter().any(|mention| mention.new_name.is_some()) {
+            author::tell(&edit::rename_symbols(&config.docs, &drift.stale)?, false);
+            pipeline = load()?;
+            drift = Drift::find(base, &arguments.docs, &mut pipeline)?;
+        }
+    }
     let Checked { mut findings, mut links, pages, notes } = check(&mut pipeline, arguments.external)?;
     report::notes(&notes);
     let mut scope = counted(pages, "page");
@@ -86,6 +106,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             )]);
         }
     }
+    if arguments.api {
+        drift.add_to(&mut findings);
+        findings = diagnostic::settle(findings, &config.levels);
+    }
     if arguments.external {
         let checked = links.check(&config.settings.external, report::detail)?;
         report::notes(&checked.notes);
@@ -93,6 +117,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         scope += &format!(" and {}", counted(checked.asked, "URL"));
     }
     let verdict = arguments.reporting.print(&findings)?;
+    arguments.reporting.summarize(|| drift.summary);
     if let Some(remedy) = diagnostic::remedy(&findings).filter(|_| !arguments.fix) {
         report::status(remedy);
     }

@@ -56,6 +56,8 @@ impl GivenSettings {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Programs {
     Run,
+    /// No step, and Doxygen only in a way that is safe on a stranger's files.
+    IsolatedDoxygen,
     Skip,
 }
 
@@ -70,8 +72,10 @@ impl Docs {
 
     pub fn pipeline(&self, programs: Programs) -> Result<Pipeline> {
         let mut pipeline = Pipeline::new(self.find()?, self.overrides()?);
-        if programs == Programs::Run {
-            pipeline.allow_programs(report_progress, self.no_api);
+        match programs {
+            Programs::Run => pipeline.allow_programs(report_progress, self.no_api),
+            Programs::IsolatedDoxygen if !self.no_api => pipeline.allow_isolated_doxygen(report_progress),
+            Programs::IsolatedDoxygen | Programs::Skip => {}
         }
         Ok(pipeline)
     }

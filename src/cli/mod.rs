@@ -1,9 +1,11 @@
 //! The command line: arguments, printing and exit status. Each command has a module.
 
+mod api;
 mod author;
 mod build;
 mod check;
 mod docs;
+mod drift;
 mod editions;
 mod fetch;
 mod help;
@@ -51,6 +53,9 @@ enum Command {
     Build(build::Arguments),
     /// Report unindexed pages, broken links and other faults
     Check(check::Arguments),
+    /// Ask about the symbols that the headers declare
+    #[command(subcommand)]
+    Api(api::Command),
     /// Download the inventories of the projects that the docs link to
     Fetch(fetch::Arguments),
     /// Build, and build again on every change
@@ -140,6 +145,7 @@ fn dispatch(command: Command) -> Result<Verdict> {
     match command {
         Command::Build(arguments) => build::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Api(command) => api::run(&command),
         Command::Fetch(arguments) => fetch::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),

@@ -82,6 +82,13 @@ impl Reporting {
         Ok(self.conclude(findings))
     }
 
+    /// Adds to the job summary, where there is one.
+    pub fn summarize(&self, markdown: impl FnOnce() -> String) {
+        if self.format() == Format::Github {
+            add_to_job_summary(&markdown());
+        }
+    }
+
     fn format(&self) -> Format {
         self.format.unwrap_or(if is_on_github() { Format::Github } else { Format::Human })
     }
@@ -98,11 +105,7 @@ impl Reporting {
     }
 
     fn conclude(&self, findings: &[Diagnostic]) -> Verdict {
-        if self.format() == Format::Github
-            && let Err(error) = add_job_summary(findings)
-        {
-            notes([&format!("cannot write the job summary to the file in GITHUB_STEP_SUMMARY: {error}")]);
-        }
+        self.summarize(|| github::summary(findings, &tally(findings)));
         let mut counts = BTreeMap::new();
         findings.iter().for_each(|finding| *counts.entry(finding.code.name()).or_insert(0) += 1);
         counts.iter().for_each(|(code, count)| detail(&format!("{count:>5} {code}")));
@@ -123,17 +126,20 @@ fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     writeln!(out, "{}", serde_json::to_string_pretty(value)?.replace("##[", "#\\u0023["))
 }
 
-fn add_job_summary(findings: &[Diagnostic]) -> io::Result<()> {
-    let Some(file) = env::var_os("GITHUB_STEP_SUMMARY").filter(|file| !file.is_empty()) else { return Ok(()) };
-    let summary = github::summary(findings, &tally(findings));
-    OpenOptions::new().create(true).append(true).open(file)?.write_all(summary.as_bytes())
+/// Appends Markdown to the page that GitHub shows for the job.
+fn add_to_job_summary(markdown: &str) {
+    let Some(file) = env::var_os("GITHUB_STEP_SUMMARY").filter(|file| !file.is_empty()) else { return };
+    let opened = OpenOptions::new().create(true).append(true).open(file);
+    if let Err(error) = opened.and_then(|mut file| file.write_all(markdown.as_bytes())) {
+        notes([&format!("cannot write the job summary to the file in GITHUB_STEP_SUMMARY: {error}")]);
+    }
 }
 
 fn is_on_github() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
-fn loggable(text: &str) -> String {
+pub fn loggable(text: &str) -> String {
     if is_on_github() { github::defused(text) } else { text.to_owned() }
 }
 

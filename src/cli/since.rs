@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::check::{Checked, check};
 use super::{Docs, report};
+use crate::api::PublicSymbol;
 use crate::config::{self, Config, Overrides};
 use crate::diagnostic::{Diagnostic, identity};
 use crate::external::Links;
@@ -64,6 +65,30 @@ impl Base {
         Ok(Self { name, repository: repository.to_owned(), commit })
     }
 
+    /// What the headers offered then. `now` must have been updated.
+    pub fn public_symbols(&self, docs: &Docs, now: &mut Pipeline) -> Result<Vec<PublicSymbol>> {
+        let Some(id) = &self.commit else { return Ok(Vec::new()) };
+        let config = now.config()?;
+        let commit = Arc::new(Commit::open(&self.repository, id, &config.docs)?);
+        let tree = Tree::Commit(commit.clone());
+        let mut then = now.for_tree(tree.clone());
+        let by_own_settings = match then.update(&Changes::default()) {
+            Ok(site) => then.public_symbols(&site.config)?,
+            Err(_) => None,
+        };
+        let symbols = match by_own_settings {
+            Some(symbols) => symbols,
+            // The headers may be older than the docs.
+            None => {
+                let mut with_old_files = Config::load(&config.docs, &docs.overrides()?)?;
+                with_old_files.tree = tree;
+                now.public_symbols_in(&with_old_files)?.unwrap_or_default()
+            }
+        };
+        ensure!(!commit.is_incomplete(), "{}", lacks_files(id));
+        Ok(symbols)
+    }
+
     /// Takes from `findings` and `links` those that the base has too.
     pub fn drop_known(
         &self,
@@ -89,10 +114,7 @@ impl Base {
             pipeline.switch_tree(tree.clone(), &changes);
             check(pipeline, !links.is_empty())
         };
-        ensure!(
-            !commit.is_incomplete(),
-            "git lacks files of the commit {id}\nhelp: fetch them, or see what `git fsck` says"
-        );
+        ensure!(!commit.is_incomplete(), "{}", lacks_files(id));
         match checked {
             Ok(before) => {
                 *findings = identity::new_findings(findings, &before.findings, |it| tree.exists(it), |it| it.exists());
@@ -114,4 +136,8 @@ impl Base {
 fn check_in_other_folder(docs: &Docs, tree: &Tree, gathers_links: bool) -> Result<Checked> {
     let overrides = Overrides { tree: tree.clone(), ..docs.overrides()? };
     check(&mut Pipeline::new(config::find_docs(None, &overrides)?, overrides), gathers_links)
+}
+
+fn lacks_files(commit: &str) -> String {
+    format!("git lacks files of the commit {commit}\nhelp: fetch them, or see what `git fsck` says")
 }

@@ -50,6 +50,7 @@ codes! {
     StepFailed "step-failed" Error,
     OutputCollision "output-collision" Error,
     InternalError "internal-error" Error,
+    StaleSymbol "stale-symbol" Error,
     DeadLink "dead-link" Error,
     UnreachableLink "unreachable-link" Warning,
     UnsupportedContent "unsupported-content" Warning,
@@ -68,5 +69,6 @@ codes! {
     InvalidSetting "invalid-setting" Warning,
     UnknownOption "unknown-option" Warning,
     UnresolvedReference "unresolved-reference" Warning,
+    UndocumentedSymbol "undocumented-symbol" Warning,
     Doxygen "doxygen" Warning,
 }

@@ -27,7 +27,7 @@ pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Refer
         push_coloured(&mut content, before);
         match &mark.meaning {
             Meaning::Declared => content.push(Inline::Styled(Style::Strong, vec![Inline::text(readable(marked))])),
-            Meaning::Parameter | Meaning::TemplateParameter => {
+            Meaning::Parameter | Meaning::TemplateParameter | Meaning::InnerParameter => {
                 content.push(Inline::classed("parameter", vec![Inline::text(marked)]));
             }
             Meaning::Reference(name) => {

@@ -12,6 +12,7 @@ mod new;
 mod plan;
 mod redirects;
 mod relocate;
+mod rename_symbols;
 mod slips;
 mod splice;
 mod written;
@@ -24,6 +25,7 @@ pub use init::init;
 pub use new::new_page;
 pub use plan::Plan;
 pub use relocate::relocate;
+pub use rename_symbols::rename_symbols;
 
 use crate::config::{self, Config, Overrides, SETTINGS_FILE};
 use crate::output::transaction;

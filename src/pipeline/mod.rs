@@ -7,6 +7,7 @@ mod api_plan;
 mod changes;
 mod inventory;
 mod programs;
+mod public_symbols;
 mod reference;
 #[cfg(test)]
 mod tests;
@@ -94,6 +95,18 @@ impl Pipeline {
         (self.programs.report, self.programs.skips_api) = (Some(report), skips_api);
     }
 
+    /// Lets updates run Doxygen in a way that is safe on a stranger's files, and no step.
+    pub fn allow_isolated_doxygen(&mut self, report: Report) {
+        (self.programs.report, self.programs.isolated) = (Some(report), Some(Default::default()));
+    }
+
+    /// A new pipeline for another revision, which may run what this one may.
+    pub fn for_tree(&self, tree: Tree) -> Self {
+        let mut other = Self::new(self.docs.clone(), Overrides { tree, ..self.overrides.clone() });
+        (other.programs.report, other.programs.isolated) = (self.programs.report, self.programs.isolated.clone());
+        other
+    }
+
     /// From now on updates do not wait for programs; `wake` is called when one has ended.
     pub fn run_programs_in_background(&mut self, wake: impl Fn() + Send + Sync + 'static) {
         self.programs.wake = Some(Arc::new(wake));
@@ -128,6 +141,7 @@ impl Pipeline {
         let is_in_docs = |path: &PathBuf| path.starts_with(&self.docs);
         self.pages.retain(|_, cached| cached.dependencies.iter().all(is_in_docs));
         self.forget(changes);
+        self.programs.forget_doxygen();
         self.overrides.tree = tree;
         self.inventory = None;
         if let Some(setup) = &mut self.setup {
@@ -174,7 +188,7 @@ impl Pipeline {
         }
         // The pages say whether Doxygen is wanted, and those that embed its output are then read again.
         let plan = self.plan_api(&inventory, &wanted, toc.as_deref(), &config, &edition);
-        self.programs.advance_doxygen(plan.jobs.iter().map(|planned| planned.job.clone()))?;
+        self.programs.advance_doxygen(plan.jobs.iter().map(|planned| planned.job.clone()), &config)?;
         self.references.update(&plan, &self.programs, &config, &edition);
         if self.set_answers(plan.answers(&self.programs)) && !read(self) {
             return Ok(None);
@@ -195,7 +209,7 @@ impl Pipeline {
             toc,
         };
         self.references.add_to(&mut contents);
-        let cache = self.programs.report.map(|_| self.docs.join("_build").join(".diagrams"));
+        let cache = self.programs.report_of_others().map(|_| self.docs.join("_build").join(".diagrams"));
         self.drawings.update(&contents.pages, cache.as_deref());
         contents.drawings = self.drawings.clone();
         contents.pending.note = self.programs.note(self.drawings.has_graphviz());

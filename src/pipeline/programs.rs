@@ -8,16 +8,19 @@ use anyhow::Result;
 use super::Changes;
 use super::worker::{Wake, Worker};
 use crate::api::Api;
-use crate::api::extract::{Extraction, Job};
+use crate::api::extract::{Extraction, IsolatedRuns, Job};
+use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
-use crate::steps::{FileSet, Plan, Report, Results};
+use crate::steps::{Control, FileSet, Plan, Report, Results};
 
 #[derive(Default)]
 pub struct Programs {
     /// `None` if no program may run.
     pub report: Option<Report>,
     pub skips_api: bool,
+    /// If it is set, no step runs, and Doxygen only on a copy of the headers.
+    pub isolated: Option<IsolatedRuns>,
     /// Set once they are to run in the background.
     pub wake: Option<Wake>,
     pub plan: Arc<Plan>,
@@ -71,7 +74,7 @@ impl Programs {
 
     /// Returns what the steps may have written, if they have just finished.
     pub fn advance_steps(&mut self) -> Result<Option<Changes>> {
-        let (Some(report), Some(first)) = (self.report, self.plan.steps.first()) else { return Ok(None) };
+        let (Some(report), Some(first)) = (self.report_of_others(), self.plan.steps.first()) else { return Ok(None) };
         let plan = self.plan.clone();
         self.results = match self.steps.advance(report, self.wake.as_ref(), move |control| plan.run(control)) {
             Ok(None) => return Ok(None),
@@ -88,15 +91,29 @@ impl Programs {
         Ok(Some(written))
     }
 
-    pub fn advance_doxygen(&mut self, jobs: impl Iterator<Item = Arc<Job>>) -> Result<()> {
+    /// `None` if no program but Doxygen may run.
+    pub fn report_of_others(&self) -> Option<Report> {
+        if self.isolated.is_some() { None } else { self.report }
+    }
+
+    /// The next update reads the headers anew.
+    pub fn forget_doxygen(&mut self) {
+        self.doxygen.clear();
+    }
+
+    pub fn advance_doxygen(&mut self, jobs: impl Iterator<Item = Arc<Job>>, config: &Arc<Config>) -> Result<()> {
         self.set_jobs(jobs);
         let Some(report) = self.report else { return Ok(()) };
         if self.skips_api || self.steps.is_running() {
             return Ok(());
         }
         for work in &mut self.doxygen {
-            let job = work.job.clone();
-            match work.worker.advance(report, self.wake.as_ref(), move |control| job.run(control)) {
+            let (job, config, isolated) = (work.job.clone(), config.clone(), self.isolated.clone());
+            let run = move |control: &Control| match &isolated {
+                Some(runs) => job.run_isolated(&config, runs, control),
+                None => job.run(control),
+            };
+            match work.worker.advance(report, self.wake.as_ref(), run) {
                 Ok(None) => {}
                 Ok(Some(extraction)) => {
                     work.extraction = extraction;
@@ -137,13 +154,17 @@ impl Programs {
         self.doxygen.iter().map(|work| &*work.job)
     }
 
+    pub fn extractions(&self) -> impl Iterator<Item = &Extraction> {
+        self.doxygen.iter().map(|work| &work.extraction)
+    }
+
     pub fn api(&self, job: &Job) -> Option<&Arc<Api>> {
         self.doxygen.iter().find(|work| work.job.xml_folder == job.xml_folder)?.extraction.api.as_ref()
     }
 
     /// What steps would write but have not. Whatever an earlier run left there does not count.
     pub fn unmade(&self) -> &FileSet {
-        if self.report.is_some() { &self.results.unmade } else { &self.plan.outputs }
+        if self.report_of_others().is_some() { &self.results.unmade } else { &self.plan.outputs }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -153,9 +174,12 @@ impl Programs {
     /// Says what was left out on purpose.
     pub fn note(&self, has_graphviz: bool) -> Option<String> {
         let steps = self.plan.steps.iter().map(|step| step.title());
-        let mut skipped: Vec<String> = steps.chain(self.doxygen.first().map(|_| "Doxygen".to_owned())).collect();
+        let mut skipped: Vec<String> = steps.collect();
+        if self.extractions().any(|extraction| extraction.api.is_none() && extraction.findings.is_empty()) {
+            skipped.push("Doxygen".to_owned());
+        }
         skipped.extend(has_graphviz.then(|| "Graphviz".to_owned()));
-        match self.report {
+        match self.report_of_others() {
             None if skipped.is_empty() => None,
             None => {
                 Some(format!("skipped what comes from {}; `docsbuild check --full` runs that too", skipped.join(", ")))

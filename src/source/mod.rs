@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 pub use excerpt::Excerpt;
 pub use files::{Fault, Files, MAX_FILE_BYTES, SharedSources, is_inside};
 pub use path::PageName;
-pub use tree::Tree;
+pub use tree::{Kind, Tree};
 pub use walk::{Listing, MANIFEST_NAME, is_skipped_name, walk};
 
 /// A decoded text file, with every line ending in `\n`.

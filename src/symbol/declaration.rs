@@ -27,6 +27,8 @@ pub enum Meaning {
     /// The name of one of its parameters.
     Parameter,
     TemplateParameter,
+    /// The name of a parameter in a type, such as that of a callback.
+    InnerParameter,
     /// A part of the name of something else, with the name up to that part.
     Reference(Name),
     /// A word that the directive implies, such as `class`. Its range is empty, like those below.

@@ -1,6 +1,7 @@
 //! Tests through the real binary, a module for each feature.
 
 mod api;
+mod api_changes;
 mod author;
 mod browser;
 mod check;

@@ -10,14 +10,14 @@ use crate::support::Project;
 const GUIDE: &str = "# Guide\n\nOne.\n\nTwo.\n\nThree.\n\n[old](gone.md) and [part](other.md#nope)\n";
 const INDEX: &str = "# Home\n\n```{toctree}\nguide\nother\n```\n";
 
-fn git(project: &Project, arguments: &[&str]) {
+pub fn git(project: &Project, arguments: &[&str]) {
     let mut git = Command::new("git");
     git.args(["-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "commit.gpgsign=false"]).args(arguments);
     let output = git.current_dir(project.path("")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
-fn commit(project: &Project) {
+pub fn commit(project: &Project) {
     git(project, &["add", "--all"]);
     git(project, &["commit", "--message", "Change"]);
 }

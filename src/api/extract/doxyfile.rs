@@ -17,6 +17,7 @@ pub struct Word {
     pub text: String,
     /// Of the line that gave it.
     pub span: Span,
+    pub may_be_from_environment: bool,
 }
 
 /// Doxygen reads a tag either as one text or as a list. This holds both readings.
@@ -118,7 +119,13 @@ impl Doxyfile {
                 parts.push(next);
             }
             let tag = name.trim_end_matches('+').trim();
-            let value = Value::read(&parts, tag != "PREDEFINED");
+            let mut value = Value::read(&parts, tag != "PREDEFINED");
+            if parts.iter().any(|(part, _)| part.contains("$(")) {
+                let written: String = parts.iter().map(|(part, _)| part.replace('"', "")).collect();
+                for word in &mut value.words {
+                    word.may_be_from_environment = !written.contains(&word.text);
+                }
+            }
             if tag == "@INCLUDE" {
                 self.include(&value.text, files, depth);
             }
@@ -186,7 +193,7 @@ impl Value {
         self.text.push(character);
         match self.words.last_mut() {
             Some(word) if *is_word_open => word.text.push(character),
-            _ => self.words.push(Word { text: character.into(), span: span.clone() }),
+            _ => self.words.push(Word { text: character.into(), span: span.clone(), may_be_from_environment: false }),
         }
         *is_word_open = true;
     }

@@ -36,12 +36,15 @@ const FILE_COMMANDS: [&str; 12] = [
     "mermaidfile",
 ];
 
+/// What `INPUT` names, or stands for when it is empty.
+pub fn folders_and_files(doxyfile: &Doxyfile) -> Vec<PathBuf> {
+    let inputs = doxyfile.paths("INPUT");
+    if inputs.is_empty() { vec![doxyfile.folder.clone()] } else { inputs }
+}
+
 /// The files that Doxygen parses.
 pub fn sources(doxyfile: &Doxyfile) -> FileSet {
-    let mut inputs = doxyfile.paths("INPUT");
-    if inputs.is_empty() {
-        inputs.push(doxyfile.folder.clone());
-    }
+    let inputs = folders_and_files(doxyfile);
     let (mut set, mut excluded) = (FileSet::default(), FileSet::default());
     let patterns = patterns(doxyfile, "FILE_PATTERNS", SOURCE_PATTERN);
     add_folders(&mut set, inputs, patterns, doxyfile.is_on("RECURSIVE"));

@@ -5,7 +5,9 @@
 
 mod access;
 mod doxyfile;
+mod harmless;
 mod inputs;
+mod isolated;
 mod job;
 mod messages;
 mod projects;
@@ -14,6 +16,7 @@ mod search;
 mod template;
 
 pub use access::{Answer, Answers, ApiAccess, ApiProject, Request};
+pub use isolated::IsolatedRuns;
 pub use job::Job;
 pub use projects::{Projects, Resolution};
 pub use run::{Extraction, HOW_TO_INSTALL, find_doxygen};

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
@@ -13,7 +14,7 @@ use super::messages::{Messages, missing_inputs};
 use super::template::with_environment;
 use super::{Job, inputs};
 use crate::api::Api;
-use crate::api::xml::{Element, ReadOptions, TagFile, Visibility};
+use crate::api::xml::{Element, PathMapping, ReadOptions, TagFile, Visibility};
 use crate::diagnostic::{Diagnostic, human};
 use crate::source::path;
 use crate::steps::{Control, FileSet, Outcome, Task};
@@ -35,6 +36,8 @@ const EMPTIED: &str = "HTML_HEADER HTML_FOOTER HTML_STYLESHEET HTML_EXTRA_STYLES
 /// Without `HAVE_DOT`, a comment's `\dot` is dropped; for XML, Graphviz is never run.
 const FIXED: &str = "GENERATE_XML = YES\nXML_OUTPUT = xml\nQUIET = YES\nNUM_PROC_THREADS = 1\nHAVE_DOT = YES\n\
                      WARN_FORMAT = \"$file:$line: $text\"\n";
+/// A stranger's headers could keep Doxygen at work for ever.
+const ISOLATED_TIMEOUT: Duration = Duration::from_mins(20);
 const WARNINGS_FILE: &str = "warnings.txt";
 const OUTPUT_FILE: &str = "output.txt";
 const TAG_FILE: &str = "pages.tag";
@@ -46,7 +49,7 @@ const SCRATCH_PREFIX: &str = "run-";
 const RUN_FOLDER: &str = "output";
 
 /// What came of Doxygen.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Extraction {
     /// `None` if it failed, which a finding then says.
     pub api: Option<Arc<Api>>,
@@ -70,7 +73,7 @@ impl Job {
                 named.retain(|file| sources.binary_search(file).is_err());
                 extraction.further_inputs.add_files(named);
                 extraction.findings = missing_inputs(doxyfile);
-                let Some(ran) = self.run_doxygen(doxyfile, &extraction.further_inputs, control)? else {
+                let Some(ran) = self.run_doxygen(doxyfile, &extraction.further_inputs, None, control)? else {
                     return Ok(None);
                 };
                 ran.and_then(|findings| {
@@ -87,11 +90,13 @@ impl Job {
         Ok(Some(extraction))
     }
 
-    /// Gives Doxygen's warnings, or why it has failed.
-    fn run_doxygen(
+    /// Gives Doxygen's warnings, or why it has failed. With a `mapping` it runs on a copy, and the warnings
+    /// are about the original.
+    pub(super) fn run_doxygen(
         &self,
         doxyfile: &Doxyfile,
         further_inputs: &FileSet,
+        mapping: Option<&PathMapping>,
         control: &Control,
     ) -> Result<Option<Result<Vec<Diagnostic>, Diagnostic>>> {
         let program = find_doxygen().ok_or_else(|| {
@@ -109,15 +114,19 @@ impl Job {
             recipe: recipe(&program, doxyfile, &settings),
             inputs: &inputs,
             outputs: &outputs,
-            timeout: None,
+            timeout: mapping.and(Some(ISOLATED_TIMEOUT)),
             control,
         };
         let log = task.log_file();
+        let read = |file: &Path| match mapping {
+            Some(mapping) => mapping.apply(&read_lossily(file)),
+            None => read_lossily(file),
+        };
         let messages = |output: &Path, warnings: &Path| Messages {
             doxyfile,
             span: &self.span,
-            output: read_lossily(output),
-            warnings: read_lossily(warnings),
+            output: read(output),
+            warnings: read(warnings),
         };
         let claim = task.claim()?;
         if claim.last_run().is_none() {
@@ -126,6 +135,10 @@ impl Job {
             let mut command = Command::new(&program);
             let run = scratch.path().join(RUN_FOLDER);
             command.arg(run.join("Doxyfile")).current_dir(&doxyfile.folder);
+            if mapping.is_some() {
+                // So it can start no program by name.
+                command.env("PATH", "");
+            }
             match claim.run(&mut command, || keep(scratch.path(), &log, xml))? {
                 Outcome::Done(_) => {}
                 Outcome::Superseded => return Ok(None),
@@ -137,7 +150,7 @@ impl Job {
         Ok(Some(Ok(messages(&xml.join(OUTPUT_FILE), &xml.join(WARNINGS_FILE)).findings())))
     }
 
-    fn read_options(&self, doxyfile: &Doxyfile) -> ReadOptions {
+    pub(super) fn read_options(&self, doxyfile: &Doxyfile) -> ReadOptions {
         let extracts_all = doxyfile.is_on("EXTRACT_ALL");
         let visibility = Visibility {
             private: doxyfile.is_on("EXTRACT_PRIVATE"),
@@ -149,7 +162,7 @@ impl Job {
         };
         let with_site = inputs::tag_files(doxyfile).filter(|(_, url)| !url.is_empty());
         let tag_files = with_site.map(|(path, url)| TagFile { path, url: url.to_owned() }).collect();
-        ReadOptions { visibility, tag_files }
+        ReadOptions { visibility, tag_files, mapping: None }
     }
 }
 

@@ -13,7 +13,7 @@ pub enum Naming {
     Parameter,
     TemplateParameter,
     /// That of a parameter in a type, which declares nothing.
-    Ignored,
+    Inner,
     /// There is none.
     Absent,
 }
@@ -72,7 +72,7 @@ impl Reader<'_> {
             declarator.before += &format!("A{}_", self.array_size()?);
         }
         if self.sees("(") {
-            let inner = if is_own && naming == Naming::Declared { Naming::Parameter } else { Naming::Ignored };
+            let inner = if is_own && naming == Naming::Declared { Naming::Parameter } else { Naming::Inner };
             if let Some(function) = self.attempt(|reader| reader.nested(|reader| reader.function(inner))) {
                 let parameters = if function.parameters.is_empty() { "v".into() } else { function.parameters.concat() };
                 declarator.before += &format!("{}F", function.qualifiers);
@@ -153,16 +153,14 @@ impl Reader<'_> {
         let meaning = match naming {
             Naming::Declared => return self.declared_name(Meaning::Declared),
             Naming::Absent => return Ok(Name::default()),
-            Naming::Parameter => Some(Meaning::Parameter),
-            Naming::TemplateParameter => Some(Meaning::TemplateParameter),
-            Naming::Ignored => None,
+            Naming::Parameter => Meaning::Parameter,
+            Naming::TemplateParameter => Meaning::TemplateParameter,
+            Naming::Inner => Meaning::InnerParameter,
         };
         let word = self.word();
         if !word.is_empty() && !self.is_keyword(word) {
             let range = self.advance(word.len());
-            if let Some(meaning) = meaning {
-                self.mark(range, meaning);
-            }
+            self.mark(range, meaning);
         }
         Ok(Name::default())
     }

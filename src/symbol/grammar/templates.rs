@@ -65,8 +65,7 @@ impl Reader<'_> {
     }
 
     fn template_parameter(&mut self, naming: Naming) -> Parsed<String> {
-        let own_head =
-            if self.eat_word("template") { self.template_parameters(Naming::Ignored)? } else { String::new() };
+        let own_head = if self.eat_word("template") { self.template_parameters(Naming::Inner)? } else { String::new() };
         let encoded = match self.attempt(|reader| reader.type_parameter(naming)) {
             Some(encoded) => own_head + encoded,
             None => format!("_{}", self.typed(naming)?),
