@@ -199,9 +199,7 @@ impl Inherited {
             if let Some(span) = module.computed.get(name) {
                 self.add_computed("syntax.config-values", span);
             } else if let Some(value) = module.get(name).or(default.as_ref()) {
-                // TOML has no `None`, and in a condition it is false.
-                let value = if value.is_null() { &Value::Bool(false) } else { value };
-                set(&mut self.layer.values, "syntax.config-values", json!({ name: value }));
+                set(&mut self.layer.values, "syntax.config-values", json!({ name: without_none(value) }));
             }
         }
     }

@@ -9,6 +9,9 @@ use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind};
 use crate::source::{Excerpt, Span};
 
+/// The base of a role for raw LaTeX or the like. No page can write this name.
+const RAW_FOR_OTHER_FORMATS: &str = "raw for other formats";
+
 /// `content` is as written, with reST's backslashes still in it.
 pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<Inline> {
     other_project::run(parser, name, content, &span).unwrap_or_else(|| run_in_this_project(parser, name, content, span))
@@ -86,6 +89,13 @@ pub fn run_in_this_project(parser: &mut Parser, name: &str, content: &str, span:
             let entry = Target::new(TargetKind::IndexEntry, &target, parser.ids.numbered("index-", 0), span.clone());
             return vec![Inline::Target(Box::new(entry)), roles::other(parser, name, &role_text)];
         }
+        RAW_FOR_OTHER_FORMATS => {
+            if !parser.has_tag("html") {
+                let help = "only raw HTML is read; write it as ordinary markup";
+                parser.report(Code::UnsupportedContent, span, "this raw markup is left out", help);
+            }
+            return Vec::new();
+        }
         "raw" => Inline::Html(Box::new(raw_html::read(parser, &Excerpt::detached(written, span)))),
         "rst:dir" | "rst:role" => Inline::Code(shown()),
         "code" => Inline::Code(written),
@@ -152,10 +162,11 @@ pub fn define(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let is_base_of_another =
         parser.state.custom_roles.values().chain([&base]).any(|base| base.as_deref() == Some(name.trim()));
     if !is_base_of_another {
-        parser.state.custom_roles.insert(
-            name.trim().to_owned(),
-            base.filter(|base| base != "raw" || directive.options.text("format") == Some("html")),
-        );
+        let format = directive.options.text("format");
+        let is_for_others = base.as_deref() == Some("raw") && format.is_some_and(|format| !format.contains("html"));
+        let base = if is_for_others { Some(RAW_FOR_OTHER_FORMATS.to_owned()) } else { base };
+        let is_without_format = base.as_deref() == Some("raw") && format.is_none();
+        parser.state.custom_roles.insert(name.trim().to_owned(), if is_without_format { None } else { base });
     }
     Vec::new()
 }

@@ -226,3 +226,11 @@ fn an_accent_that_browsers_would_ignore_is_refused() {
         assert_eq!(project.run(&["check"]).status, status, "{accent}");
     }
 }
+
+#[test]
+fn a_role_for_raw_latex_shows_nothing() {
+    let project = page("rst", ".. role:: tex(raw)\n   :format: latex\n\nA :tex:`newpage` here.");
+    assert_eq!(project.findings(), [""; 0]);
+    assert_lacks(&project.article("index.html"), &["newpage"]);
+    project.run(&["--to", "man"]).expect(0, &["this raw markup is left out", "index.rst:7:3"]);
+}

@@ -104,10 +104,14 @@ fn an_admonition_may_be_html_and_a_fence_a_directive() {
 fn conf_py_gives_formats_fences_and_values() {
     let conf = "extensions = ['myst_parser', 'sphinx.ext.ifconfig']\nnumfig = True\nstage = 'beta'\n\
         numfig_format = {'table': 'Tab. %s'}\nmyst_fence_as_directive = {'note'}\n\
-        def setup(app):\n    app.add_config_value('stage', '', 'env')\n    app.add_config_value('inner', None, 'env')\n";
-    let page = "# Home\n\n```{ifconfig} stage == 'beta' and not inner\nSteam.\n```\n\n```note\nHot.\n```\n\n\
+        def setup(app):\n    app.add_config_value('stage', '', 'env')\n    app.add_config_value('inner', None, 'env')\n    \
+        app.add_config_value('parts', [None], 'env')\n";
+    let page = "# Home\n\n```{ifconfig} stage == 'beta' and inner is None\nSteam.\n```\n\n```note\nHot.\n```\n\n\
         ```{csv-table} Sizes\na,b\n```\n";
     let project = Project::new(&[("docs/conf.py", conf), ("docs/index.md", page)]);
     assert_lacks(&project.run(&["check"]).stderr, &["note:", "warning"]);
+    assert_holds(&project.article("index.html"), &["Steam.", "admonition note", "Tab. 1"]);
+    project.run(&["init"]).expect(0, &[]);
+    std::fs::remove_file(project.path("docs/conf.py")).unwrap();
     assert_holds(&project.article("index.html"), &["Steam.", "admonition note", "Tab. 1"]);
 }

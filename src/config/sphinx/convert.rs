@@ -66,6 +66,16 @@ pub fn number_formats(value: &Value, _: &str) -> Option<Value> {
     Some(kinds.into_iter().filter_map(|kind| Some((kind, value.get(kind)?.as_str()?))).collect())
 }
 
+/// TOML has no `None`, and in a condition it is false.
+pub fn without_none(value: &Value) -> Value {
+    match value {
+        Value::Null => false.into(),
+        Value::Array(items) => items.iter().map(without_none).collect(),
+        Value::Object(table) => table.iter().map(|(key, value)| (key.clone(), without_none(value))).collect(),
+        other => other.clone(),
+    }
+}
+
 pub fn flag(value: &Value, _: &str) -> Option<Value> {
     value.as_bool().or_else(|| Some(value.as_i64()? != 0)).map(Value::from)
 }

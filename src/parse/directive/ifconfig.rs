@@ -52,7 +52,8 @@ fn evaluate(parser: &mut Parser, expression: &Expr) -> Result<Value, Failure> {
         Expr::Name(name) => value_of(parser, &name.id).ok_or_else(|| Failure::UnknownName(name.id.to_string()))?,
         Expr::StringLiteral(text) => text.value.to_str().into(),
         Expr::BooleanLiteral(flag) => flag.value.into(),
-        Expr::NoneLiteral(_) => Value::Null,
+        // As in the settings, which have no `None`.
+        Expr::NoneLiteral(_) => false.into(),
         Expr::NumberLiteral(number) => match &number.value {
             Number::Int(whole) => whole.as_i64().ok_or(Failure::NotUnderstood)?.into(),
             Number::Float(fraction) => (*fraction).into(),
