@@ -31,7 +31,10 @@ impl Writer<'_> {
             self.add_relatives(&mut fields, "Overrides", member, "reimplements");
             self.add_relatives(&mut fields, "Overridden by", member, "reimplementedby");
         }
-        if within.compound.is_some_and(|owner| matches!(owner.kind(), "group" | "namespace")) && !self.is_embedding() {
+        // A member of a class, an enumeration or a file has the header of that.
+        let is_top_level = within.enumeration.is_none()
+            && within.compound.is_none_or(|owner| matches!(owner.kind(), "group" | "namespace"));
+        if is_top_level {
             self.add_header(&mut fields, member);
         }
 
@@ -66,14 +69,6 @@ impl Writer<'_> {
         fields.add_list(label, shown.map(|it| self.link(it.id(), vec![Inline::Code(self.api.name(it).to_owned())])));
     }
 
-    pub(super) fn add_header(&self, fields: &mut Fields, symbol: &Element) {
-        if !self.settings.api.show_headers || self.options.has("outline") {
-            return;
-        }
-        let file = self.api.file_at(symbol.file());
-        fields.add_list("Header", file.map(|file| self.link(file.id(), vec![Inline::Code(super::pages::title(file))])));
-    }
-
     /// A table of names and briefs.
     pub(super) fn overview(&mut self, entries: &[&Element], name: impl Fn(&Element) -> Inline) -> Option<Block> {
         let (mut rows, mut marked) = (Vec::new(), FxHashSet::default());
@@ -84,7 +79,10 @@ impl Writer<'_> {
             let ids = parts.flat_map(|(page, ids)| ids.into_iter().map(move |id| (doxygen_anchor(page, id), id)));
             let marks: Vec<_> =
                 ids.filter(|(anchor, _)| marked.insert(*anchor)).map(|(_, id)| self.old_address(id)).collect();
-            let name = [marks, self.link(entry.id(), vec![name(entry)])].concat();
+            let mut name = [marks, self.link(entry.id(), vec![name(entry)])].concat();
+            if is_deprecated(entry) {
+                name.extend([Inline::text(" "), Inline::classed("deprecated-badge", vec![Inline::text("Deprecated")])]);
+            }
             rows.push(vec![Cell::new(vec![Block::Plain(name)]), Cell::new(self.brief(entry))]);
         }
         if rows.iter().all(|row| row[1].body.is_empty()) {
@@ -115,6 +113,11 @@ impl Writer<'_> {
         }
         blocks
     }
+}
+
+fn is_deprecated(entry: &Element) -> bool {
+    let paragraphs = entry.descriptions().into_iter().flat_map(|description| description.children("para"));
+    paragraphs.flat_map(|it| it.children("xrefsect")).any(|note| note.id().starts_with("deprecated"))
 }
 
 /// A capital follows it, which tells it from "e.g. this".

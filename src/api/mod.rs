@@ -9,6 +9,7 @@ mod declaration;
 mod embed;
 mod embedded_rst;
 pub mod extract;
+mod header;
 mod inherited;
 mod inline;
 mod lists;

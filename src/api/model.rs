@@ -28,12 +28,13 @@ pub struct Api {
     /// Made when a directive first needs it.
     pub(super) name_index: OnceLock<NameIndex>,
     pub(super) xml_folder: PathBuf,
-    /// The files that Doxygen read.
+    /// The files that Doxygen read, sorted by their last name.
     pub(super) sources: Vec<PathBuf>,
 }
 
 impl Api {
-    pub(super) fn load(folder: &Path, options: &ReadOptions, sources: Vec<PathBuf>) -> Result<Self, Diagnostic> {
+    pub(super) fn load(folder: &Path, options: &ReadOptions, mut sources: Vec<PathBuf>) -> Result<Self, Diagnostic> {
+        sources.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
         let index = Element::read(&folder.join("index.xml"), options)?;
         // An id becomes the name of a page.
         let is_name = |id: &&str| Path::new(id).components().all(|part| matches!(part, Component::Normal(_)));

@@ -67,10 +67,10 @@ impl Api {
     }
 
     pub(super) fn source_of(&self, file: &str) -> Option<&PathBuf> {
-        self.sources
-            .iter()
-            .filter(|source| !file.is_empty() && source.ends_with(file))
-            .min_by_key(|it| it.iter().count())
+        let name = Path::new(file).file_name();
+        let first = self.sources.partition_point(|source| source.file_name() < name);
+        let namesakes = self.sources[first..].iter().take_while(|source| source.file_name() == name);
+        namesakes.filter(|source| source.ends_with(file)).min_by_key(|it| it.iter().count())
     }
 
     pub(super) fn has_image(&self, name: &str) -> bool {

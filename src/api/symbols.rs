@@ -125,6 +125,8 @@ impl Writer<'_> {
             place.is_cpp && (language != Some(HeaderLanguage::C) || matches!(kind, Kind::Namespace | Kind::Class));
         let domain = if is_cpp { Domain::Cpp } else { Domain::C };
         let mut symbol = Symbol::declared(domain, kind, place.symbol_name(), declaration);
+        symbol.is_outline = self.options.has("outline");
+        symbol.declared_at = self.declared_at(element);
         if let Some(enumeration) = within.enumeration
             && !enumeration.has("strong")
             && let Some(outer) = self.api.place(enumeration.id()).map(Place::symbol_name)

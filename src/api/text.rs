@@ -9,7 +9,7 @@ use super::writer::Documented;
 use super::xml::{Content, Element};
 use crate::document::{
     Alignment, Block, Cell, Definition, DefinitionKind, Equation, Fields, Figure, FigureKind, Formula, Inline, List,
-    Numbering, PanelKind, Table, Tone, tighten,
+    Numbering, Panel, PanelKind, Table, Tone, tighten,
 };
 
 impl Writer<'_> {
@@ -109,9 +109,12 @@ impl Writer<'_> {
             }
             "simplesect" => self.remark(element, fields),
             "xrefsect" => {
-                let tone = if element.id().starts_with("deprecated") { Tone::Warning } else { Tone::Important };
+                let is_deprecation = element.id().starts_with("deprecated");
+                let (tone, classes) =
+                    if is_deprecation { (Tone::Warning, "deprecated") } else { (Tone::Important, "") };
                 let (title, body) = (self.line(element.child("xreftitle")), element.child("xrefdescription"));
-                vec![Block::panel(PanelKind::Admonition(tone), title, self.blocks(body))]
+                let (kind, body) = (PanelKind::Admonition(tone), self.blocks(body));
+                vec![Block::Panel(Box::new(Panel { kind, classes: classes.to_owned(), title, body }))]
             }
             _ => return None,
         })

@@ -1,5 +1,6 @@
 //! What every part of the reference is written with: the page that it goes into, its ids and its links.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -21,6 +22,7 @@ pub trait Host {
     fn symbol_anchors(&mut self, readable: &str, symbol: &Symbol) -> Vec<Anchor>;
     /// What the page's `namespace` directives have set.
     fn namespace(&mut self, domain: Domain) -> Arc<Name>;
+    fn project_root(&self) -> &Path;
     fn rst_blocks(&mut self, embedded: &EmbeddedRst) -> Vec<Block>;
     fn rst_inlines(&mut self, embedded: &EmbeddedRst) -> Vec<Inline>;
 }

@@ -212,6 +212,8 @@ pub struct LinkPattern {
 pub struct HtmlSettings {
     pub logo: Option<String>,
     pub logo_dark: Option<String>,
+    /// For a logo that was drawn for a coloured bar.
+    pub logo_on_accent: bool,
     /// What a shared link shows.
     pub preview_image: Option<String>,
     pub llms_txt: bool,

@@ -303,6 +303,11 @@ fn apply_repository(module: &Module, settings: &mut Value) {
 
 /// Furo names its logos from `_static`; the PyData and Book themes name theirs from conf.py's folder.
 fn apply_logos(module: &Module, base: &str, settings: &mut Value) {
+    // This theme puts the logo on blue, so many are white.
+    let is_on_blue = module.values.get("html_theme").is_some_and(|theme| theme == "sphinx_rtd_theme");
+    if is_on_blue && module.values.contains_key("html_logo") {
+        settings["html"]["logo-on-accent"] = true.into();
+    }
     let Some(options) = module.values.get("html_theme_options") else { return };
     for (key, furo, pydata) in [("logo", "light_logo", "image_light"), ("logo-dark", "dark_logo", "image_dark")] {
         let from_furo = static_urls(&options[furo], base).and_then(|urls| urls.get(0).cloned());

@@ -4,7 +4,7 @@ use super::{Inline, Reference, Style};
 use crate::symbol::{Declaration, Meaning, Name};
 
 /// A longer declaration has a line for each parameter.
-const LINE_WIDTH: usize = 76;
+const LINE_WIDTH: usize = 64;
 
 /// `link` says where a name in the declaration leads.
 pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Reference>) -> Inline {

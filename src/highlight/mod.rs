@@ -57,9 +57,7 @@ pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
     let mut lexer = Lexer { code, at: 0, end: code.len(), tokens: Vec::new() };
     match language.to_ascii_lowercase().as_str() {
         "" | "text" | "txt" | "none" | "plain" | "plaintext" | "default" => {}
-        "c" | "h" | "cpp" | "c++" | "cc" | "cxx" | "hpp" | "hip" | "cu" | "cuda" | "opencl" => {
-            general::lex(&mut lexer, &general::C)
-        }
+        _ if is_c_or_cpp(language) => general::lex(&mut lexer, &general::C),
         "python" | "py" | "python3" | "py3" | "ipython" | "ipython3" => general::lex(&mut lexer, &general::PYTHON),
         "json" | "jsonc" | "json5" => general::lex(&mut lexer, &general::JSON),
         "cmake" => general::lex(&mut lexer, &general::CMAKE),
@@ -78,6 +76,11 @@ pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
         other => return grammar::tokens(code, other),
     }
     lexer.tokens
+}
+
+pub fn is_c_or_cpp(language: &str) -> bool {
+    let names = ["c", "h", "cpp", "c++", "cc", "cxx", "hpp", "hip", "cu", "cuda", "opencl"];
+    names.iter().any(|name| name.eq_ignore_ascii_case(language))
 }
 
 /// A position in the code, and the tokens before it.

@@ -1,6 +1,7 @@
 //! The parser as the page into which the API reference is written.
 
 use std::mem;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::domain::Scope;
@@ -35,6 +36,10 @@ impl Host for Parser<'_> {
 
     fn namespace(&mut self, domain: Domain) -> Arc<Name> {
         self.domains.scope(domain).name.clone()
+    }
+
+    fn project_root(&self) -> &Path {
+        &self.config.project_root
     }
 
     fn rst_blocks(&mut self, embedded: &EmbeddedRst) -> Vec<Block> {

@@ -41,6 +41,11 @@ pub fn description(site: &Site, page: PageId) -> Option<String> {
     }
 }
 
+/// The start of a paragraph.
+pub fn brief(site: &Site, page: PageId, content: &[Inline]) -> String {
+    shortened(&on_one_line(&shown_text(site, page, content)))
+}
+
 fn first_paragraph(site: &Site, page: PageId, blocks: &[Block]) -> Option<String> {
     blocks.iter().find_map(|block| match block {
         Block::Paragraph(content) if has_own_words(site, page, content) => {

@@ -13,6 +13,7 @@ mod explain_symbols;
 mod failures;
 pub mod homes;
 mod listing;
+mod listing_names;
 mod navigation;
 mod numbers;
 mod other_projects;

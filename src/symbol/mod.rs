@@ -141,6 +141,10 @@ pub struct Symbol {
     pub template_parameters: Vec<String>,
     /// Whether toctrees list it.
     pub is_in_contents: bool,
+    /// Whether it is shown without its description, which a neighbour then gives for both.
+    pub is_outline: bool,
+    /// The header, from the project's root, and the line in it.
+    pub declared_at: Option<(String, usize)>,
 }
 
 impl Symbol {
@@ -156,6 +160,8 @@ impl Symbol {
             parameters: Vec::new(),
             template_parameters: Vec::new(),
             is_in_contents: false,
+            is_outline: false,
+            declared_at: None,
         }
     }
 

@@ -1,12 +1,13 @@
 //! The site in a headless browser. `environment/ci/install.sh` installs what these need.
 
+mod reference;
 mod search;
 mod theme;
 mod webdriver;
 
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use webdriver::Browser;
 
 use crate::support::{Project, assert_holds, becomes};
@@ -39,6 +40,16 @@ fn built(project: &Project, page: &str) -> Browser {
     let browser = Browser::start();
     browser.open(&format!("file://{}", project.path("docs/_build/html").join(page).display()));
     browser
+}
+
+/// Those that axe calls serious or critical.
+fn accessibility_faults(browser: &Browser) -> Value {
+    let axe = concat!(env!("CARGO_MANIFEST_DIR"), "/environment/ci/node_modules/axe-core/axe.min.js");
+    browser.run(&std::fs::read_to_string(axe).unwrap());
+    browser.run(
+        "return axe.run().then(({ violations }) => violations.filter((it) => ['serious', 'critical'].includes(it.impact)) \
+         .map((it) => [it.id, it.nodes.slice(0, 3).map((node) => node.html + node.failureSummary)]))",
+    )
 }
 
 #[test]
@@ -164,7 +175,6 @@ fn a_large_sidebar_loads_the_rest_and_keeps_its_place() {
 #[ignore = "needs a browser and axe-core"]
 fn the_manual_has_no_serious_accessibility_fault() {
     let root = env!("CARGO_MANIFEST_DIR");
-    let axe = std::fs::read_to_string(format!("{root}/environment/ci/node_modules/axe-core/axe.min.js")).unwrap();
     let site = tempfile::tempdir().unwrap();
     let built = Command::new(env!("CARGO_BIN_EXE_docsbuild"))
         .args(["build", &format!("{root}/docs"), "--out"])
@@ -182,9 +192,6 @@ fn the_manual_has_no_serious_accessibility_fault() {
             browser.press("/toctree");
             browser.wait_for("!!document.querySelector('#search-results a')");
         }
-        browser.run(&axe);
-        let serious = "return axe.run().then(({ violations }) => violations.filter((it) => ['serious', 'critical'].includes(it.impact)) \
-                       .map((it) => [it.id, it.nodes.slice(0, 3).map((node) => node.html + node.failureSummary)]))";
-        assert_eq!(browser.run(serious), json!([]), "{page} at {width} px, {scheme}");
+        assert_eq!(accessibility_faults(&browser), json!([]), "{page} at {width} px, {scheme}");
     }
 }

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code;
 use super::footnotes::Marks;
 use super::markup::{Urls, attribute, escape, push_text, put};
+use super::outline::Member;
 use crate::document::{
     Alignment, Block, Contents, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Section, Table,
     Toctree,
@@ -19,13 +20,20 @@ pub struct Writer<'s> {
     pub tab_sets: usize,
     pub is_in_link: bool,
     pub marks: Marks<'s>,
+    /// Whether long names may wrap where their parts meet, as they must in the reference.
+    pub breaks_names: bool,
+    /// Whether the entry that is being written shows its header above its signature.
+    pub hides_header_field: bool,
+    /// The entries so far, for the outline.
+    pub members: Vec<Member<'s>>,
+    pub member_depth: usize,
     /// Several targets may share an id, and a heading's label shares the heading's.
     written_ids: FxHashSet<&'s str>,
     listings: FxHashMap<*const Toctree, &'s Listing>,
-    last_heading: &'s str,
+    pub last_heading: &'s str,
 }
 
-pub fn article(site: &Site, page: PageId) -> String {
+pub fn article(site: &Site, page: PageId) -> (String, Vec<Member<'_>>) {
     let listings = site.listings(page).iter().map(|listing| (&raw const *listing.toctree, listing)).collect();
     let mut writer = Writer {
         out: String::with_capacity(site[page].source.text.len() * 2),
@@ -35,6 +43,10 @@ pub fn article(site: &Site, page: PageId) -> String {
         tab_sets: 0,
         is_in_link: false,
         marks: Marks::of(&site[page]),
+        breaks_names: false,
+        hides_header_field: false,
+        members: Vec::new(),
+        member_depth: 0,
         written_ids: FxHashSet::default(),
         listings,
         last_heading: "",
@@ -44,12 +56,18 @@ pub fn article(site: &Site, page: PageId) -> String {
     if !site[page].document.blocks.iter().any(|block| matches!(block, Block::ExternalToctrees)) {
         writer.external_listings(false);
     }
-    writer.out
+    (writer.out, writer.members)
 }
 
 impl<'s> Writer<'s> {
     pub fn blocks(&mut self, blocks: &'s [Block]) {
-        blocks.iter().for_each(|block| self.block(block));
+        // Each directive makes a block of its own, but neighbours may share a description.
+        for run in blocks.chunk_by(|block, next| objects_of(block).is_some() && objects_of(next).is_some()) {
+            match run {
+                [block] => self.block(block),
+                _ => self.objects(run.iter().filter_map(objects_of).flatten()),
+            }
+        }
     }
 
     pub fn blocks_in(&mut self, open: &str, blocks: &'s [Block], close: &str) {
@@ -63,13 +81,15 @@ impl<'s> Writer<'s> {
             Block::Heading(heading) => self.heading(heading),
             Block::Paragraph(content) => self.inlines_in("<p>", content, "</p>\n"),
             Block::Plain(content) => self.inlines(content),
-            Block::Code(listing) => code::listing(&mut self.out, listing),
+            Block::Code(listing) => code::listing(&mut self.out, listing, self.urls),
             Block::Preformatted(content) => {
                 self.inlines_in("<div class=\"code\"><pre tabindex=\"0\"><code>", content, "</code></pre></div>\n")
             }
             Block::Quote(body) => self.blocks_in("<blockquote>\n", body, "</blockquote>\n"),
             Block::List(list) => self.list(list),
-            Block::Definitions(kind, definitions) => self.definitions(*kind, definitions),
+            Block::Definitions(DefinitionKind::Terms, definitions) => self.terms(definitions),
+            Block::Definitions(DefinitionKind::Fields, definitions) => self.fields(definitions),
+            Block::Definitions(DefinitionKind::Objects, definitions) => self.objects(definitions),
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => self.figure(figure),
             Block::Panel(panel) => self.panel(panel),
@@ -79,7 +99,9 @@ impl<'s> Writer<'s> {
                 equation.number.inspect(|number| put!(self.out, "<span class=\"math\">({number})</span>"));
                 self.out.push_str("</div>\n");
             }
-            Block::Diagram(diagram) => code::diagram(&mut self.out, diagram, self.site.drawings.svg(diagram)),
+            Block::Diagram(diagram) => {
+                code::diagram(&mut self.out, diagram, self.site.drawings.svg(diagram), self.urls)
+            }
             Block::Html(html) => self.raw_html(html),
             Block::Footnote(note) => self.footnote(note),
             Block::Toctree(toctree) => {
@@ -109,13 +131,15 @@ impl<'s> Writer<'s> {
         put!(self.out, "<h{level} id=\"{}\">", escape(&heading.anchor));
         heading.aliases.iter().for_each(|alias| put!(self.out, "<span id=\"{}\"></span>", escape(alias)));
         self.section_number(self.page, &heading.anchor);
+        let broke_names = std::mem::replace(&mut self.breaks_names, true);
         self.inlines(&heading.content);
+        self.breaks_names = broke_names;
         self.permalink(&heading.anchor);
         put!(self.out, "</h{level}>\n");
     }
 
     /// Its sign comes from the style sheet, so that it is never part of copied text.
-    fn permalink(&mut self, anchor: &str) {
+    pub fn permalink(&mut self, anchor: &str) {
         put!(
             self.out,
             "<a class=\"headerlink\" href=\"{}\" aria-label=\"Permalink\"></a>",
@@ -139,16 +163,12 @@ impl<'s> Writer<'s> {
         self.out.push_str(if list.numbering.is_some() { "</ol>\n" } else { "</ul>\n" });
     }
 
-    fn definitions(&mut self, kind: DefinitionKind, definitions: &'s [Definition]) {
-        self.out.push_str(match kind {
-            DefinitionKind::Terms => "<dl>\n",
-            DefinitionKind::Fields => "<dl class=\"fields\">\n",
-            DefinitionKind::Objects => "<dl class=\"objects\">\n",
-        });
+    fn terms(&mut self, definitions: &'s [Definition]) {
+        self.out.push_str("<dl>\n");
         for definition in definitions {
             for term in &definition.terms {
                 self.inlines_in("<dt>", term, "");
-                if let Some(Inline::Target(target)) = term.first().filter(|_| kind != DefinitionKind::Fields) {
+                if let Some(Inline::Target(target)) = term.first() {
                     self.permalink(&target.anchor);
                 }
                 self.out.push_str("</dt>\n");
@@ -266,6 +286,13 @@ impl<'s> Writer<'s> {
         if !sections.is_empty() {
             self.entries(&section_entries(self.page, sections.into_iter(), contents.depth));
         }
+    }
+}
+
+fn objects_of(block: &Block) -> Option<&[Definition]> {
+    match block {
+        Block::Definitions(DefinitionKind::Objects, definitions) => Some(definitions),
+        _ => None,
     }
 }
 

@@ -6,15 +6,14 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tera::{Context, Value};
 
-use super::markup::{Urls, escape, put};
-use super::{blocks, llms, sidebar};
-use crate::document::{Section, is_url};
+use super::markup::Urls;
+use super::{blocks, llms, outline, sidebar};
+use crate::document::is_url;
 use crate::render::summary;
 use crate::site::{Destination, Navigation, NodeId, PageId, Site};
 use crate::source::path;
 
 const MAX_BREADCRUMBS: usize = 8;
-const OUTLINE_DEPTH: usize = 3;
 
 #[derive(Default, Serialize)]
 struct PageFacts<'s> {
@@ -83,10 +82,8 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
         fields: page.document.fields.iter().map(|(key, value)| (&**key, &**value)).collect(),
     };
     add_sharing_tags(site, &mut facts);
-    let mut outline = String::new();
-    let sections = if facts.lacks_title { page.outline.sections().collect() } else { page.outline.body_sections() };
-    push_outline(&mut outline, urls, id, sections, OUTLINE_DEPTH);
-    context(urls, &facts, &blocks::article(site, id), &outline)
+    let (article, members) = blocks::article(site, id);
+    context(urls, &facts, &article, &outline::render(urls, id, &members))
 }
 
 pub fn of_generated(site: &Site, name: &str, title: &str, content: &str, prefix: &str) -> Context {
@@ -150,17 +147,4 @@ fn preview_image_url(site: &Site) -> Option<String> {
     }
     let Ok(Destination::File { path, .. }) = site.file(&path::join("", name), "") else { return None };
     Some(absolute_url(html.base_url.as_deref()?, &path))
-}
-
-fn push_outline(out: &mut String, urls: Urls, page: PageId, sections: Vec<&Section>, depth: usize) {
-    if sections.is_empty() || depth == 0 {
-        return;
-    }
-    out.push_str("<ul>");
-    for section in sections {
-        put!(*out, "<li><a href=\"{}\">{}</a>", escape(&urls.page(page, &section.anchor)), escape(&section.title));
-        push_outline(out, urls, page, section.subsections().collect(), depth - 1);
-        out.push_str("</li>");
-    }
-    out.push_str("</ul>");
 }

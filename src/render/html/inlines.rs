@@ -2,7 +2,7 @@
 
 use super::blocks::Writer;
 use super::code;
-use super::markup::{attribute, escape, push_text, put};
+use super::markup::{attribute, escape, push_breakable_text, push_text, put};
 use crate::document::{Html, HtmlPart, Image, Inline, Link, Reference, ReferenceKind, Style, TargetKind};
 use crate::site::Destination;
 
@@ -29,7 +29,7 @@ impl<'s> Writer<'s> {
 
     fn code(&mut self, code: &str) {
         self.out.push_str("<code>");
-        push_text(&mut self.out, code);
+        self.text(code);
         self.out.push_str("</code>");
     }
 
@@ -39,9 +39,13 @@ impl<'s> Writer<'s> {
         self.out.push_str(close);
     }
 
-    fn inline(&mut self, inline: &'s Inline) {
+    pub fn text(&mut self, text: &str) {
+        if self.breaks_names { push_breakable_text(&mut self.out, text) } else { push_text(&mut self.out, text) }
+    }
+
+    pub fn inline(&mut self, inline: &'s Inline) {
         match inline {
-            Inline::Text(text) => push_text(&mut self.out, text),
+            Inline::Text(text) => self.text(text),
             Inline::Code(text) => self.code(text),
             Inline::Styled(style, content) => self.styled(style, content),
             Inline::Link(link) => self.link(link),

@@ -24,6 +24,29 @@ pub fn push_text(out: &mut String, text: &str) {
     let _ = pulldown_cmark_escape::escape_html_body_text(out, text);
 }
 
+/// Like [`push_text`], but a long name may wrap where its parts meet.
+pub fn push_breakable_text(out: &mut String, text: &str) {
+    const LONGEST_UNBROKEN: usize = 20;
+    if text.len() <= LONGEST_UNBROKEN {
+        return push_text(out, text);
+    }
+    for word in text.split_inclusive([' ', '\n']) {
+        let mut written = 0;
+        if word.len() > LONGEST_UNBROKEN {
+            // A part such as the `t` of `size_t` is too short for a line of its own.
+            for (at, pair) in word.as_bytes()[..word.len() - 2].windows(2).enumerate().skip(2) {
+                let is_joint = b"_:/".contains(&pair[0]) && pair[1].is_ascii_alphanumeric();
+                if is_joint || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()) {
+                    push_text(out, &word[written..=at]);
+                    out.push_str("<wbr>");
+                    written = at + 1;
+                }
+            }
+        }
+        push_text(out, &word[written..]);
+    }
+}
+
 /// ` name="value"`, or nothing if the value is empty.
 pub fn attribute(name: &str, value: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| if value.is_empty() { Ok(()) } else { write!(f, " {name}=\"{}\"", escape(value)) })

@@ -5,6 +5,8 @@
 
 mod blocks;
 mod code;
+mod entries;
+mod families;
 mod fingerprint;
 mod footnotes;
 mod frame;
@@ -12,7 +14,9 @@ mod generated;
 mod inlines;
 mod llms;
 mod markup;
+mod outline;
 mod panels;
+mod previews;
 mod sidebar;
 mod theme;
 
@@ -61,7 +65,7 @@ impl Website {
         let pages = site.page_ids().map(|page| site[page].name.html_path());
         let generated = Generated::ALL.map(|page| format!("{}.html", page.name()));
         let sitemap = site.config.settings.html.base_url.as_ref().map(|_| SITEMAP_PATH);
-        let fixed = [NAVIGATION_PATH, REVISION_PATH, NOT_FOUND_PATH, inventory::PATH]
+        let fixed = [NAVIGATION_PATH, previews::LIST_PATH, REVISION_PATH, NOT_FOUND_PATH, inventory::PATH]
             .into_iter()
             .chain(sitemap)
             .chain(site.has_c_or_cpp_symbols().then_some(tag_file::PATH))
@@ -76,6 +80,7 @@ impl Website {
             .chain(search)
             .chain(copied)
             .chain(llms::paths(site))
+            .chain(previews::paths(site))
             .collect()
     }
 
@@ -92,6 +97,9 @@ impl Website {
         if let Some(name) = path.strip_prefix(SEARCH_FOLDER) {
             return Ok(self.search().file(site, name).map(Content::from));
         }
+        if let Some(name) = path.strip_prefix(previews::FOLDER) {
+            return Ok(previews::of_page(site, name).map(Content::from));
+        }
         if let Some(source) = site.survey().assets.get(path) {
             return Ok(Some(Content::CopyOf(source.clone())));
         }
@@ -104,6 +112,7 @@ impl Website {
                 let root = Destination::Page { page: site.root, anchor: String::new(), title: String::new() };
                 Some(generated::redirect(site, &PageName::new("index"), &root).into())
             }
+            previews::LIST_PATH => Some(previews::list(site).into()),
             NAVIGATION_PATH => Some(sidebar::whole_tree(site).into()),
             NOT_FOUND_PATH => Some(
                 self.not_found(&base_url.map(|url| format!("{}/", url.trim_end_matches('/'))).unwrap_or_default())?

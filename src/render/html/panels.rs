@@ -8,6 +8,9 @@ use crate::site::Destination;
 impl<'s> Writer<'s> {
     pub fn panel(&mut self, panel: &'s Panel) {
         match &panel.kind {
+            PanelKind::Group if panel.classes == "overview" && matches!(panel.body[..], [Block::Table(_)]) => {
+                self.overview(panel)
+            }
             PanelKind::Group => self.boxed(panel, "", ""),
             PanelKind::Admonition(tone) => self.boxed(panel, &format!("admonition {}", tone.name()), ""),
             PanelKind::Aside | PanelKind::Tab { .. } => self.boxed(panel, "aside", ""),

@@ -3,14 +3,13 @@
 //! The whole tree on every page would make a site quadratic. So a large site's pages hold only
 //! the way down to themselves and the entries near it, and a script loads the rest on demand.
 
-use super::markup::{Urls, escape, push_text, put};
+use super::markup::{Urls, escape, push_breakable_text, put};
 use crate::site::{Generated, Listed, Navigation, NodeId, Site};
 
 /// Up to this many entries, every page holds them all.
 const WHOLE_TREE_LIMIT: usize = 150;
 /// How many siblings are shown around the current one.
 const WINDOW: usize = 40;
-const LONG_TITLE: usize = 24;
 const MAX_DEPTH: usize = 12;
 
 pub fn render(urls: Urls) -> String {
@@ -71,11 +70,7 @@ impl Sidebar<'_> {
             _ => "",
         };
         put!(self.out, "<li><a href=\"{}\"{state}>", escape(&self.urls.listed(&node.listed)));
-        for (number, part) in title(site, id).split_inclusive(['_', '/']).enumerate() {
-            // A long name may wrap where its parts meet.
-            self.out.push_str(if number > 0 && node.title.len() > LONG_TITLE { "<wbr>" } else { "" });
-            push_text(&mut self.out, part);
-        }
+        push_breakable_text(&mut self.out, &title(site, id));
         self.out.push_str("</a>");
         if !node.children.is_empty() {
             let is_written = depth < MAX_DEPTH && (is_followed || self.is_whole);

@@ -42,7 +42,7 @@ const FILES: [(&str, &str); 3] = [
             "css/print.css"
         ),
     ),
-    ("theme.js", embedded!("js/core.js", "js/page.js", "js/places.js", "js/sidebar.js")),
+    ("theme.js", embedded!("js/core.js", "js/page.js", "js/places.js", "js/previews.js", "js/sidebar.js")),
     (
         "search.js",
         embedded!(
@@ -87,6 +87,7 @@ struct SiteFacts<'s> {
     accent: Option<&'s str>,
     logo: Option<Resource>,
     logo_dark: Option<Resource>,
+    logo_on_accent: bool,
     favicon: Option<Resource>,
     css: Vec<Resource>,
     js: Vec<Resource>,
@@ -152,6 +153,7 @@ impl Theme {
             accent,
             logo: html.logo.as_ref().and_then(&mut resource),
             logo_dark: html.logo_dark.as_ref().and_then(&mut resource),
+            logo_on_accent: html.logo_on_accent,
             favicon: html.favicon.as_ref().and_then(&mut resource),
             css: html.css.iter().filter_map(&mut resource).collect(),
             js: html.js.iter().filter_map(&mut resource).collect(),

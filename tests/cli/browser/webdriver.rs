@@ -9,6 +9,7 @@ use crate::support::becomes;
 
 pub const ENTER: &str = "\u{e007}";
 pub const DOWN: &str = "\u{e015}";
+pub const TAB: &str = "\u{e004}";
 pub const ESCAPE: &str = "\u{e00c}";
 const CONTROL: &str = "\u{e009}";
 
