@@ -33,6 +33,7 @@ const searchRanking = (() => {
   const LEAST_SHARE = 0.04;
   const SHORTEST_CORRECTED = 4;
   const SHORTEST_WITH_TWO_SLIPS = 8;
+  const SHORTEST_HALF = 3;
   const MAX_PARTS = 8;
 
   /**
@@ -73,13 +74,34 @@ const searchRanking = (() => {
   /**
    * @param {Reader} reader
    * @param {string} part
-   * @returns {Promise<string>} The site's nearest word if the site lacks `part`, or else `part`.
+   * @returns {Promise<boolean>} Whether it may be a slip: no word of the site is a form of it, or starts so.
    */
-  async function corrected(reader, part) {
-    if (part.length < SHORTEST_CORRECTED || !/^[a-z][a-z\d]*$/.test(part)) return part;
-    if ((await reader.postings(part)) !== "") return part;
-    const isKnown = (/** @type {Term} */ [other]) => other.startsWith(part) || shareOf(part, other) >= SAME_STEM_SHARE;
-    if ((await reader.startingWith(searchWords.stem(part), part)).some(isKnown)) return part;
+  async function isUnknown(reader, part) {
+    if (part.length < SHORTEST_CORRECTED || !/^[a-z][a-z\d]*$/.test(part)) return false;
+    if ((await reader.postings(part)) !== "") return false;
+    const similar = await reader.startingWith(searchWords.stem(part), part);
+    return !similar.some(([other]) => other.startsWith(part) || shareOf(part, other) >= SAME_STEM_SHARE);
+  }
+
+  /**
+   * @param {Reader} reader
+   * @param {string} part
+   * @returns {Promise<string | undefined>}
+   */
+  async function asTwoWords(reader, part) {
+    for (let cut = part.length - SHORTEST_HALF; cut >= SHORTEST_HALF; cut--) {
+      const [first, second] = [part.slice(0, cut), part.slice(cut)];
+      if ((await reader.postings(first)) && (await reader.postings(second))) return `${first} ${second}`;
+    }
+    return undefined;
+  }
+
+  /**
+   * @param {Reader} reader
+   * @param {string} part
+   * @returns {Promise<string | undefined>}
+   */
+  async function nearestWord(reader, part) {
     for (const slips of part.length < SHORTEST_WITH_TWO_SLIPS ? [1] : [1, 2]) {
       const lengths = slips === 1 ? [0, 1, -1] : [0, 1, -1, 2, -2];
       const words = (await Promise.all(lengths.map((more) => reader.wordsOfLength(part.length + more)))).flat();
@@ -91,7 +113,7 @@ const searchRanking = (() => {
       const near = words.filter(([word]) => searchWords.distance(part, word) <= slips && digits(word) === digits(part));
       if (near.length > 0) return near.sort((a, b) => likelihood(b) - likelihood(a))[0][0];
     }
-    return part;
+    return undefined;
   }
 
   /**
@@ -115,18 +137,17 @@ const searchRanking = (() => {
   /**
    * @param {Reader} reader
    * @param {Word} word
-   * @returns {Promise<Word>}
+   * @returns {Promise<string>} The word as it was meant. That may be two words, as for "quickstart".
    */
   async function withoutSlips(reader, word) {
-    if (await isOnSite(reader, word)) return word;
     let { written } = word;
-    const parts = [];
+    if (await isOnSite(reader, word)) return written;
     for (const part of word.parts) {
-      const right = await corrected(reader, part);
-      parts.push(right);
-      if (right !== part) written = written.replace(new RegExp(part, "i"), (typed) => inCaseOf(typed, right));
+      if (!(await isUnknown(reader, part))) continue;
+      const right = (await nearestWord(reader, part)) ?? (word.parts.length === 1 ? await asTwoWords(reader, part) : undefined);
+      if (right) written = written.replace(new RegExp(part, "i"), (typed) => inCaseOf(typed, right));
     }
-    return { ...(searchWords.split(written)[0] ?? word), parts };
+    return written;
   }
 
   /**
@@ -252,8 +273,9 @@ const searchRanking = (() => {
     const terms = telling.flatMap((word) => [...termsOf(word.parts), ...exactTermsOf(word)]);
     terms.push(`=${typed.flatMap((word) => word.parts).join("")}`);
     await Promise.all(terms.sort((a, b) => reader.cost(a) - reader.cost(b)).map((term) => reader.postings(term)));
-    const all = [];
-    for (const word of typed) all.push(telling.includes(word) ? await withoutSlips(reader, word) : word);
+    const meant = [];
+    for (const word of typed) meant.push(telling.includes(word) ? await withoutSlips(reader, word) : word.written);
+    const all = searchWords.split(meant.join(" "));
     const words = searchWords.withoutStopWords(all);
 
     const exact = await Promise.all(words.map((word) => holdingAll(reader, exactTermsOf(word))));
@@ -269,11 +291,11 @@ const searchRanking = (() => {
       // `createContext` asks for the symbol `createcontext` too, but `-I` not for a heading "i".
       if (words.length === 1 && words[0].parts.length > 1) exact[0].add(passage);
     });
-    const hadSlips = all.some((word, at) => word.written !== typed[at].written);
+    const hadSlips = meant.some((written, at) => written !== typed[at].written);
     return {
       // Among other words, "pre-commit" is as likely a word as a name.
       passages: ordered(reader, scores, exact.filter((_, at) => words.length === 1 || words[at].flag || words[at].written.includes("_"))),
-      correction: hadSlips ? all.map((word) => word.written).join(" ") : "",
+      correction: hadSlips ? meant.join(" ") : "",
     };
   }
 

@@ -83,6 +83,7 @@ fn search_forgives_and_puts_exact_names_first() {
         ("qointers", "pointers.html"),
         ("prereqisits windows", "windows.html#prerequisites"),
         ("kettle_descael", "symbols.html#c.kettle_descale"),
+        ("windowsprerequisites", "windows.html#prerequisites"),
         // Not every word must match, and a page's title counts for its sections.
         ("how do I install it on linux today", "linux.html"),
         ("prerequisites for windows", "windows.html#prerequisites"),
