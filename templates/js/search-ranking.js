@@ -50,6 +50,17 @@ const searchRanking = (() => {
   }
 
   /**
+   * Of several hits in one passage, the best counts.
+   * @param {Map<number, Hit>} hits
+   * @param {number} passage
+   * @param {Hit} hit
+   */
+  function addHit(hits, passage, hit) {
+    const earlier = hits.get(passage) ?? hit;
+    hits.set(passage, { inTitle: Math.max(earlier.inTitle, hit.inTitle), inText: Math.max(earlier.inText, hit.inText) });
+  }
+
+  /**
    * The passages that hold `term` in any form.
    * @param {Reader} reader
    * @param {string} term
@@ -61,11 +72,7 @@ const searchRanking = (() => {
       const share = shareOf(term, other);
       if (share === 0) continue;
       searchIndex.forEachPosting(postings, (passage, inTitle, inText) => {
-        const earlier = hits.get(passage) ?? { inTitle: 0, inText: 0 };
-        hits.set(passage, {
-          inTitle: Math.max(earlier.inTitle, TITLE_SCORES[inTitle] * share),
-          inText: Math.max(earlier.inText, TEXT_SCORES[inText] * share),
-        });
+        addHit(hits, passage, { inTitle: TITLE_SCORES[inTitle] * share, inText: TEXT_SCORES[inText] * share });
       });
     }
     return hits;
@@ -280,10 +287,16 @@ const searchRanking = (() => {
 
     const exact = await Promise.all(words.map((word) => holdingAll(reader, exactTermsOf(word))));
     const titles = await reader.postings(`=${all.flatMap((word) => word.parts).join("")}`);
-    const lookups = (await Promise.all(words.map((word) => lookUp(reader, word)))).flat();
+    const byWord = await Promise.all(words.map((word) => lookUp(reader, word)));
+    const lookups = byWord.flat();
     // "quick start" may be written "quickstart", and "create context" `create_context`.
     const joined = words.slice(1).map((word, at) => `${words[at].parts.at(-1)}${word.parts[0]}`);
-    for (const hits of await Promise.all(joined.map((term) => hitsOf(reader, term)))) lookups.push({ hits, share: PART_SHARE });
+    for (const [at, hits] of (await Promise.all(joined.map((term) => hitsOf(reader, term)))).entries()) {
+      lookups.push({ hits, share: PART_SHARE });
+      for (const ofWord of byWord.slice(at, at + 2).filter((it) => it.length === 1)) {
+        hits.forEach((hit, passage) => addHit(ofWord[0].hits, passage, hit));
+      }
+    }
 
     const scores = score(reader, lookups);
     searchIndex.forEachPosting(titles ?? "", (passage, kind) => {

@@ -68,7 +68,8 @@ const searchWords = (() => {
    * @param {string} word
    */
   function root(word) {
-    const suffix = /(?<=.{4})(i[sz]ation|ication|ation|ator|at|i[sz]er|i[sz]|ion|er|or|[ai]bilit|[ai]bl|it|[ae]nc|[ae]nt|iv|al)$/;
+    // The second kind must leave more, or "install" and "instance" would be one.
+    const suffix = /((?<=.{4})(i[sz]ation|ication|ation|ator|at|i[sz]er|i[sz]|ion|er|or|[ai]bilit|[ai]bl)|(?<=.{5})(it|[ae]nc|[ae]nt|iv|al))$/;
     const shorter = withoutLooseEnd(stem(word).replace(suffix, ""));
     // "deployment" has lost its "ent" by now.
     return withoutLooseEnd(shorter.replace(/(?<=.{4}[ey])m$/, ""));

@@ -164,7 +164,8 @@ impl Part {
                         + page.name.len()
                         + page.title().len();
                     part.add_to_last_shard(id, number);
-                    if number == 0 {
+                    // The reference's paths are Doxygen's ids, and its titles are those of the sidebar.
+                    if number == 0 && !page.document.is_api_reference {
                         part.add_other_names(site, id, &mut splitter);
                     }
                     part.add_terms(passage, &mut splitter);

@@ -25,8 +25,12 @@ pub struct Passage<'p> {
 pub fn of(site: &Site, id: PageId, wanted: Range<usize>) -> Vec<Passage<'_>> {
     let page = &site[id];
     let passage = |anchor, title: String, rank| Passage { anchor, title, rank, text: String::new() };
+    // The page of a class opens with the class's own entry, and the two are one result.
+    let first_symbol = page.outline.targets.iter().find(|target| target.kind == TargetKind::Symbol);
+    let subject = first_symbol.filter(|symbol| page.document.is_api_reference && symbol.name == page.title());
+    let top_rank = if subject.is_some() { Rank::Symbol } else { Rank::Page };
     let mut passages =
-        Vec::from_iter(wanted.contains(&0).then(|| passage("", summary::title(site, id).to_owned(), Rank::Page)));
+        Vec::from_iter(wanted.contains(&0).then(|| passage("", summary::title(site, id).to_owned(), top_rank)));
     let title_section = if summary::lacks_title(site, id) { None } else { page.outline.first_section() };
     let title_anchor = title_section.map(|section| &section.anchor);
     let (mut number, mut is_in_heading) = (0, false);
@@ -40,6 +44,7 @@ pub fn of(site: &Site, id: PageId, wanted: Range<usize>) -> Vec<Passage<'_>> {
                 start(&heading.anchor, &|| plain_text(&heading.content), Rank::Section);
             }
             Node::Block(Block::Target(target)) | Node::Inline(Inline::Target(target)) => match target.kind {
+                TargetKind::Symbol if subject.is_some_and(|subject| subject.anchor == target.anchor) => {}
                 TargetKind::Symbol => start(&target.anchor, &|| target.name.clone(), Rank::Symbol),
                 TargetKind::Option | TargetKind::Term => start(&target.anchor, &|| target.name.clone(), Rank::Section),
                 _ => {}
