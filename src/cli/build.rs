@@ -40,7 +40,7 @@ pub struct Arguments {
     #[arg(long)]
     fetch: bool,
     #[command(flatten)]
-    reporting: Reporting,
+    pub reporting: Reporting,
 }
 
 #[derive(Args, Default)]

@@ -18,7 +18,7 @@ pub struct Arguments {
     #[command(flatten)]
     docs: Docs,
     #[command(flatten)]
-    reporting: Reporting,
+    pub reporting: Reporting,
     /// First list each unindexed page in the nearest index, correct mistyped entries, and follow renames
     #[arg(long)]
     fix: bool,

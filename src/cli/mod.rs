@@ -143,8 +143,8 @@ fn on_large_stacks(cli: Cli) -> Result<Verdict> {
 
 fn dispatch(command: Command) -> Result<Verdict> {
     match command {
-        Command::Build(arguments) => build::run(&arguments),
-        Command::Check(arguments) => check::run(&arguments),
+        Command::Build(arguments) => build::run(&arguments).inspect_err(|error| arguments.reporting.print_fatal(error)),
+        Command::Check(arguments) => check::run(&arguments).inspect_err(|error| arguments.reporting.print_fatal(error)),
         Command::Api(command) => api::run(&command),
         Command::Fetch(arguments) => fetch::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),

@@ -20,6 +20,8 @@ use crate::source::path::shown;
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 static IS_VERBOSE: AtomicBool = AtomicBool::new(false);
+/// Standard output holds one report at most.
+static HAS_REPORTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub struct Verbosity {
@@ -69,6 +71,7 @@ enum Format {
 impl Reporting {
     /// For `check`, whose findings are its output.
     pub fn print(&self, findings: &[Diagnostic]) -> Result<Verdict> {
+        HAS_REPORTED.store(true, Ordering::Relaxed);
         unless_pipe_closed(self.write(anstream::stdout().lock(), findings)).context("cannot write the report")?;
         Ok(self.conclude(findings))
     }
@@ -80,6 +83,17 @@ impl Reporting {
         }
         unless_pipe_closed(self.write(anstream::stderr().lock(), findings)).context("cannot write the report")?;
         Ok(self.conclude(findings))
+    }
+
+    /// Gives a program that reads the findings the place of the error that ended the command.
+    pub fn print_fatal(&self, error: &anyhow::Error) {
+        if let Some(human::Fatal(finding)) = error.downcast_ref()
+            && self.format() != Format::Human
+            && !HAS_REPORTED.load(Ordering::Relaxed)
+        {
+            // The error itself goes to standard error in any case.
+            let _ = self.print(std::slice::from_ref(finding));
+        }
     }
 
     /// Adds to the job summary, where there is one.

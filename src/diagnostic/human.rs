@@ -1,6 +1,7 @@
 //! Prints findings the way rustc prints its errors.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -47,8 +48,22 @@ fn render(finding: &Diagnostic, uses: usize) -> String {
 pub fn fatal(span: &Span, message: &str, help: &str) -> anyhow::Error {
     let line = &span.source.text[span.source.line_at(span.range.start).1];
     let help = if line.contains('\u{a0}') { "this line has a no-break space; type a plain one instead" } else { help };
-    anyhow::anyhow!(report(&Renderer::plain(), Level::ERROR.no_name().primary_title(message), span, help))
+    let finding = Diagnostic::new(Code::InvalidSetting, span.clone(), message, help);
+    Fatal(Diagnostic { level: super::Level::Error, ..finding }).into()
 }
+
+/// What [`fatal`] makes. It keeps its place for the formats that programs read.
+#[derive(Debug)]
+pub struct Fatal(pub Diagnostic);
+
+impl fmt::Display for Fatal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Diagnostic { span, message, help, .. } = &self.0;
+        f.write_str(&report(&Renderer::plain(), Level::ERROR.no_name().primary_title(message), span, help))
+    }
+}
+
+impl std::error::Error for Fatal {}
 
 /// For a file without which docsbuild cannot do its job.
 pub fn unreadable(file: &Path, fault: Fault) -> anyhow::Error {

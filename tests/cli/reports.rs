@@ -158,3 +158,14 @@ fn control_characters_in_a_file_name_are_shown_as_escapes() {
     assert_eq!(printed.matches("two\\nlines\\u{1b}").count(), 3, "{printed}");
     assert_eq!(project.records()[0]["file"], "docs/two\nlines\x1b.md");
 }
+
+#[test]
+fn an_error_in_the_settings_has_its_place_in_every_format() {
+    let project =
+        Project::new(&[("docs/index.md", "# Home\n"), ("docs/docsbuild.toml", "\n[html]\naccent = \"c2410c\"\n")]);
+    assert_eq!(project.records()[0]["severity"], "error");
+    assert_eq!(project.findings(), ["invalid-setting docs/docsbuild.toml:3:10"]);
+    let built = project.run(&["build", "--format", "github"]);
+    built.expect(2, &["must be a CSS colour"]);
+    assert!(built.stdout.starts_with("::error file=docs/docsbuild.toml,line=3"), "{}", built.stdout);
+}
