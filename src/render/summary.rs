@@ -1,6 +1,6 @@
-//! A page's title and description, for readers who have not opened it yet.
+//! What is said of a page or an entry to readers who have not opened it yet.
 
-use crate::document::{Block, Inline, PanelKind, ReferenceKind, plain_text};
+use crate::document::{Block, Definition, Inline, PanelKind, ReferenceKind, plain_text};
 use crate::render::print;
 use crate::site::{Destination, PageId, Site};
 
@@ -39,6 +39,15 @@ pub fn description(site: &Site, page: PageId) -> Option<String> {
         Some((_, description)) => Some(on_one_line(description)),
         None => first_paragraph(site, page, &document.blocks).map(|text| shortened(&text)),
     }
+}
+
+/// What `field` holds, if it is the "Header" of an entry and names one file.
+pub fn header_path(field: &Definition) -> Option<&[Inline]> {
+    let ([label], [Block::Paragraph(path) | Block::Plain(path)]) = (&field.terms[..], &field.body[..]) else {
+        return None;
+    };
+    let is_path = plain_text(label) == "Header" && !plain_text(path).contains([' ', '<', '"']);
+    is_path.then_some(path)
 }
 
 /// The start of a paragraph.

@@ -5,6 +5,8 @@
   const EXCERPT_LENGTH = 170;
   /** A query waits this long for the next key, so that little is loaded for words that are half typed. */
   const PAUSE_MS = 120;
+  /** On a large site, where every query loads new files, it waits this much more. */
+  const LONGER_PAUSE_MS = 330;
   const { element } = docsbuild;
   const input = /** @type {HTMLInputElement | null} */ (document.querySelector('.search input[type="search"]'));
   const panel = document.getElementById("search-results");
@@ -78,13 +80,17 @@
     input.setAttribute("aria-activedescendant", option?.id ?? "");
   };
 
+  /** @param {number} milliseconds */
+  const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
   const search = async () => {
     const [query, number] = [input.value.trim(), ++asked];
     if (!query) return open(false);
     panel.setAttribute("aria-busy", "true");
-    await new Promise((resume) => setTimeout(resume, PAUSE_MS));
-    if (number !== asked) return;
     try {
+      await pause(PAUSE_MS);
+      if (await searchIndex.isLarge()) await pause(LONGER_PAUSE_MS);
+      if (number !== asked) return;
       const { passages, correction } = await searchRanking.find(query);
       if (number !== asked) return;
       [found, understood] = [passages, correction || query];

@@ -8,7 +8,7 @@
  * @property {TermShard[]} terms
  * @property {[count: number, name: string][]} texts
  * @property {Record<string, number>} spellings The kilobytes of the list of words of each length.
- * @property {string} pages For each page, twice the number of its passages, plus one if it is a list of changes.
+ * @property {string} pages For each page, twice the number of its passages, plus one if it ranks lower.
  */
 
 /* exported searchIndex */
@@ -16,6 +16,8 @@ const searchIndex = (() => {
   /** What one query may load to rank its results. On a large site it goes without its commonest words. */
   const MAX_KILOBYTES = 210;
   const MAX_PREFIX_SHARDS = 3;
+  /** About 10 MB of text. */
+  const LARGE_TEXT_SHARDS = 300;
   const WEIGHTS = 16;
 
   /**
@@ -56,12 +58,12 @@ const searchIndex = (() => {
       this.kilobytes = 0;
       /** @type {Set<string>} */
       this.taken = new Set();
-      /** @type {{top: number, isChangeLog: boolean}[]} `top` is the number of the page's first passage. */
+      /** @type {{top: number, ranksLower: boolean}[]} `top` is the number of the page's first passage. */
       this.pages = [];
       /** @type {number[]} By passage. */
       this.pageOf = [];
       for (const [page, value] of numbers(directory.pages).entries()) {
-        this.pages.push({ top: this.pageOf.length, isChangeLog: value % 2 === 1 });
+        this.pages.push({ top: this.pageOf.length, ranksLower: value % 2 === 1 });
         for (let count = value >> 1; count > 0; count--) this.pageOf.push(page);
       }
     }
@@ -137,6 +139,12 @@ const searchIndex = (() => {
     }
   }
 
+  async function isLarge() {
+    /** @type {Directory} */
+    const { texts } = await docsbuild.load("search/index.js");
+    return texts.length > LARGE_TEXT_SHARDS;
+  }
+
   async function open() {
     return new Reader(await docsbuild.load("search/index.js"));
   }
@@ -156,5 +164,5 @@ const searchIndex = (() => {
     return { url: url.href, page, title, text };
   }
 
-  return { open, forEachPosting, passage };
+  return { isLarge, open, forEachPosting, passage };
 })();

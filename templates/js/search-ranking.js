@@ -20,13 +20,14 @@ const searchRanking = (() => {
   const HALF_PAGE_SCORE_AT = 5;
   /** By what has the whole query as its title: a symbol without its scope, a section, a page, a symbol. */
   const WHOLE_TITLE_FACTORS = [1.5, 1.3, 1.6, 3];
+  const SYMBOL_KINDS = [0, 3];
   /** What another word counts for, beside the one that was typed. */
   const SAME_STEM_SHARE = 0.9;
   const SAME_ROOT_SHARE = 0.7;
   const PREFIX_SHARE = 0.5;
   /** What the parts of a name count for where they stand apart. */
   const PART_SHARE = 0.25;
-  const CHANGE_LOG_FACTOR = 0.5;
+  const LOWER_RANK_FACTOR = 0.55;
   /** For a page's second result and its later ones, so that one page does not fill the list. */
   const REPEAT_FACTORS = [1, 0.75, 0.6];
   /** Results that score less than this share of the best are left out. */
@@ -226,7 +227,7 @@ const searchRanking = (() => {
     const scores = new Map();
     for (const passage of new Set(terms.flatMap(({ hits }) => [...hits.keys()]))) {
       const page = pageOf[passage];
-      const { top, isChangeLog } = pages[page];
+      const { top, ranksLower } = pages[page];
       let [sum, covered, inOwnTitle] = [0, 0, 0];
       for (const { hits, byPage, weight } of terms) {
         const hit = hits.get(passage);
@@ -240,7 +241,7 @@ const searchRanking = (() => {
         if (hit || inPageTitle > 0) covered += weight;
         else if (onPage > 0) covered += weight / 2;
       }
-      const pageFactor = (1 + PAGE_TOP_BONUS * (inOwnTitle / wholeWeight) ** 2) * (isChangeLog ? CHANGE_LOG_FACTOR : 1);
+      const pageFactor = (1 + PAGE_TOP_BONUS * (inOwnTitle / wholeWeight) ** 2) * (ranksLower ? LOWER_RANK_FACTOR : 1);
       scores.set(passage, (sum / wholeWeight) * (covered / wholeWeight) * pageFactor);
     }
     return scores;
@@ -300,7 +301,10 @@ const searchRanking = (() => {
 
     const scores = score(reader, lookups);
     searchIndex.forEachPosting(titles ?? "", (passage, kind) => {
-      scores.set(passage, (scores.get(passage) ?? TITLE_SCORES[3]) * WHOLE_TITLE_FACTORS[kind]);
+      // A symbol that is asked for by name is wanted on whatever page it is.
+      const isLoweredSymbol = SYMBOL_KINDS.includes(kind) && reader.pages[reader.pageOf[passage]].ranksLower;
+      const factor = WHOLE_TITLE_FACTORS[kind] / (isLoweredSymbol ? LOWER_RANK_FACTOR : 1);
+      scores.set(passage, (scores.get(passage) ?? TITLE_SCORES[3]) * factor);
       // `createContext` asks for the symbol `createcontext` too, but `-I` not for a heading "i".
       if (words.length === 1 && words[0].parts.length > 1) exact[0].add(passage);
     });

@@ -5,6 +5,7 @@ use super::families::{self, Family, families, is_declared_deprecated, symbol_tar
 use super::markup::{escape, push_text, put};
 use super::outline::Member;
 use crate::document::{Block, Definition, Inline, Panel, Style, plain_text};
+use crate::render::{print, summary};
 use crate::symbol::{Kind, Symbol};
 
 /// Beside a longer name, a description would get too narrow a column, so it goes below.
@@ -138,7 +139,7 @@ impl<'s> Writer<'s> {
         // The signature has the header above it. That goes for the entry's own fields, not those inside them.
         let hides_header = std::mem::take(&mut self.hides_header_field);
         let shown: Vec<&Definition> =
-            fields.iter().filter(|field| !hides_header || families::header_path(field).is_none()).collect();
+            fields.iter().filter(|field| !hides_header || summary::header_path(field).is_none()).collect();
         if !shown.is_empty() {
             let mut terms = shown.iter().flat_map(|field| &field.terms);
             let is_stacked = self.breaks_names && terms.any(|term| plain_text(term).len() > LONGEST_NAME_IN_FIELDS);
@@ -154,7 +155,7 @@ impl<'s> Writer<'s> {
 
     /// A table of names and briefs.
     pub fn overview(&mut self, panel: &'s Panel) {
-        let is_long = |name: &[Block]| crate::render::print::words(name).trim().len() > LONGEST_NAME_IN_OVERVIEW;
+        let is_long = |name: &[Block]| print::words(name).trim().len() > LONGEST_NAME_IN_OVERVIEW;
         let is_stacked = panel.body.iter().any(|block| match block {
             Block::Table(table) => table.rows.iter().filter_map(|row| row.first()).any(|name| is_long(&name.body)),
             _ => false,

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::document::{Block, Definition, DefinitionKind, Inline, PanelKind, Target, plain_text};
+use crate::render::summary::header_path;
 use crate::symbol::{Kind, Symbol};
 
 /// One or more signatures with one description.
@@ -89,14 +90,6 @@ pub fn header(definition: &Definition) -> Option<&[Inline]> {
         Block::Definitions(DefinitionKind::Fields, fields) => fields.iter().find_map(header_path),
         _ => None,
     })
-}
-
-pub fn header_path(field: &Definition) -> Option<&[Inline]> {
-    let ([label], [Block::Paragraph(path) | Block::Plain(path)]) = (&field.terms[..], &field.body[..]) else {
-        return None;
-    };
-    let is_path = plain_text(label) == "Header" && !plain_text(path).contains([' ', '<', '"']);
-    is_path.then_some(path)
 }
 
 fn has_description(definition: &Definition) -> bool {

@@ -6,6 +6,9 @@ use super::markup::{attribute, escape, push_breakable_text, push_text, put};
 use crate::document::{Html, HtmlPart, Image, Inline, Link, Reference, ReferenceKind, Style, TargetKind};
 use crate::site::Destination;
 
+/// Longer code would not fit a phone. Outside a link it scrolls there, but the keyboard could not scroll it inside one.
+const LONGEST_UNBROKEN_LINK: usize = 32;
+
 impl<'s> Writer<'s> {
     pub fn inlines(&mut self, content: &'s [Inline]) {
         // The signature of a symbol does not link to that symbol.
@@ -23,13 +26,19 @@ impl<'s> Writer<'s> {
             return self.code(code);
         };
         put!(self.out, "<a href=\"{}\">", escape(&url));
+        self.is_in_link = true;
         self.code(code);
+        self.is_in_link = false;
         self.out.push_str("</a>");
     }
 
     fn code(&mut self, code: &str) {
         self.out.push_str("<code>");
-        self.text(code);
+        if self.is_in_link && code.len() > LONGEST_UNBROKEN_LINK {
+            push_breakable_text(&mut self.out, code);
+        } else {
+            self.text(code);
+        }
         self.out.push_str("</code>");
     }
 

@@ -61,7 +61,7 @@ struct Part {
     postings: Postings,
     /// Each text shard's name and passages.
     texts: Vec<(String, Passages)>,
-    /// For each page, twice the number of its passages, plus one if it is a list of changes.
+    /// For each page, twice the number of its passages, plus one if it ranks lower.
     pages: String,
 }
 
@@ -153,7 +153,7 @@ impl Part {
                 let page = &site[id];
                 let passages = site.try_on_page("indexing", id, || passages::of(site, id, 0..usize::MAX));
                 let passages = passages.unwrap_or_default();
-                postings::push_number(&mut part.pages, passages.len() as u32 * 2 + u32::from(is_change_log(page)));
+                postings::push_number(&mut part.pages, passages.len() as u32 * 2 + u32::from(ranks_lower(page)));
                 for (number, passage) in passages.iter().enumerate() {
                     if size > TEXT_SHARD_BYTES {
                         part.texts.push((shard_name('p', &format!("{} {number}", page.name)), Vec::new()));
@@ -221,8 +221,13 @@ impl Part {
     }
 }
 
-/// Such a page names every feature and explains none, so it ranks lower.
-fn is_change_log(page: &Page) -> bool {
+/// A change log names every feature and explains none. The reference's pages for files and classes are
+/// many and repeat their words, and would crowd out the guides and topics.
+fn ranks_lower(page: &Page) -> bool {
+    let is_named_by_code = page.title().contains(['_', '.', ':', '/']) && !page.title().contains(' ');
+    if page.document.is_api_reference && is_named_by_code {
+        return true;
+    }
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     let names = [letters(&page.name), letters(page.title())];
     names.iter().any(|name| name.contains("changelog") || name.contains("releasenotes"))

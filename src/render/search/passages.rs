@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::document::{Block, HtmlPart, Inline, Node, TargetKind, plain_text, walk};
+use crate::document::{Block, Definition, DefinitionKind, HtmlPart, Inline, Node, TargetKind, plain_text, walk};
 use crate::render::summary;
 use crate::site::{PageId, Site};
 
@@ -34,7 +34,18 @@ pub fn of(site: &Site, id: PageId, wanted: Range<usize>) -> Vec<Passage<'_>> {
     let title_section = if summary::lacks_title(site, id) { None } else { page.outline.first_section() };
     let title_anchor = title_section.map(|section| &section.anchor);
     let (mut number, mut is_in_heading) = (0, false);
+    // Every entry of a header has its path, which would make them all match the words in it.
+    let mut header_field: Vec<&Inline> = Vec::new();
     walk(&page.document.blocks, &mut |node| {
+        match node {
+            Node::Block(Block::Definitions(DefinitionKind::Fields, fields)) => {
+                if let Some(field) = fields.iter().find(|field| summary::header_path(field).is_some()) {
+                    header_field = inlines_of(field);
+                }
+            }
+            Node::Inline(inline) if header_field.iter().any(|it| std::ptr::eq(*it, inline)) => return,
+            _ => {}
+        }
         let mut start = |anchor, title: &dyn Fn() -> String, rank| {
             number += 1;
             passages.extend(wanted.contains(&number).then(|| passage(anchor, title(), rank)));
@@ -62,6 +73,16 @@ pub fn of(site: &Site, id: PageId, wanted: Range<usize>) -> Vec<Passage<'_>> {
         }
     });
     passages
+}
+
+fn inlines_of(field: &Definition) -> Vec<&Inline> {
+    let mut inlines: Vec<&Inline> = field.terms.iter().flatten().collect();
+    walk(&field.body, &mut |node| {
+        if let Node::Inline(inline) = node {
+            inlines.push(inline);
+        }
+    });
+    inlines
 }
 
 fn push_words(text: &mut String, node: Node) {
