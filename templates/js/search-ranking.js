@@ -241,8 +241,8 @@ const searchRanking = (() => {
         if (hit || inPageTitle > 0) covered += weight;
         else if (onPage > 0) covered += weight / 2;
       }
-      const pageFactor = (1 + PAGE_TOP_BONUS * (inOwnTitle / wholeWeight) ** 2) * (ranksLower ? LOWER_RANK_FACTOR : 1);
-      scores.set(passage, (sum / wholeWeight) * (covered / wholeWeight) * pageFactor);
+      const pageFactor = (1 + PAGE_TOP_BONUS * (inOwnTitle / wholeWeight) ** 4) * (ranksLower ? LOWER_RANK_FACTOR : 1);
+      scores.set(passage, (sum / wholeWeight) * (covered / wholeWeight) ** 2 * pageFactor);
     }
     return scores;
   }
