@@ -29,9 +29,9 @@ pub enum Command {
         #[command(flatten)]
         trial: Trial,
     },
-    /// Move a page, a file or a folder, rewrite the paths to and from it, and record a redirect
+    /// Move a page, a file, a folder or an anchor, rewrite the paths to and from it, and record a redirect
     Mv {
-        /// What to move
+        /// What to move, or PAGE#ANCHOR for a heading that you have moved or renamed
         old: PathBuf,
         /// Its new path, or a folder to move it into
         new: PathBuf,
@@ -63,6 +63,13 @@ pub fn run(command: Command) -> Result<Verdict> {
             let page = edit::locate(&page)?;
             (edit::new_page(&loader(&page, &trial)?, &page, trial.dry_run)?, trial.dry_run)
         }
+        Command::Mv { ref old, ref new, ref trial } if let Some((old, old_anchor)) = split_anchor(old) => {
+            let (new, new_anchor) = split_anchor(new).unwrap_or((new, ""));
+            let old = edit::locate(old)?;
+            let new = if new.as_os_str().is_empty() { old.clone() } else { edit::locate(new)? };
+            let load = loader(&old, trial)?;
+            (edit::move_anchor(&load, (&old, old_anchor), (&new, new_anchor), trial.dry_run)?, trial.dry_run)
+        }
         Command::Mv { old, new, trial } => {
             let old = edit::locate(&old)?;
             let is_other_folder = new.is_dir() && dunce::canonicalize(&new)? != old;
@@ -73,6 +80,15 @@ pub fn run(command: Command) -> Result<Verdict> {
     };
     tell(&plan, is_dry_run);
     Ok(Verdict::Clean)
+}
+
+/// `None` also for a file that has a `#` in its name.
+fn split_anchor(argument: &Path) -> Option<(&Path, &str)> {
+    let (file, anchor) = argument.to_str()?.rsplit_once('#')?;
+    if anchor.is_empty() || anchor.contains(path::is_separator) || argument.symlink_metadata().is_ok() {
+        return None;
+    }
+    Some((Path::new(file), anchor))
 }
 
 fn loader(file: &Path, trial: &Trial) -> Result<impl Fn() -> Result<Pipeline> + use<>> {

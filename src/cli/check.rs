@@ -12,6 +12,7 @@ use crate::edit;
 use crate::external::Links;
 use crate::interrupt;
 use crate::pipeline::{Changes, Pipeline};
+use crate::site::Site;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -37,30 +38,31 @@ pub struct Arguments {
 }
 
 /// Of all the variants together.
-#[derive(Default)]
 pub struct Checked {
     pub findings: Vec<Diagnostic>,
     pub links: Links,
-    pages: usize,
-    notes: Vec<String>,
+    /// The one without a variant.
+    pub site: Site,
+    pub notes: Vec<String>,
 }
 
 pub fn check(pipeline: &mut Pipeline, gathers_links: bool) -> Result<Checked> {
     let config = pipeline.config()?;
-    let (mut checked, mut findings) = (Checked::default(), editions::Findings::default());
-    for variant in [None].into_iter().chain(config.settings.variants.keys().map(|name| Some(name.as_str()))) {
+    let (mut findings, mut links) = (editions::Findings::default(), Links::default());
+    let mut check_variant = |variant: Option<&str>| -> Result<Site> {
         pipeline.select(variant, Format::Html);
         let site = pipeline.update(&Changes::default())?;
-        if variant.is_none() {
-            checked.notes = site.notes().cloned().collect();
-            checked.pages = site.page_ids().len();
-        }
         findings.add(variant, &site.all_findings());
         if gathers_links {
-            checked.links.add(&site);
+            links.add(&site);
         }
+        Ok(site)
+    };
+    let site = check_variant(None)?;
+    for variant in config.settings.variants.keys() {
+        check_variant(Some(variant))?;
     }
-    Ok(Checked { findings: findings.into_sorted(), ..checked })
+    Ok(Checked { findings: findings.into_sorted(), links, notes: site.notes().cloned().collect(), site })
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
@@ -72,6 +74,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let load = || arguments.docs.pipeline(programs);
     if arguments.fix {
         report::notes(&edit::recover(&arguments.docs.find()?, &arguments.docs.overrides()?)?);
+        // First, so that a renamed page keeps its place in the index.
+        if let Some(name) = &arguments.since {
+            let base = since::Base::find(name, &*load()?.config()?)?;
+            author::tell(&base.redirect_lost(&arguments.docs)?, false);
+        }
         author::tell(&edit::fix(&load)?, false);
         // Ctrl+C may have come too late to take the changes back.
         interrupt::check()?;
@@ -87,25 +94,27 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         drift = Drift::find(base, &arguments.docs, &mut pipeline)?;
         if arguments.fix && drift.stale.iter().any(|mention| mention.new_name.is_some()) {
             author::tell(&edit::rename_symbols(&config.docs, &drift.stale)?, false);
+            // The name may have been in a heading.
+            author::tell(&base.redirect_lost(&arguments.docs)?, false);
             pipeline = load()?;
             drift = Drift::find(base, &arguments.docs, &mut pipeline)?;
         }
     }
-    let Checked { mut findings, mut links, pages, notes } = check(&mut pipeline, arguments.external)?;
-    report::notes(&notes);
-    let mut scope = counted(pages, "page");
+    let mut checked = check(&mut pipeline, arguments.external)?;
+    let mut scope = counted(checked.site.page_ids().len(), "page");
     if let Some(base) = base {
-        let all = findings.len();
-        base.drop_known(&arguments.docs, &mut pipeline, &mut findings, &mut links)?;
+        let all = checked.findings.len();
+        let lost = base.compare(&arguments.docs, &mut pipeline, &mut checked)?;
         scope += &format!(" against {}", base.name);
-        if findings.len() < all {
-            report::notes([&format!(
-                "left out {} that {} has too",
-                counted(all - findings.len(), "finding"),
-                base.name
-            )]);
+        if checked.findings.len() < all {
+            let known = counted(all - checked.findings.len(), "finding");
+            checked.notes.push(format!("left out {known} that {} has too", base.name));
         }
+        checked.findings.extend(lost.into_iter().map(|address| address.finding));
+        checked.findings = diagnostic::settle(checked.findings, &config.levels);
     }
+    let Checked { mut findings, links, site, notes } = checked;
+    report::notes(&notes);
     if arguments.api {
         drift.add_to(&mut findings);
         findings = diagnostic::settle(findings, &config.levels);
@@ -123,6 +132,6 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     }
     report::status(&format!("Checked {scope}: {}", report::tally(&findings)));
     // Freeing a large site takes longer than the system's reclaiming it.
-    std::mem::forget(pipeline);
+    std::mem::forget((pipeline, site));
     Ok(verdict)
 }

@@ -28,6 +28,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("api coverage --min 90", "fail if too many symbols lack a comment or a page"),
     ("new docs/guide/tuning.md", "create a page and list it"),
     ("mv docs/setup.md docs/install/linux.md", "move a page and keep its links"),
+    ("mv docs/a.md#old docs/b.md#new", "make links and readers follow a heading"),
     ("mv docs/howto docs/guide --dry-run", "show what renaming a folder would change"),
     ("publish --into ../site", "copy the site to the folder that is served"),
     ("completions zsh > ~/.zfunc/_docsbuild", "install completions for zsh"),

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::check::{Checked, check};
-use super::{Docs, report};
+use super::{Docs, Programs, report};
 use crate::api::PublicSymbol;
 use crate::config::{self, Config, Overrides};
-use crate::diagnostic::{Diagnostic, identity};
-use crate::external::Links;
+use crate::diagnostic::{self, identity};
+use crate::edit::{self, Plan};
 use crate::pipeline::{Changes, Pipeline};
+use crate::site::lost::{self, LostAddress};
 use crate::source::Tree;
 use crate::source::commit::Commit;
 use crate::source::path::{printable, shown};
@@ -89,46 +90,50 @@ impl Base {
         Ok(symbols)
     }
 
-    /// Takes from `findings` and `links` those that the base has too.
-    pub fn drop_known(
-        &self,
-        docs: &Docs,
-        pipeline: &mut Pipeline,
-        findings: &mut Vec<Diagnostic>,
-        links: &mut Links,
-    ) -> Result<()> {
-        let Some(id) = &self.commit else { return Ok(()) };
-        if findings.is_empty() && links.is_empty() {
-            return Ok(());
-        }
+    /// Takes from `now` the findings and the links that the base has too. Returns the addresses that only the base has.
+    /// `pipeline` has made `now`, and reads the base afterwards.
+    pub fn compare(&self, docs: &Docs, pipeline: &mut Pipeline, now: &mut Checked) -> Result<Vec<LostAddress>> {
+        let Some(id) = &self.commit else { return Ok(Vec::new()) };
         report::detail(&format!("Merge base: {id}"));
         let folder = pipeline.config()?.docs.clone();
         let commit = Arc::new(Commit::open(&self.repository, id, &folder)?);
         let tree = Tree::Commit(commit.clone());
         let checked = if docs.folder.is_none() && !tree.exists(&folder) {
-            check_in_other_folder(docs, &tree, !links.is_empty())
+            check_in_other_folder(docs, &tree, !now.links.is_empty())
         } else {
             // The pages that are as they were are not read again.
             let mut changes = Changes::default();
             changes.extend(commit.differences_in(&folder)?);
             pipeline.switch_tree(tree.clone(), &changes);
-            check(pipeline, !links.is_empty())
+            check(pipeline, !now.links.is_empty())
         };
         ensure!(!commit.is_incomplete(), "{}", lacks_files(id));
-        match checked {
-            Ok(before) => {
-                *findings = identity::new_findings(findings, &before.findings, |it| tree.exists(it), |it| it.exists());
-                links.remove(&before.links);
-            }
+        let before = match checked {
+            Ok(before) => before,
             Err(error) => {
                 let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
-                report::notes([&format!(
-                    "every finding counts as new, since {} cannot be checked: {cause}",
-                    self.name
-                )]);
+                now.notes.push(format!("every finding counts as new, since {} cannot be checked: {cause}", self.name));
+                return Ok(Vec::new());
             }
-        }
-        Ok(())
+        };
+        now.findings = identity::new_findings(&now.findings, &before.findings, |it| tree.exists(it), |it| it.exists());
+        now.links.remove(&before.links);
+        let lost = lost::lost_addresses(&before.site, &now.site, &self.name);
+        lost::explain_broken_links(&now.site, &lost, &mut now.findings);
+        // Freeing a large site takes longer than the system's reclaiming it.
+        std::mem::forget(before);
+        Ok(lost)
+    }
+
+    /// Adds a redirect for each lost address whose new place is plain, and makes the links follow.
+    pub fn redirect_lost(&self, docs: &Docs) -> Result<Plan> {
+        let load = || docs.pipeline(Programs::Skip);
+        let mut pipeline = load()?;
+        let mut now = check(&mut pipeline, false)?;
+        let mut lost = self.compare(docs, &mut pipeline, &mut now)?;
+        // What a comment or a setting allows is not to be mended either.
+        lost.retain(|it| !diagnostic::settle(vec![it.finding.clone()], &now.site.config.levels).is_empty());
+        edit::redirect_lost(&load, &lost)
     }
 }
 

@@ -69,6 +69,7 @@ codes! {
     InvalidSetting "invalid-setting" Warning,
     UnknownOption "unknown-option" Warning,
     UnresolvedReference "unresolved-reference" Warning,
+    LostAddress "lost-address" Warning,
     UndocumentedSymbol "undocumented-symbol" Warning,
     Doxygen "doxygen" Warning,
 }

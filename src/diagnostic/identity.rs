@@ -106,7 +106,7 @@ fn sources(findings: &[Diagnostic], is_wanted: impl Fn(&Path) -> bool) -> Vec<&A
 
 /// From the path of each file that is `gone` to that of the `added` one that has most of its lines.
 /// git would find these only among the files of its index.
-fn renames(gone: &[&Arc<Source>], added: &[&Arc<Source>]) -> FxHashMap<PathBuf, PathBuf> {
+pub fn renames(gone: &[&Arc<Source>], added: &[&Arc<Source>]) -> FxHashMap<PathBuf, PathBuf> {
     let gone_lines: Vec<FxHashSet<&str>> = gone.iter().map(|source| lines_of(source)).collect();
     let mut having: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (index, lines) in gone_lines.iter().enumerate() {

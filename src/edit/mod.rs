@@ -10,6 +10,7 @@ mod mention;
 mod migration;
 mod new;
 mod plan;
+mod readdress;
 mod redirects;
 mod relocate;
 mod rename_symbols;
@@ -24,6 +25,7 @@ pub use fix::fix;
 pub use init::init;
 pub use new::new_page;
 pub use plan::Plan;
+pub use readdress::{move_anchor, redirect_lost};
 pub use relocate::relocate;
 pub use rename_symbols::rename_symbols;
 

@@ -1,4 +1,4 @@
-//! Records in `docsbuild.toml` where pages have gone.
+//! Records in `docsbuild.toml` where pages and anchors have gone.
 
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, table, value};
@@ -6,12 +6,14 @@ use toml_edit::{DocumentMut, table, value};
 use super::plan::Plan;
 use super::splice::Splice;
 use crate::config::{Config, SETTINGS_FILE};
-use crate::source::PageName;
+use crate::site::Address;
 
-/// `renamed` are pairs of an old name and a new one.
-pub fn record(plan: &mut Plan, config: &Config, renamed: &[(PageName, PageName)]) -> Result<()> {
+/// `renamed` are pairs of an old address and a new one.
+pub fn record(plan: &mut Plan, config: &Config, renamed: &[(Address, Address)]) -> Result<()> {
     // On Windows and macOS, the redirect for a change of case would overwrite the page.
-    let renamed: Vec<_> = renamed.iter().filter(|(old, new)| old.to_lowercase() != new.to_lowercase()).collect();
+    let is_recased =
+        |old: &Address, new: &Address| old.page != new.page && old.page.to_lowercase() == new.page.to_lowercase();
+    let renamed: Vec<_> = renamed.iter().filter(|(old, new)| !is_recased(old, new)).collect();
     if renamed.is_empty() {
         return Ok(());
     }
@@ -21,8 +23,8 @@ pub fn record(plan: &mut Plan, config: &Config, renamed: &[(PageName, PageName)]
     let redirects = redirects.with_context(|| format!("`redirects` in {SETTINGS_FILE} is not a table"))?;
     for (old, new) in &renamed {
         // A page that comes back needs no redirect from its name.
-        redirects.remove(new);
-        redirects.insert(old, value(&**new));
+        redirects.remove(&new.to_string());
+        redirects.insert(&old.to_string(), value(new.to_string()));
     }
     let after = document.to_string();
     let pairs: Vec<String> = renamed.iter().map(|(old, new)| format!("{old} to {new}")).collect();

@@ -17,7 +17,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Page, ReferenceKind, TargetKind, references};
 use crate::pipeline::Changes;
 use crate::site::homes::Homes;
-use crate::site::{Listed, Site};
+use crate::site::{Address, Listed, Site};
 use crate::source::path::{self, shown};
 use crate::source::{PageName, Span};
 
@@ -53,8 +53,10 @@ pub fn relocate(load: Load, old: &Path, new: &Path, is_dry_run: bool) -> Result<
     shift.relist(&mut plan, site);
     plan.notes.extend(unread_files(&sites));
     let pages = site.page_ids().filter(|page| !site.is_fragment(*page)).map(|page| &site[page]);
-    let renamed: Vec<_> =
-        pages.filter(|page| shift.takes(page)).map(|page| (page.name.clone(), shift.name(page))).collect();
+    let renamed: Vec<_> = pages
+        .filter(|page| shift.takes(page))
+        .map(|page| (Address::new(&page.name, ""), Address::new(&shift.name(page), "")))
+        .collect();
     redirects::record(&mut plan, &site.config, &renamed)?;
     if !is_dry_run {
         plan.apply(&site.config.docs, || ensure_no_worse(&sites, &editions(load)?.0))?;
@@ -63,7 +65,7 @@ pub fn relocate(load: Load, old: &Path, new: &Path, is_dry_run: bool) -> Result<
 }
 
 /// Every variant in every format, since `only` keeps links from some. The plain site comes first.
-fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<Mention>>)> {
+pub fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<Mention>>)> {
     let mut pipeline = load()?;
     let config = pipeline.config()?;
     let (mut sites, mut mentions) = (Vec::new(), Vec::new());
@@ -95,7 +97,7 @@ fn unread_files(sites: &[Site]) -> BTreeSet<String> {
 }
 
 /// Findings name files and pages, so they are compared by their number under each code.
-fn ensure_no_worse(before: &[Site], after: &[Site]) -> Result<()> {
+pub fn ensure_no_worse(before: &[Site], after: &[Site]) -> Result<()> {
     for (before, after) in before.iter().zip(after).map(|(a, b)| (&a.survey().findings, &b.survey().findings)) {
         let count = |findings: &[Diagnostic], code: Code| findings.iter().filter(|it| it.code == code).count();
         let codes: BTreeSet<Code> = after.iter().map(|finding| finding.code).collect();

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::explain_moves::MoveExplainer;
 use super::explain_other_projects::OtherProjectExplainer;
 use super::homes::{Home, Homes};
 use super::other_projects::Request;
@@ -22,6 +23,7 @@ pub struct Explainer<'s> {
     site: &'s Site,
     comparisons: usize,
     other_projects: OtherProjectExplainer,
+    moves: MoveExplainer<'s>,
     homes: OnceCell<Homes<'s>>,
     symbol_names: OnceCell<Rc<BTreeSet<String>>>,
     /// The line and column of each name that a plain index lists.
@@ -34,6 +36,7 @@ impl<'s> Explainer<'s> {
             site,
             comparisons: 0,
             other_projects: OtherProjectExplainer::default(),
+            moves: MoveExplainer::default(),
             homes: OnceCell::new(),
             symbol_names: OnceCell::new(),
             listed_lines: FxHashMap::default(),
@@ -152,13 +155,18 @@ impl<'s> Explainer<'s> {
             (_, Miss::Anchor(page, fragment)) => {
                 let anchors = &site[page].outline.anchors;
                 let near = self.suggest(&fragment, anchors.keys().map(String::as_str), anchors.len());
-                let help = near
-                    .map_or("link to one of its headings or labels".into(), |near| format!("did you mean `#{near}`?"));
+                let help = match (self.moves.help(site, from, reference), near) {
+                    (Some(moved), _) => moved,
+                    (None, Some(near)) => format!("did you mean `#{near}`?"),
+                    (None, None) => "link to one of its headings or labels".into(),
+                };
                 (Code::BrokenAnchor, format!("{} has no anchor `#{fragment}`", site.file_of(page)), help)
             }
             (_, Miss::Path(wanted)) => {
                 let help = self
-                    .label_help(reference)
+                    .moves
+                    .help(site, from, reference)
+                    .or_else(|| self.label_help(reference))
                     .unwrap_or_else(|| self.page_help(folder, &wanted, "correct the link, or add what it names"));
                 (
                     Code::BrokenLink,

@@ -4,16 +4,19 @@
 //! [`Site::survey`] then follows every link.
 
 mod api;
+mod bookmarks;
 mod check;
 mod collisions;
 mod contents;
 mod explain;
+mod explain_moves;
 mod explain_other_projects;
 mod explain_symbols;
 mod failures;
 pub mod homes;
 mod listing;
 mod listing_names;
+pub mod lost;
 mod navigation;
 mod numbers;
 mod other_projects;
@@ -21,6 +24,7 @@ mod pending;
 mod plain_index;
 mod redirects;
 mod resolve;
+mod successors;
 mod symbols;
 mod targets;
 mod todos;
@@ -38,6 +42,7 @@ pub use listing::{Generated, Listed, Listing};
 pub use navigation::{Navigation, NodeId};
 use numbers::Numbers;
 pub use pending::Pending;
+pub use redirects::Address;
 pub use resolve::Destination;
 use rustc_hash::{FxHashMap, FxHashSet};
 use targets::Targets;

@@ -1,5 +1,6 @@
 //! The site in a headless browser. `environment/ci/install.sh` installs what these need.
 
+mod addresses;
 mod reference;
 mod search;
 mod theme;

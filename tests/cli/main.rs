@@ -1,5 +1,6 @@
 //! Tests through the real binary, a module for each feature.
 
+mod addresses;
 mod api;
 mod api_changes;
 mod author;

@@ -87,7 +87,10 @@ fn a_change_elsewhere_can_break_a_line_that_is_as_it_was() {
     project.write("docs/guide.md", "# Guide\n");
     commit(&project);
     git(&project, &["switch", "work"]);
-    assert_eq!(new_since(&project, "main"), ["broken-anchor docs/guide.md:9", "missing-file docs/other.md:3"]);
+    assert_eq!(
+        new_since(&project, "main"),
+        ["broken-anchor docs/guide.md:9", "lost-address docs/other.md:1", "missing-file docs/other.md:3"]
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tera::{Context, Value};
 
 use super::markup::Urls;
-use super::{blocks, llms, outline, sidebar};
+use super::{blocks, llms, outline, redirects, sidebar};
 use crate::document::is_url;
 use crate::render::summary;
 use crate::site::{Destination, Navigation, NodeId, PageId, Site};
@@ -83,7 +83,7 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
     };
     add_sharing_tags(site, &mut facts);
     let (article, members) = blocks::article(site, id);
-    context(urls, &facts, &article, &outline::render(urls, id, &members))
+    context(urls, &facts, &(article + &redirects::moved_anchors(site, id)), &outline::render(urls, id, &members))
 }
 
 pub fn of_generated(site: &Site, name: &str, title: &str, content: &str, prefix: &str) -> Context {

@@ -3,8 +3,7 @@
 use super::frame::absolute_url;
 use super::markup::{Urls, escape, put};
 use crate::document::TargetKind;
-use crate::site::{Destination, Generated, Site};
-use crate::source::{PageName, path};
+use crate::site::{Generated, Site};
 
 pub fn page(site: &Site, page: Generated) -> String {
     match page {
@@ -49,19 +48,6 @@ pub fn not_found(site: &Site, prefix: &str) -> String {
     format!(
         "<h1>Page not found</h1>\n<p>It may have moved. Search for it, or start from the <a href=\"{}\">first page</a>.</p>\n",
         escape(&home)
-    )
-}
-
-/// The script carries the reader's anchor over; the refresh serves those without scripts.
-pub fn redirect(site: &Site, old: &PageName, new: &Destination) -> String {
-    let up = path::relative(old.folder(), "");
-    let url = Urls { site, page: None, prefix: &up }.destination(new).unwrap_or_default();
-    let url = escape(&url);
-    format!(
-        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>Moved</title>\n\
-         <link rel=\"canonical\" href=\"{url}\"><noscript><meta http-equiv=\"refresh\" content=\"0; url={url}\"></noscript>\n\
-         <p>This page has moved to <a href=\"{url}\">{url}</a>.</p>\n\
-         <script>const to = new URL(document.links[0].href); to.hash = location.hash || to.hash; location.replace(to);</script>\n</html>\n"
     )
 }
 

@@ -17,6 +17,7 @@ mod markup;
 mod outline;
 mod panels;
 mod previews;
+mod redirects;
 mod sidebar;
 mod theme;
 
@@ -104,13 +105,13 @@ impl Website {
             return Ok(Some(Content::CopyOf(source.clone())));
         }
         if let Some((old, new)) = name.and_then(|name| site.redirect(name)) {
-            return Ok(Some(generated::redirect(site, &old, &new).into()));
+            return Ok(Some(redirects::page(site, &old, &new).into()));
         }
         let base_url = site.config.settings.html.base_url.as_deref();
         Ok(match path {
             HOME_PATH => {
                 let root = Destination::Page { page: site.root, anchor: String::new(), title: String::new() };
-                Some(generated::redirect(site, &PageName::new("index"), &root).into())
+                Some(redirects::page(site, &PageName::new("index"), &root).into())
             }
             previews::LIST_PATH => Some(previews::list(site).into()),
             NAVIGATION_PATH => Some(sidebar::whole_tree(site).into()),

@@ -42,7 +42,10 @@ const FILES: [(&str, &str); 3] = [
             "css/print.css"
         ),
     ),
-    ("theme.js", embedded!("js/core.js", "js/page.js", "js/places.js", "js/previews.js", "js/sidebar.js")),
+    (
+        "theme.js",
+        embedded!("js/core.js", "js/page.js", "js/places.js", "js/moved-anchors.js", "js/previews.js", "js/sidebar.js"),
+    ),
     (
         "search.js",
         embedded!(
