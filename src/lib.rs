@@ -49,6 +49,8 @@ mod ship;
 
 mod preview;
 
+mod lsp;
+
 mod cli;
 
 pub use cli::run;

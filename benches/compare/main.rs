@@ -4,6 +4,7 @@
 //! `slow` being mdBook and Sphinx; any other argument is the docs folder of a real tree, which is built
 //! by docsbuild and by Sphinx. Needs Linux, GNU time, Python and micromamba.
 
+mod editor;
 mod site;
 mod tools;
 
@@ -15,6 +16,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use editor::Editor;
 use site::Shape;
 use tools::{OUTPUT, Tool};
 
@@ -118,7 +120,25 @@ impl Bench {
             hugo * 1e3,
             hugo / ours
         );
+        let typed = self.keystroke_to_findings(shape)?;
+        println!("  Keystroke to findings in the editor: {:.1} ms, {:.2} of that", typed * 1e3, typed / ours);
         Ok(())
+    }
+
+    /// The median time from sending a page with a broken link to the language server's finding about it.
+    fn keystroke_to_findings(&self, shape: Shape) -> Result<f64> {
+        let file = self.site(Tool::Docsbuild, shape)?.join(format!("{}.md", shape.name(shape.pages - 1)));
+        let original = fs::read_to_string(&file)?;
+        let mut editor = Editor::open(&Tool::Docsbuild.program(&self.peers), &file)?;
+        let mut number = 0;
+        let keystroke = || {
+            number += 1;
+            sleep(Duration::from_millis(500));
+            let (start, page) = (Instant::now(), format!("gone-{number}.md"));
+            editor.type_and_wait(&format!("{original}\n[A link]({page})\n"), &page)?;
+            Ok(Cost { seconds: start.elapsed().as_secs_f64(), megabytes: 0.0 })
+        };
+        Ok(median(SAVES, keystroke)?.seconds)
     }
 
     /// The median time from writing a page to a response that has the new text.

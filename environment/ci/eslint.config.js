@@ -15,4 +15,5 @@ export default [
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
   { files: ["benches/**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["environment/vscode/*.js"], languageOptions: { sourceType: "commonjs" } },
 ];

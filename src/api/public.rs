@@ -9,7 +9,7 @@ use super::symbols::{kind_of, parse};
 use super::xml::Element;
 use super::{Api, declaration};
 use crate::config::{ApiSettings, Config};
-use crate::source::{Files, SharedSources};
+use crate::source::{Files, SharedSources, Source, Span};
 use crate::symbol::{Declaration, Domain, Kind, Name, grammar};
 
 pub struct PublicSymbol {
@@ -32,6 +32,18 @@ pub struct PublicSymbol {
 impl PublicSymbol {
     pub fn full_name(&self) -> String {
         self.name.written(self.domain)
+    }
+
+    /// Of its name in the header, or failing that of its line.
+    pub fn span(&self, files: &Files) -> Span {
+        let header = files.read(&self.file).unwrap_or_else(|_| Source::new(&self.file, ""));
+        let start: usize = header.text.split_inclusive('\n').take(self.line.saturating_sub(1)).map(str::len).sum();
+        let line = header.line_at(start).1;
+        let own_name = self.name.last().key();
+        match position_of_word(&header.text[line.clone()], &own_name) {
+            Some(at) => header.span(line.start + at..line.start + at + own_name.len()),
+            None => header.span(line),
+        }
     }
 
     pub fn is_documented(&self) -> bool {
@@ -137,9 +149,7 @@ impl<'a> Collector<'a> {
     fn line_with(&self, file: &Path, first: usize, word: &str) -> usize {
         let Ok(header) = self.files.read(file) else { return first };
         let mut lines = header.text.lines().skip(first.saturating_sub(1));
-        let has_word = |line: &str| {
-            !is_comment(line) && line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == word)
-        };
+        let has_word = |line: &str| !is_comment(line) && position_of_word(line, word).is_some();
         first + lines.position(has_word).unwrap_or(0)
     }
 
@@ -161,6 +171,12 @@ impl<'a> Collector<'a> {
         let mut declaration = before.iter().rev().take_while(|line| !is_complete(line)).chain(rest.iter().take(length));
         declaration.any(|line| line.replace(own_name, "").to_lowercase().contains("deprecated"))
     }
+}
+
+fn position_of_word(text: &str, word: &str) -> Option<usize> {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut starts = text.match_indices(word).map(|(at, _)| at);
+    starts.find(|at| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word))
 }
 
 fn is_comment(line: &str) -> bool {

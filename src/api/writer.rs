@@ -166,6 +166,7 @@ impl<'a> Writer<'a> {
         if self.is_embedding() {
             return Block::panel(PanelKind::Rubric, content, Vec::new());
         }
-        Block::Heading(Box::new(Heading { level, content, anchor: self.claim(anchor), aliases: Vec::new() }))
+        let (anchor, span) = (self.claim(anchor), self.span.clone());
+        Block::Heading(Box::new(Heading { level, content, anchor, aliases: Vec::new(), span }))
     }
 }

@@ -15,7 +15,6 @@ pub use stale::{StaleMention, stale_mentions};
 use crate::api::PublicSymbol;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::Site;
-use crate::source::Source;
 use crate::symbol::{Declaration, Kind, Meaning};
 
 pub enum Change<'a> {
@@ -186,17 +185,9 @@ pub fn undocumented(changes: &[Change], site: &Site) -> Vec<Diagnostic> {
     let lacking: Vec<Change> = changes.iter().filter(lacks_comment).map(|it| Change::Added(it.symbol())).collect();
     let mut findings = Vec::new();
     for symbol in outermost(&lacking).into_iter().map(Change::symbol) {
-        let header = files.read(&symbol.file).unwrap_or_else(|_| Source::new(&symbol.file, ""));
-        let start: usize = header.text.split_inclusive('\n').take(symbol.line.saturating_sub(1)).map(str::len).sum();
-        let line = header.line_at(start).1;
-        let own_name = symbol.name.parts.last().map_or("", |part| &part.text);
-        let range = match stale::occurrences(&header.text[line.clone()], own_name).next() {
-            Some(at) => line.start + at..line.start + at + own_name.len(),
-            None => line,
-        };
         let message = format!("the new {} `{}` has no comment", symbol.kind.noun(), symbol.full_name());
         let help = "say what it is for in a `/** … */` or `///` comment above it";
-        findings.push(Diagnostic::new(Code::UndocumentedSymbol, header.span(range), message, help));
+        findings.push(Diagnostic::new(Code::UndocumentedSymbol, symbol.span(&files), message, help));
     }
     findings
 }

@@ -177,12 +177,6 @@ fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// Where `word` stands in `text` as a whole word.
-pub(super) fn occurrences(text: &str, word: &str) -> impl Iterator<Item = usize> {
-    let starts = text.match_indices(word).map(|(at, _)| at);
-    starts.filter(move |at| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word))
-}
-
 fn names_no_symbol(kind: ReferenceKind) -> bool {
     matches!(kind, ReferenceKind::Page | ReferenceKind::File | ReferenceKind::Target(TargetKind::Label))
 }

@@ -9,6 +9,7 @@ mod drift;
 mod editions;
 mod fetch;
 mod help;
+mod lsp;
 mod programs;
 mod publish;
 mod release;
@@ -62,6 +63,8 @@ enum Command {
     Watch(watch::Arguments),
     /// Preview the site in a browser that follows every save
     Serve(serve::Arguments),
+    /// Serve an editor as a language server, on standard input and output
+    Lsp(lsp::Arguments),
     #[command(flatten)]
     Author(author::Command),
     /// Build, and copy the site into the folder that a web server or GitHub Pages serves
@@ -149,6 +152,7 @@ fn dispatch(command: Command) -> Result<Verdict> {
         Command::Fetch(arguments) => fetch::run(&arguments),
         Command::Watch(arguments) => watch::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Lsp(arguments) => lsp::run(&arguments),
         Command::Author(command) => author::run(command),
         Command::Publish(arguments) => publish::run(&arguments),
         Command::Release(command) => release::run(command),

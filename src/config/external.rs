@@ -5,6 +5,7 @@ use std::num::NonZeroU16;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ExternalSettings {
     /// Beginnings of URLs, in which `*` stands for any text.

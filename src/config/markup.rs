@@ -16,6 +16,7 @@ pub const VALUE_START: char = '\u{10ff80}';
 pub const VALUE_END: char = '\u{10ff81}';
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct MarkupTemplate {
     /// Once the settings are loaded, this holds the text of `file`.

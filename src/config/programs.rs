@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct StepSettings {
     pub name: String,
@@ -21,6 +22,7 @@ pub struct StepSettings {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ApiSettings {
     pub input: Vec<String>,
@@ -59,6 +61,7 @@ pub struct ApiSettings {
 
 /// An `[api.projects.NAME]` table. The keys that `[api]` has too mean the same as there.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ApiProjectSettings {
     pub input: Vec<String>,
@@ -73,6 +76,7 @@ pub struct ApiProjectSettings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum HeaderLanguage {
     C,

@@ -5,12 +5,14 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct PdfSettings {
     pub paper: Paper,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Paper {
     #[default]
@@ -19,12 +21,14 @@ pub enum Paper {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ManPage {
     pub page: String,
     pub name: Option<String>,
     pub description: Option<String>,
     #[serde(deserialize_with = "number_or_text")]
+    #[cfg_attr(test, schemars(extend("type" = ["integer", "string"])))]
     pub section: String,
 }
 

@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Level};
 
 /// Paths are relative to the docs folder.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub title: Option<String>,
@@ -65,6 +66,7 @@ pub struct Settings {
 
 /// A `[[check-paths]]` table.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct PathLevels {
     pub paths: Vec<String>,
     #[serde(flatten)]
@@ -72,6 +74,7 @@ pub struct PathLevels {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Variant {
     pub tags: Vec<String>,
@@ -80,6 +83,7 @@ pub struct Variant {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct SyntaxSettings {
     /// Off, `%` starts no comment.
@@ -146,6 +150,7 @@ impl Default for SyntaxSettings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Syntax {
     Markdown,
@@ -154,6 +159,7 @@ pub enum Syntax {
 
 /// MyST's optional syntax, under MyST's names.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Extension {
     Amsmath,
@@ -171,6 +177,7 @@ pub enum Extension {
 
 /// `%s` stands for the number.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct NumberFormats {
     pub figure: String,
@@ -192,6 +199,7 @@ impl Default for NumberFormats {
 
 /// Whether every heading is a label too, and how it is spelled.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum SectionLabels {
     None,
@@ -201,6 +209,7 @@ pub enum SectionLabels {
 
 /// `%s` stands for what the page writes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct LinkPattern {
     pub url: String,
@@ -208,6 +217,7 @@ pub struct LinkPattern {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct HtmlSettings {
     pub logo: Option<String>,
@@ -242,5 +252,20 @@ impl HtmlSettings {
             ("css", &self.css),
             ("js", &self.js),
         ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use schemars::generate::SchemaSettings;
+    use snapbox::{Assert, Data};
+
+    /// `SNAPSHOTS=overwrite` writes it anew.
+    #[test]
+    fn the_schema_for_editors_is_that_of_the_settings() {
+        let schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<super::Settings>();
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/environment/docsbuild.schema.json");
+        let expected = Data::read_from(file.as_ref(), None).raw();
+        Assert::new().action_env("SNAPSHOTS").eq(format!("{:#}\n", schema.as_value()), expected);
     }
 }

@@ -94,6 +94,22 @@ impl Diagnostic {
         )
     }
 
+    /// The names that its help offers in place of one that its message quotes, each with the text to replace.
+    pub fn corrections(&self) -> Vec<(Span, &str)> {
+        let offered: Vec<&str> = match (&self.code, self.help.split_once("did you mean ")) {
+            (_, Some((_, rest))) => quoted(rest).take(1).collect(),
+            (Code::UnresolvedReference, None) if self.help.starts_with("write `") => quoted(&self.help).collect(),
+            _ => return Vec::new(),
+        };
+        // The wrong name is the last that the message quotes.
+        let Some(wrong) = quoted(&self.message).last() else { return Vec::new() };
+        let Some(at) = self.span.text().to_ascii_lowercase().rfind(&wrong.to_ascii_lowercase()) else {
+            return Vec::new();
+        };
+        let place = self.span.source.span(self.span.range.start + at..self.span.range.start + at + wrong.len());
+        offered.into_iter().map(|name| (place.clone(), name)).collect()
+    }
+
     pub fn is_error(&self) -> bool {
         self.level == Level::Error
     }
@@ -107,6 +123,11 @@ impl Diagnostic {
     fn end_column(&self) -> usize {
         self.span.column() + self.span.text().chars().take_while(|c| *c != '\n').count()
     }
+}
+
+/// What stands between backticks.
+fn quoted(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
 }
 
 /// Applies the project's levels, sorts by file and position, and drops repeats.

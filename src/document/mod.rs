@@ -148,6 +148,7 @@ pub struct Heading {
     pub anchor: Anchor,
     /// Further ids that lead here.
     pub aliases: Vec<Anchor>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, Default, Hash)]

@@ -33,6 +33,11 @@ pub fn fix(load: Load) -> Result<Plan> {
     Transaction::run(&docs, |transaction| fix_in_rounds(transaction, load, site))
 }
 
+/// For one unindexed page: corrects the entry that was meant for it, or else adds one.
+pub fn plan_to_list(site: &Site, page: PageId) -> Plan {
+    round(site, &[page], 1).0
+}
+
 fn fix_in_rounds(transaction: &mut Transaction, load: Load, mut site: Site) -> Result<Plan> {
     let (mut done, mut left) = (Plan::default(), BTreeSet::new());
     // Halved after a round without effect, to find the page that cannot be listed.

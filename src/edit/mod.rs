@@ -14,6 +14,7 @@ mod readdress;
 mod redirects;
 mod relocate;
 mod rename_symbols;
+mod retitle;
 mod slips;
 mod splice;
 mod written;
@@ -21,13 +22,14 @@ mod written;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-pub use fix::fix;
+pub use fix::{fix, plan_to_list};
 pub use init::init;
 pub use new::new_page;
-pub use plan::Plan;
-pub use readdress::{move_anchor, redirect_lost};
+pub use plan::{NewText, Plan};
+pub use readdress::{move_anchor, plan_to_follow, redirect_lost};
 pub use relocate::relocate;
 pub use rename_symbols::rename_symbols;
+pub use retitle::{plan_to_relabel, plan_to_retitle, title_of};
 
 use crate::config::{self, Config, Overrides, SETTINGS_FILE};
 use crate::output::transaction;

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::splice::{self, Splice};
 use crate::output::transaction::Transaction;
+use crate::source::Source;
 use crate::source::path::shown;
 
 #[derive(Default)]
@@ -19,6 +21,13 @@ pub struct Plan {
     splices: Vec<Splice>,
     created: Vec<(PathBuf, String)>,
     moved: Option<(PathBuf, PathBuf)>,
+}
+
+pub struct NewText {
+    pub file: PathBuf,
+    /// `None` for a new file.
+    pub before: Option<Arc<Source>>,
+    pub after: String,
 }
 
 impl Plan {
@@ -36,6 +45,25 @@ impl Plan {
     pub(super) fn rename(&mut self, old: &Path, new: &Path) {
         self.lines.push(format!("{}: move to {}", shown(old), shown(new)));
         self.moved = Some((old.to_owned(), new.to_owned()));
+    }
+
+    /// What it would make of each file that it changes or creates.
+    pub fn new_texts(&self) -> Result<Vec<NewText>> {
+        let mut by_file: BTreeMap<&Path, Vec<Splice>> = BTreeMap::new();
+        for splice in &self.splices {
+            by_file.entry(&splice.span.source.path).or_default().push(splice.clone());
+        }
+        let mut texts = Vec::from_iter(self.created.iter().map(|(file, text)| NewText {
+            file: file.clone(),
+            before: None,
+            after: text.clone(),
+        }));
+        for (file, splices) in by_file {
+            let source = &splices[0].span.source;
+            let text = String::from_utf8(splice::apply(source.text.as_bytes(), &splices)?)?;
+            texts.push(NewText { file: file.to_owned(), before: Some(source.clone()), after: text });
+        }
+        Ok(texts)
     }
 
     /// Makes the changes, and takes them back if one fails, if `verify` does, or on Ctrl+C.

@@ -67,6 +67,14 @@ pub fn redirect_lost(load: Load, lost: &[LostAddress]) -> Result<Plan> {
     Ok(plan)
 }
 
+/// For anchors that have changed: from each old address to the new one.
+pub fn plan_to_follow(load: Load, moves: &[(Address, Address)]) -> Result<Plan> {
+    let (sites, mentions) = editions(load)?;
+    let mut plan = rewrite_links(&sites, &mentions, &moves.iter().cloned().collect());
+    redirects::record(&mut plan, &sites[0].config, moves)?;
+    Ok(plan)
+}
+
 fn address_of(site: &Site, (file, anchor): (&Path, &str)) -> Result<Address> {
     let docs = &site.config.docs;
     ensure!(file.starts_with(docs), "`{}` is outside the docs folder `{}`", shown(file), shown(docs));

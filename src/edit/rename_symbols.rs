@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::plan::Plan;
+use super::retitle::longer_title_rules;
 use super::splice::Splice;
 use crate::api_changes::StaleMention;
 use crate::source::Span;
@@ -33,27 +34,4 @@ pub fn rename_symbols(docs: &Path, mentions: &[StaleMention]) -> Result<Plan> {
         plan.apply(docs, || Ok(()))?;
     }
     Ok(plan)
-}
-
-/// In reST, the lines over and under a title must be as long as it is.
-fn longer_title_rules(mention: &Span, added: usize) -> Vec<Splice> {
-    let source = &mention.source;
-    let title = source.line_at(mention.range.start).1;
-    let length = source.text[title.clone()].chars().count();
-    let rule_at = |offset: usize| {
-        let line = source.line_at(offset.min(source.text.len())).1;
-        let text = source.text[line.clone()].trim_end();
-        let sign = text.chars().next().filter(|sign| "=-~^\"*+#".contains(*sign))?;
-        let is_rule = line != title && text.len() >= length && text.chars().all(|c| c == sign);
-        let missing = (length + added).saturating_sub(text.len());
-        if is_rule && missing > 0 {
-            Some(Splice::insert(mention, line.start, sign.to_string().repeat(missing)))
-        } else {
-            None
-        }
-    };
-    match rule_at(title.end + 1) {
-        Some(below) => [below].into_iter().chain(rule_at(title.start.saturating_sub(1))).collect(),
-        None => Vec::new(),
-    }
 }

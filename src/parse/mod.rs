@@ -36,8 +36,10 @@ use crate::document::{
 use crate::source::{Excerpt, Fault, Files, PageName, Source, Span, path};
 use crate::steps::FileSet;
 use directive::Directive;
+pub use directive::registry::{names as directive_names, options_of};
 pub use host::generate_document;
 use ids::Ids;
+pub use role::names as role_names;
 
 /// What a page is read against.
 #[derive(Clone, Copy)]
@@ -335,11 +337,11 @@ impl<'a> Parser<'a> {
             SectionLabels::Title => Some(title),
             SectionLabels::PageAndTitle => Some(format!("{}:{title}", self.name)),
         };
-        let label =
-            label.map(|label| Target::new(TargetKind::SectionLabel, normalize_name(&label), anchor.clone(), span));
+        let label = label
+            .map(|label| Target::new(TargetKind::SectionLabel, normalize_name(&label), anchor.clone(), span.clone()));
         let level = (level + self.scope.heading_offset).min(limits::MAX_DEPTH);
         self.state.last_heading_level = level;
-        let heading = Block::Heading(Box::new(Heading { level, content, anchor, aliases }));
+        let heading = Block::Heading(Box::new(Heading { level, content, anchor, aliases, span }));
         label.map(|label| Block::Target(Box::new(label))).into_iter().chain([heading])
     }
 }

@@ -12,6 +12,15 @@ use crate::source::{Excerpt, Span};
 /// The base of a role for raw LaTeX or the like. No page can write this name.
 const RAW_FOR_OTHER_FORMATS: &str = "raw for other formats";
 
+/// Those that an editor offers. Synonyms and rare ones are left out.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    const NAMES: &str = "abbr any bdg code command dfn doc download envvar eq file guilabel index kbd math menuselection \
+        numref octicon option pep program ref rfc samp sub sup term c:data c:enum c:enumerator c:expr c:func c:macro \
+        c:member c:struct c:type c:union c:var cpp:any cpp:class cpp:concept cpp:enum cpp:enumerator cpp:expr cpp:func \
+        cpp:member cpp:struct cpp:type cpp:union cpp:var cmake:command cmake:module cmake:variable";
+    NAMES.split_whitespace()
+}
+
 /// `content` is as written, with reST's backslashes still in it.
 pub fn run(parser: &mut Parser, name: &str, content: &str, span: Span) -> Vec<Inline> {
     other_project::run(parser, name, content, &span).unwrap_or_else(|| run_in_this_project(parser, name, content, span))

@@ -142,6 +142,22 @@ impl Watcher {
         Ok(changes)
     }
 
+    /// Like [`Self::next_changes`], but `None` in place of waiting.
+    pub fn waiting_changes(&mut self) -> Option<Changes> {
+        let mut changes = std::mem::take(&mut self.missed);
+        let mut was_woken = false;
+        for path in self.changed.try_iter() {
+            match path {
+                Some(path) if self.filter.matters(&path) => changes.extend([path]),
+                Some(_) => {}
+                None => was_woken = true,
+            }
+        }
+        self.watched.retain(|folder| !changes.touch_any(std::slice::from_ref(folder)));
+        self.reading_since = SystemTime::now();
+        if was_woken || !changes.is_empty() { Some(changes) } else { None }
+    }
+
     /// After a failed update the cure could lie in any file.
     pub fn follow_everything(&mut self) {
         *self.filter.interest.write().unwrap_or_else(PoisonError::into_inner) = None;

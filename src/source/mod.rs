@@ -4,6 +4,7 @@
 //! and an [`Excerpt`] carries exact positions through dedenting and nesting. Both [`walk`] and [`Files`]
 //! work on a [`Tree`]: the disk, or a commit.
 
+mod buffers;
 pub mod commit;
 mod excerpt;
 mod files;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+pub use buffers::Buffers;
 pub use excerpt::Excerpt;
 pub use files::{Fault, Files, MAX_FILE_BYTES, SharedSources, is_inside};
 pub use path::PageName;

@@ -1,6 +1,7 @@
-//! Where the files come from: the disk, or a commit that stands in for the checkout.
+//! Where the files come from: the disk, a commit that stands in for the checkout, or the disk under an
+//! editor's unsaved text.
 //!
-//! Paths are those of the disk either way, so the stages above cannot tell the two apart.
+//! Paths are those of the disk in each case, so the stages above cannot tell them apart.
 
 use std::ffi::OsString;
 use std::fs::{self, FileType};
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::Buffers;
 use super::commit::Commit;
 
 #[derive(Clone, Default)]
@@ -17,6 +19,7 @@ pub enum Tree {
     #[default]
     Disk,
     Commit(Arc<Commit>),
+    Edited(Buffers),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +36,7 @@ impl Tree {
     pub fn resolve(&self, path: &Path) -> io::Result<(PathBuf, Kind)> {
         match self {
             Self::Commit(commit) => commit.resolve(path),
+            Self::Edited(buffers) => buffers.resolve(path),
             Self::Disk => {
                 let real = dunce::canonicalize(path)?;
                 let kind = fs::metadata(&real)?.file_type().into();
@@ -43,7 +47,7 @@ impl Tree {
 
     pub fn exists(&self, path: &Path) -> bool {
         match self {
-            Self::Commit(commit) => commit.resolve(path).is_ok(),
+            Self::Commit(_) | Self::Edited(_) => self.resolve(path).is_ok(),
             Self::Disk => path.exists(),
         }
     }
@@ -57,6 +61,7 @@ impl Tree {
     pub fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
         match self {
             Self::Commit(commit) => commit.list(folder),
+            Self::Edited(buffers) => buffers.list(folder),
             Self::Disk => {
                 let entries = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter();
                 let named = entries.map(|entry| entry.map(|it| (it.file_name().to_owned(), it.file_type().into())));
@@ -69,6 +74,7 @@ impl Tree {
     pub fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
         match self {
             Self::Commit(commit) => commit.read(file, max_bytes),
+            Self::Edited(buffers) => buffers.read(file, max_bytes),
             Self::Disk if fs::metadata(file)?.len() > max_bytes => Err(io::ErrorKind::FileTooLarge.into()),
             Self::Disk => fs::read(file),
         }

@@ -52,7 +52,25 @@ impl Query {
 }
 
 impl Wanted {
-    pub(super) fn is_met_by(self, kind: Kind) -> bool {
+    /// `word` is the name of one of C's or C++'s roles, without the domain.
+    pub fn by_role(word: &str) -> Option<Self> {
+        Some(Self::Kind(match word {
+            "any" => return Some(Self::Any),
+            "func" => Kind::Function,
+            "class" => Kind::Class,
+            "struct" => Kind::Struct,
+            "union" => Kind::Union,
+            "concept" => Kind::Concept,
+            "member" | "var" | "data" => Kind::Variable,
+            "type" => Kind::Type,
+            "enum" => Kind::Enum,
+            "enumerator" => Kind::Enumerator,
+            "macro" => Kind::Macro,
+            _ => return None,
+        }))
+    }
+
+    pub fn is_met_by(self, kind: Kind) -> bool {
         match self {
             Self::Kind(Kind::Type) => kind.is_type() || matches!(kind, Kind::Namespace | Kind::Concept),
             Self::Kind(Kind::Class | Kind::Struct) => kind.is_class(),

@@ -17,6 +17,7 @@ mod interruption;
 mod inventories;
 mod levels;
 mod listings;
+mod lsp;
 mod markdown;
 mod math;
 mod output;

@@ -39,6 +39,9 @@ const PLAIN_TAGS: &str = "ABBREVIATE_BRIEF ALLOW_UNICODE_NAMES ALWAYS_DETAILED_S
 const PATH_TAGS: [&str; 6] =
     ["INPUT", "EXCLUDE", "INCLUDE_PATH", "STRIP_FROM_PATH", "STRIP_FROM_INC_PATH", "USE_MDFILE_AS_MAINPAGE"];
 
+/// A language server runs Doxygen again on every save of a header.
+const MAX_KEPT_RUNS: usize = 4;
+
 /// The results so far, by a hash of what Doxygen was given. Two revisions often have the same headers.
 #[derive(Clone, Default)]
 pub struct IsolatedRuns(Arc<Mutex<BTreeMap<u128, Extraction>>>);
@@ -89,7 +92,11 @@ impl Job {
             Ok(api) => extraction.api = Some(Arc::new(api)),
             Err(failure) => extraction.findings.push(failure),
         }
-        runs.lock().insert(key, extraction.clone());
+        let mut runs = runs.lock();
+        if runs.len() == MAX_KEPT_RUNS {
+            runs.clear();
+        }
+        runs.insert(key, extraction.clone());
         Ok(Some(extraction))
     }
 }

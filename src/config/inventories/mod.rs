@@ -25,6 +25,7 @@ const MAX_NAMED_IN_NOTE: usize = 5;
 
 /// An `[inventories.NAME]` table.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct InventorySettings {
     /// The top of the project's site. A path leads there from the top of this site.
@@ -40,6 +41,7 @@ pub struct InventorySettings {
 
 /// The `[project-list]` table.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ProjectListSettings {
     pub url: Option<String>,

@@ -12,7 +12,7 @@ mod include;
 mod object;
 mod only;
 mod options;
-mod registry;
+pub(super) mod registry;
 pub(super) mod slips;
 mod structure;
 mod table;

@@ -212,3 +212,7 @@ pub fn find(name: &str) -> Option<Row> {
 pub fn names() -> impl Iterator<Item = &'static str> {
     ROWS.iter().flat_map(|row| row.names.split_whitespace())
 }
+
+pub fn options_of(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    find(&name.to_lowercase()).and_then(|row| row.options).unwrap_or_default().split_whitespace().chain(["name"])
+}

@@ -8,7 +8,7 @@ use crate::diagnostic::Code;
 use crate::document::{Inline, Reference};
 use crate::parse::Parser;
 use crate::source::Span;
-use crate::symbol::{Domain, Kind, Name, Query, Wanted, grammar};
+use crate::symbol::{Domain, Name, Query, Wanted, grammar};
 
 const OTHER_ROLES: [&str; 12] =
     ["any", "func", "class", "meth", "attr", "mod", "data", "const", "exc", "obj", "type", "deco"];
@@ -43,28 +43,11 @@ pub fn run(parser: &mut Parser, role: &str, text: &RoleText) -> Option<Inline> {
         Some(inline) => Some(inline),
         None if is_other => Some(other(parser, word, text)),
         // Such as `struct`, where C is not the default domain.
-        None if !role.contains(':') && word != "any" && c_family_kind(word).is_some() => {
+        None if !role.contains(':') && word != "any" && Wanted::by_role(word).is_some() => {
             Some(other(parser, word, text))
         }
         None => None,
     }
-}
-
-fn c_family_kind(word: &str) -> Option<Wanted> {
-    Some(Wanted::Kind(match word {
-        "any" => return Some(Wanted::Any),
-        "func" => Kind::Function,
-        "class" => Kind::Class,
-        "struct" => Kind::Struct,
-        "union" => Kind::Union,
-        "concept" => Kind::Concept,
-        "member" | "var" | "data" => Kind::Variable,
-        "type" => Kind::Type,
-        "enum" => Kind::Enum,
-        "enumerator" => Kind::Enumerator,
-        "macro" => Kind::Macro,
-        _ => return None,
-    }))
 }
 
 fn c_family(parser: &mut Parser, domain: Domain, word: &str, text: &RoleText) -> Option<Inline> {
@@ -72,7 +55,7 @@ fn c_family(parser: &mut Parser, domain: Domain, word: &str, text: &RoleText) ->
     if matches!(word, "expr" | "texpr") {
         return Some(expression(parser, domain, &scope, text));
     }
-    let wanted = c_family_kind(word)?;
+    let wanted = Wanted::by_role(word)?;
     // With it as the default role, backticks hold any code at all.
     let is_default_role =
         parser.state.default_role.as_deref().is_some_and(|role| role.ends_with("any")) && word == "any";

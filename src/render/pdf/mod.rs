@@ -178,7 +178,13 @@ impl Writer<'_> {
                 None => {
                     let title = navigation.node_of(page).map_or(site[page].title(), |node| &navigation[node].title);
                     let content = vec![Inline::text(title)];
-                    Block::Heading(Box::new(Heading { level: 1, content, anchor: Anchor::new(), aliases: Vec::new() }))
+                    Block::Heading(Box::new(Heading {
+                        level: 1,
+                        content,
+                        anchor: Anchor::new(),
+                        aliases: Vec::new(),
+                        span: self.site[page].source.first_line(),
+                    }))
                 }
             };
             blocks.insert(0, title);
