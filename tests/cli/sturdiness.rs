@@ -230,11 +230,16 @@ fn random_markup_never_panics() {
 fn random_rst_loses_no_words() {
     let pieces: Vec<_> = RST.iter().copied().filter(|piece| !["<", "_", "__"].contains(piece)).collect();
     let (project, pages) = random_pages("rst", &pieces);
+    let records = project.records();
     for (number, text) in pages.iter().enumerate() {
+        // A word that has become the name of a role is in a finding instead.
+        let file = format!("docs/p{number}.rst");
+        let unknown_roles = records.iter().filter(|it| it["file"] == *file && it["code"] == "unknown-role");
+        let role_names: String = unknown_roles.map(|it| it["message"].to_string()).collect();
         let page = project.read(&format!("docs/_build/html/p{number}.html"));
         let (_, article) = page.split_once("<article").unwrap();
         for word in (0..40).map(|at| format!("w{at}w")).filter(|word| text.contains(word)) {
-            assert!(article.contains(&word), "{word} is lost from:\n{text}");
+            assert!(article.contains(&word) || role_names.contains(&word), "{word} is lost from:\n{text}");
         }
     }
 }
