@@ -47,6 +47,8 @@ mod edit;
 
 mod ship;
 
+mod versions;
+
 mod preview;
 
 mod lsp;

@@ -1,6 +1,6 @@
 //! Times docsbuild beside Hugo, mdBook and Sphinx in one run, and prints ratios.
 //!
-//! `cargo bench --bench compare` runs every part. With `-- builds scaling saves` it runs those named,
+//! `cargo bench --bench compare` runs every part. With `-- builds scaling saves versions` it runs those named,
 //! `slow` being mdBook and Sphinx; any other argument is the docs folder of a real tree, which is built
 //! by docsbuild and by Sphinx. Needs Linux, GNU time, Python and micromamba.
 
@@ -20,7 +20,7 @@ use editor::Editor;
 use site::Shape;
 use tools::{OUTPUT, Tool};
 
-const PARTS: [&str; 4] = ["builds", "scaling", "saves", "slow"];
+const PARTS: [&str; 5] = ["builds", "scaling", "saves", "versions", "slow"];
 const SIZES: [usize; 2] = [1_000, 10_000];
 const FANOUT: usize = 20;
 const RUNS: usize = 5;
@@ -47,12 +47,15 @@ fn main() -> Result<()> {
     // Makes the sites a project of their own, apart from this repository.
     fs::create_dir(work.path().join(".git"))?;
     let bench = Bench { work: work.path().to_owned(), peers: base.join("peers") };
-    tools::install_peers(&bench.peers)?;
+    if wanted != ["versions"] {
+        tools::install_peers(&bench.peers)?;
+    }
     for part in &wanted {
         match part.as_str() {
             "builds" => SIZES.into_iter().try_for_each(|pages| bench.builds(nested(pages)))?,
             "scaling" => bench.scaling()?,
             "saves" => SIZES.into_iter().try_for_each(|pages| bench.saves(nested(pages)))?,
+            "versions" => bench.versions()?,
             "slow" => bench.slow_peers()?,
             folder => bench.real_tree(&fs::canonicalize(folder)?)?,
         }
@@ -108,6 +111,42 @@ impl Bench {
                 large.1 / small.1
             );
         }
+        Ok(())
+    }
+
+    /// Each release changes one page.
+    fn versions(&self) -> Result<()> {
+        let (shape, folder) = (nested(SIZES[0]), self.work.join("versions"));
+        site::write(&folder, shape, Tool::Docsbuild)?;
+        let git = |arguments: &[&str]| {
+            let mut git = Command::new("git");
+            git.args(["-c", "user.name=Bench", "-c", "user.email=bench@example.org"]).args(arguments);
+            ensure!(git.current_dir(&folder).output()?.status.success(), "git {} failed", arguments[0]);
+            Ok(())
+        };
+        git(&["init"])?;
+        let page = folder.join(format!("{}{}.md", Tool::Docsbuild.page_folder(), shape.name(shape.pages - 1)));
+        for number in 0..10 {
+            fs::write(&page, format!("{}\nRelease {number}.\n", fs::read_to_string(&page)?))?;
+            git(&["add", "--all"])?;
+            git(&["commit", "--no-gpg-sign", "--message", "Release"])?;
+            git(&["tag", "--no-sign", &format!("v{number}")])?;
+        }
+        let publish = |into: &str, tags: &str| {
+            let tags = format!("versions.tags={tags}");
+            self.run(Tool::Docsbuild, &folder, &["publish", "--into", into, "--versions", "--set", &tags, "-j", "2"])
+        };
+        let (two, first) = (publish("../two", "v[01]")?, publish("../ten", "v*")?);
+        let second = median(RUNS, || publish("../ten", "v*"))?;
+        println!(
+            "Ten versions of {} pages: {:.2} s, again {:.3} s: {:.0} times sooner; {:.0} MB, and {:.0} MB for two versions",
+            shape.pages,
+            first.seconds,
+            second.seconds,
+            first.seconds / second.seconds,
+            first.megabytes,
+            two.megabytes
+        );
         Ok(())
     }
 

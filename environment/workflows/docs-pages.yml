@@ -1,10 +1,13 @@
 # Copy to .github/workflows/, and replace OWNER with the owner of the docsbuild repository that you use.
-# In the repository's settings, set the source of Pages to "GitHub Actions".
+# In the repository's settings, set the source of Pages to "GitHub Actions", and let the
+# environment "github-pages" deploy from the tags. Name the versions under [versions] in docsbuild.toml;
+# for a site of one version, leave out --versions.
 name: Publish docs
 
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   workflow_dispatch:
 
 permissions:
@@ -22,12 +25,20 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # The revision that the pages show is counted from the last tag.
+          # The theme and the settings are today's, also when an older release gets a patch.
+          ref: main
+          # Brings every tag.
           fetch-depth: 0
           persist-credentials: false
+      # A version whose inputs are as they were is not built again.
+      - uses: actions/cache@v4
+        with:
+          path: _site
+          key: docs-versions-${{ github.run_id }}
+          restore-keys: docs-versions-
       - uses: OWNER/docsbuild/environment/action@v0.1.0
         with:
-          command: build --out _site
+          command: publish --into _site --versions
           # "true" for an API reference.
           tools: "false"
       - uses: actions/upload-pages-artifact@v4

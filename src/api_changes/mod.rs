@@ -8,7 +8,7 @@ mod stale;
 use std::collections::BTreeMap;
 
 pub use coverage::Coverage;
-pub use print::{as_json, as_markdown, as_text};
+pub use print::{as_json, as_markdown, as_text, by_heading};
 use rustc_hash::FxHashSet;
 pub use stale::{StaleMention, stale_mentions};
 

@@ -58,7 +58,7 @@ pub fn as_markdown(changes: &[Change]) -> String {
     text
 }
 
-fn by_heading<'c, 'a>(changes: &'c [Change<'a>]) -> Vec<(&'static str, Vec<&'c Change<'a>>)> {
+pub fn by_heading<'c, 'a>(changes: &'c [Change<'a>]) -> Vec<(&'static str, Vec<&'c Change<'a>>)> {
     let shown = outermost(changes);
     let mut groups = Vec::new();
     for (word, heading) in HEADINGS {

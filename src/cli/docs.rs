@@ -17,7 +17,7 @@ pub struct Docs {
     pub folder: Option<PathBuf>,
     /// Leave out the API reference, so that Doxygen is not needed
     #[arg(long)]
-    no_api: bool,
+    pub no_api: bool,
     #[command(flatten)]
     settings: GivenSettings,
 }

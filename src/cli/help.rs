@@ -31,6 +31,8 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("mv docs/a.md#old docs/b.md#new", "make links and readers follow a heading"),
     ("mv docs/howto docs/guide --dry-run", "show what renaming a folder would change"),
     ("publish --into ../site", "copy the site to the folder that is served"),
+    ("publish --into ../site --versions", "publish every release, straight from git"),
+    ("publish --into ../site --as v1.2", "add this release to those that are there"),
     ("completions zsh > ~/.zfunc/_docsbuild", "install completions for zsh"),
 ];
 

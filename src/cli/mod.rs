@@ -12,6 +12,7 @@ mod help;
 mod lsp;
 mod programs;
 mod publish;
+mod publish_versions;
 mod release;
 mod report;
 mod serve;

@@ -6,11 +6,13 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, build};
+use super::{Docs, Programs, Verdict, build, publish_versions};
+use crate::config::{Config, Edition, Format};
 use crate::diagnostic::counted;
 use crate::output::{self, Destination};
 use crate::render::Content;
 use crate::source::path::shown;
+use crate::versions::Request;
 
 /// Keeps GitHub Pages from hiding the folders whose names start with an underscore.
 const NO_JEKYLL: &str = ".nojekyll";
@@ -22,6 +24,12 @@ pub struct Arguments {
     /// The folder to publish into; what docsbuild did not put there stays
     #[arg(long, value_name = "DEST")]
     into: PathBuf,
+    /// Publish the tags and branches that `[versions]` names, each in its folder, straight from git
+    #[arg(long)]
+    versions: bool,
+    /// Publish the files as they are as this one version, and leave the others alone
+    #[arg(long = "as", value_name = "NAME", conflicts_with = "versions")]
+    version: Option<String>,
     /// Take the folder over: overwrite files that docsbuild did not write, such as Sphinx's, or that were changed
     #[arg(long)]
     force: bool,
@@ -34,6 +42,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let destination = Destination::new(&arguments.into, &arguments.docs.find()?, arguments.force)?;
+    if arguments.versions || arguments.version.is_some() {
+        return run_with_versions(arguments, &destination);
+    }
     let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
     let (website, verdict) = build::refresh_html(&mut pipeline, arguments.variant.as_deref(), &arguments.reporting)?;
     if verdict == Verdict::Faulty {
@@ -59,4 +70,17 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         tally.removed
     ));
     Ok(verdict)
+}
+
+fn run_with_versions(arguments: &Arguments, destination: &Destination) -> Result<Verdict> {
+    let overrides = arguments.docs.overrides()?;
+    let config = Config::load(&arguments.docs.find()?, &overrides)?;
+    report::setup(&config);
+    let variant = arguments.variant.as_deref();
+    Edition::new(&config, variant, Format::Html)?;
+    let request = Request { config: &config, overrides: &overrides, variant, skips_api: arguments.docs.no_api };
+    match &arguments.version {
+        Some(name) => publish_versions::from_work_tree(&request, name, destination, &arguments.reporting),
+        None => publish_versions::from_git(&request, destination, &arguments.reporting),
+    }
 }

@@ -123,6 +123,10 @@ impl Reporting {
         let mut counts = BTreeMap::new();
         findings.iter().for_each(|finding| *counts.entry(finding.code.name()).or_insert(0) += 1);
         counts.iter().for_each(|(code, count)| detail(&format!("{count:>5} {code}")));
+        self.verdict(findings)
+    }
+
+    pub fn verdict(&self, findings: &[Diagnostic]) -> Verdict {
         if findings.iter().any(|finding| self.strict || finding.is_error()) { Verdict::Faulty } else { Verdict::Clean }
     }
 }

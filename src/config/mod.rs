@@ -16,6 +16,7 @@ mod settings;
 pub mod sphinx;
 mod validate;
 pub mod version;
+mod versions;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -28,13 +29,13 @@ use layer::{Layer, Places};
 pub use programs::{ApiProjectSettings, ApiSettings, HeaderLanguage, StepSettings};
 use serde::Deserialize;
 use serde_json::Value;
-pub use settings::{Extension, LinkPattern, SectionLabels, Settings, Syntax};
+pub use settings::{Extension, HtmlSettings, LinkPattern, SectionLabels, Settings, Syntax};
 
 use crate::diagnostic::{Diagnostic, Levels, human};
 use crate::source::{Fault, Files, PageName, Source, Span, Tree, path, revision};
 
 pub const SETTINGS_FILE: &str = "docsbuild.toml";
-const USUAL_FOLDERS: [&str; 5] = [".", "docs", "doc", "docs/source", "source/docs"];
+pub const USUAL_FOLDERS: [&str; 5] = [".", "docs", "doc", "docs/source", "source/docs"];
 
 /// What the command line says about the settings, and about the files.
 #[derive(Clone, Default)]
@@ -43,6 +44,8 @@ pub struct Overrides {
     pub file: Option<PathBuf>,
     /// Each is `KEY=VALUE`.
     pub assignments: Vec<String>,
+    /// Takes the place of all of `[html]`.
+    pub html: Option<HtmlSettings>,
     /// Where the docs are read from.
     pub tree: Tree,
 }
@@ -146,6 +149,9 @@ impl Config {
             inherited.unwrap_or_default();
         all.add_on_top(&own);
         config.settings = Settings::deserialize(&all.values).context("cannot use the settings of conf.py or --set")?;
+        if let Some(html) = &overrides.html {
+            config.settings.html = html.clone();
+        }
         config.places = all.places;
         config.has_unknown_api_projects = has_unknown_api_projects;
 
@@ -206,7 +212,7 @@ impl Config {
         Ok(())
     }
 
-    fn has_root_page(&self) -> bool {
+    pub fn has_root_page(&self) -> bool {
         let root = self.root_page();
         self.toc.is_some()
             || self.suffixes().any(|(suffix, _)| self.tree.exists(&self.docs.join(format!("{root}{suffix}"))))

@@ -9,6 +9,7 @@ use super::inventories::{InventorySettings, ProjectListSettings};
 use super::markup::MarkupTemplate;
 use super::programs::{ApiSettings, StepSettings};
 use super::release::{ManPage, PdfSettings};
+use super::versions::VersionSettings;
 use crate::diagnostic::{Code, Level};
 
 /// Paths are relative to the docs folder.
@@ -59,9 +60,10 @@ pub struct Settings {
     pub url_schemes: BTreeMap<String, LinkPattern>,
     /// What `${project:name}` stands for in `_toc.yml.in`.
     pub projects: BTreeMap<String, String>,
-    /// From a page's old name to its new one, or to a URL.
+    /// From the old address of a page or an anchor to its new one, or to a URL.
     pub redirects: BTreeMap<String, String>,
     pub variants: BTreeMap<String, Variant>,
+    pub versions: VersionSettings,
 }
 
 /// A `[[check-paths]]` table.

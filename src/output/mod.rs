@@ -76,13 +76,20 @@ impl Destination {
     /// Whether the folder holds, unchanged, what was rendered from `inputs`.
     pub fn is_up_to_date(&self, inputs: u64) -> Result<bool> {
         let manifest = Manifest::read(&self.folder)?;
-        if manifest.inputs != Some(inputs) || self.folder.join(STAGING_NAME).exists() {
-            return Ok(false);
-        }
+        Ok(manifest.inputs == Some(inputs) && self.matches(&manifest.record))
+    }
+
+    /// Whether docsbuild has written files here, and all are as it left them.
+    pub fn is_intact(&self) -> Result<bool> {
+        let record = Manifest::read(&self.folder)?.record;
+        Ok(!record.files.is_empty() && self.matches(&record))
+    }
+
+    fn matches(&self, record: &Record) -> bool {
         let is_intact = |(path, written): (&String, &u64)| {
             fs::read(self.folder.join(path)).is_ok_and(|bytes| digest(&bytes) == *written)
         };
-        Ok(manifest.record.files.par_iter().all(is_intact))
+        !self.folder.join(STAGING_NAME).exists() && record.files.par_iter().all(is_intact)
     }
 
     /// The website's paths. A root page of another name gets an `index.html` that leads to it,
@@ -110,6 +117,17 @@ struct Rendered<'p> {
     digest: u64,
     /// Where its bytes wait, unless the folder has them already.
     staged: Option<PathBuf>,
+}
+
+/// What the manifest of `folder` says that docsbuild has written.
+pub fn written_files(folder: &Path) -> Result<Digests> {
+    Ok(Manifest::read(folder)?.record.files)
+}
+
+/// Takes away what marks `folder` as output.
+pub fn disown(folder: &Path) -> io::Result<()> {
+    fs::remove_file(Manifest::path(folder))?;
+    fs::remove_file(folder.join(LOCK_NAME))
 }
 
 /// Renders nothing if the folder already holds what this website would give.

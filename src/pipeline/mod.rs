@@ -107,6 +107,11 @@ impl Pipeline {
         other
     }
 
+    /// Leaves the steps out of what [`Self::allow_programs`] allows.
+    pub fn skip_steps(&mut self) {
+        self.programs.skips_steps = true;
+    }
+
     /// From now on updates do not wait for programs; `wake` is called when one has ended.
     pub fn run_programs_in_background(&mut self, wake: impl Fn() + Send + Sync + 'static) {
         self.programs.wake = Some(Arc::new(wake));

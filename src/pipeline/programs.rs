@@ -19,6 +19,7 @@ pub struct Programs {
     /// `None` if no program may run.
     pub report: Option<Report>,
     pub skips_api: bool,
+    pub skips_steps: bool,
     /// If it is set, no step runs, and Doxygen only on a copy of the headers.
     pub isolated: Option<IsolatedRuns>,
     /// Set once they are to run in the background.
@@ -93,7 +94,7 @@ impl Programs {
 
     /// `None` if no program but Doxygen may run.
     pub fn report_of_others(&self) -> Option<Report> {
-        if self.isolated.is_some() { None } else { self.report }
+        if self.skips_steps || self.isolated.is_some() { None } else { self.report }
     }
 
     /// The next update reads the headers anew.

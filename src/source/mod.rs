@@ -7,6 +7,7 @@
 mod buffers;
 pub mod commit;
 mod excerpt;
+pub mod export;
 mod files;
 pub mod path;
 pub mod revision;

@@ -4,6 +4,7 @@ mod addresses;
 mod reference;
 mod search;
 mod theme;
+mod versions;
 mod webdriver;
 
 use std::process::Command;

@@ -40,3 +40,4 @@ mod support;
 mod theme;
 mod variants;
 mod version;
+mod versions;

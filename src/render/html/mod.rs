@@ -152,6 +152,11 @@ impl Website {
         self.theme.generated(&self.site, "404", "Page not found", generated::not_found(&self.site, root), root)
     }
 
+    /// A page for the top of the site that is none of its own. `content` is HTML.
+    pub fn further_page(&self, name: &str, title: &str, content: String) -> Result<String> {
+        self.theme.generated(&self.site, name, title, content, "")
+    }
+
     fn search(&self) -> &search::Index {
         self.search.get_or_init(|| search::Index::of(&self.site))
     }
