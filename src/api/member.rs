@@ -80,7 +80,7 @@ impl Writer<'_> {
             let marks: Vec<_> =
                 ids.filter(|(anchor, _)| marked.insert(*anchor)).map(|(_, id)| self.old_address(id)).collect();
             let mut name = [marks, self.link(entry.id(), vec![name(entry)])].concat();
-            if is_deprecated(entry) {
+            if entry.has_deprecation_note() {
                 name.extend([Inline::text(" "), Inline::classed("deprecated-badge", vec![Inline::text("Deprecated")])]);
             }
             rows.push(vec![Cell::new(vec![Block::Plain(name)]), Cell::new(self.brief(entry))]);
@@ -113,11 +113,6 @@ impl Writer<'_> {
         }
         blocks
     }
-}
-
-fn is_deprecated(entry: &Element) -> bool {
-    let paragraphs = entry.descriptions().into_iter().flat_map(|description| description.children("para"));
-    paragraphs.flat_map(|it| it.children("xrefsect")).any(|note| note.id().starts_with("deprecated"))
 }
 
 /// A capital follows it, which tells it from "e.g. this".

@@ -121,3 +121,13 @@ fn an_opening_field_list_is_metadata() {
     assert_eq!(project.findings(), [""; 0]);
     assert_lacks(&project.article("old.html"), &["orphan"]);
 }
+
+#[test]
+fn spaces_after_the_marks_of_a_cmake_comment_change_nothing() {
+    let project = Project::new(&[
+        ("docs/index.rst", "Home\n====\n\n.. cmake-module:: Tea.cmake\n"),
+        ("docs/Tea.cmake", "#[[.rst: \nGreen.\n#]] \n\n#.rst:\t\n# Black.\n#\t\n# White.\n"),
+    ]);
+    assert_eq!(project.findings(), [""; 0]);
+    assert_holds(&project.article("index.html"), &["<p>Green.</p>", "<p>Black.</p>", "<p>White.</p>"]);
+}

@@ -112,7 +112,7 @@ fn documentation_lines(file: &str) -> (Vec<&str>, bool) {
         BracketComment(String),
     }
     let (mut lines, mut inside) = (Vec::new(), Inside::Code);
-    for line in file.lines() {
+    for line in file.lines().map(str::trim_end) {
         let equals = line.strip_prefix("#[").and_then(|rest| rest.strip_suffix("[.rst:"));
         match &inside {
             Inside::BracketComment(close) => match line.find(close.as_str()) {
