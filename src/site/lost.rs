@@ -10,7 +10,7 @@ use super::redirects::End;
 use super::successors::Successors;
 use super::{Address, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic, identity};
-use crate::document::{Page, ReferenceKind, references};
+use crate::document::{Page, ReferenceKind, Target, TargetKind, references};
 use crate::source::{PageName, Span};
 
 pub struct LostAddress {
@@ -132,7 +132,10 @@ impl<'s> Comparison<'s> {
         let may_be_pending =
             now[new].document.is_incomplete && (bookmark.noun == "symbol" || !now.pending.files.is_empty());
         let has_redirect = |page: &PageName| now.has_redirect_for(&Address::new(page, bookmark.anchor));
+        // An overload's id spells out its parameters, and so changes with them.
+        let is_namesake = |target: &Target| target.kind == TargetKind::Symbol && target.name == bookmark.name;
         !now.has_anchor(new, bookmark.anchor)
+            && !(bookmark.noun == "symbol" && now[new].outline.targets.iter().any(is_namesake))
             && !bookmarks::is_at_top(old, bookmark)
             && !may_be_pending
             && !has_redirect(&old.name)

@@ -179,6 +179,8 @@ fn what_no_reader_would_miss_is_not_lost() {
                  Step 1\n------\n\nStep 1\n------\n\n.. figure:: https://example.org/a.png\n\n   Lid\n";
     project.write("docs/notes.rst", notes);
     project.write("docs/part.md", "## Included\n");
+    let overloads = "# Install\n\n```{cpp:function} void fill()\n```\n\n```{cpp:function} void fill(int)\n```\n";
+    project.write("docs/os/install.md", overloads);
     project.write("docs/index.md", format!("{INDEX}\n```{{include}} part.md\n```\n"));
     let project = committed(project);
     project.write("docs/index.md", format!("{INDEX}\n## Included\n"));
@@ -186,6 +188,7 @@ fn what_no_reader_would_miss_is_not_lost() {
     std::fs::remove_file(project.path("docs/notes.rst")).unwrap();
     project.write("docs/notes.md", "# Remarks\n\n## Step 1\n\n### Example\n");
     project.write("docs/guide.md", format!("# Handbook\n\n{USE}\n(setup)=\n## First steps\n"));
+    project.write("docs/os/install.md", overloads.replace("(int)", "(long)"));
     project.run(&["mv", "docs/os/install.md", "docs/install.md"]).expect(0, &[]);
     assert_eq!(new_findings(&project), [""; 0]);
 }
