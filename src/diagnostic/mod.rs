@@ -157,10 +157,26 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| name.len() <= LONGEST_COMPARED && candidate.len().abs_diff(name.len()) <= allowed)
-        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (candidate.to_lowercase(), candidate))
+        // An edit removes at most one letter and adds at most one. Counting is far quicker than measuring.
+        .filter(|(lowercase, _)| unshared_letters(&name, lowercase) <= 2 * allowed)
+        .map(|(lowercase, candidate)| (strsim::osa_distance(&name, &lowercase), candidate))
         .filter(|(distance, _)| *distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// At least this many letters of either text have no counterpart in the other.
+fn unshared_letters(first: &str, second: &str) -> usize {
+    const SLOTS: usize = 32;
+    let mut surplus = [0_isize; SLOTS];
+    for letter in first.chars() {
+        surplus[letter as usize % SLOTS] += 1;
+    }
+    for letter in second.chars() {
+        surplus[letter as usize % SLOTS] -= 1;
+    }
+    surplus.iter().map(|count| count.unsigned_abs()).sum()
 }
 
 /// "1 page", "2 pages".
