@@ -164,7 +164,8 @@ fn essence(symbol: &PublicSymbol) -> String {
         }
         essence += piece[word.len()..].trim();
     }
-    essence
+    // Callers write the same call for `f()` and for `f(void)`.
+    essence.replace("(void)", "()")
 }
 
 /// The changes without those of members whose class has come, gone or been renamed as a whole.

@@ -132,7 +132,7 @@ fn a_removal_and_a_new_symbol_without_a_comment_are_reported() {
 fn the_diff_has_each_kind_of_change_and_no_mere_rewording() {
     let project = committed();
     let reworded = HEADER.replace("celsius", "degrees").replace("size", "n").replace("/** A rec", "\n\n/** One rec");
-    project.write("include/kettle.h", &reworded);
+    project.write("include/kettle.h", reworded.replace("drain(void)", "drain()"));
     assert_eq!(records(&project, &["api", "diff", "--since", "HEAD"]), Vec::<Value>::new());
 
     let changed = reworded
