@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const shared = ["docsbuild", "searchWords", "searchIndex", "searchRanking", "searchLanding"];
+const shared = ["docsbuild", "searchWords", "searchIndex", "searchRanking", "searchLanding", "livePairs", "livePage", "livePlace", "livePanel"];
 
 export default [
   js.configs.recommended,

@@ -1,6 +1,7 @@
 //! `docsbuild serve`
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
@@ -9,7 +10,9 @@ use super::report::{self, Reporting};
 use super::watch::{self, Polling, Stage};
 use super::{Docs, Programs, Verdict};
 use crate::diagnostic::counted;
+use crate::pipeline::Changes;
 use crate::preview::{Server, Watcher};
+use crate::render::html::Website;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,22 +39,14 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let docs = arguments.docs.find()?;
     let watcher = Watcher::new(&docs, None, arguments.polling.poll)?;
     let mut running: Option<Server> = None;
+    let mut has_failed = false;
     watch::follow(arguments.docs.pipeline(Programs::Run)?, watcher, |stage| {
         match (stage, &running) {
             (Stage::Read(website, changes), server) => {
-                let config = &website.site.config;
-                // A template can fail as it runs, and that must not replace the last good site.
-                let theme = config.theme_folder();
-                if !website.site.theme_files.is_empty()
-                    && (changes.is_empty() || changes.paths().any(|path| path.starts_with(&theme)))
-                {
-                    website.try_every_page()?;
-                }
+                try_templates(website, changes, has_failed)?;
+                has_failed = false;
                 match server {
-                    Some(server) => server.show(
-                        website.clone(),
-                        changes.paths().all(|path| config.split_suffix(&path.to_string_lossy()).is_some()),
-                    ),
+                    Some(server) => server.show(website.clone(), changes),
                     None => running = Some(start(arguments, website.clone())?),
                 }
             }
@@ -65,14 +60,34 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
                     report::tally(findings)
                 ));
             }
-            (Stage::Failed(error), Some(server)) => server.fail(error),
+            (Stage::Failed(error), Some(server)) => {
+                has_failed = true;
+                server.fail(error);
+            }
             (_, None) => {}
         }
         Ok(())
     })
 }
 
-fn start(arguments: &Arguments, website: std::sync::Arc<crate::render::html::Website>) -> Result<Server> {
+/// A project's template can fail as it runs, and that must not replace the last good site.
+fn try_templates(website: &Website, changes: &Changes, has_failed: bool) -> Result<()> {
+    let site = &website.site;
+    if !site.theme_files.keys().any(|name| name.ends_with(".html")) {
+        return Ok(());
+    }
+    let saved: Vec<_> =
+        site.page_ids().filter(|page| changes.touch_any(std::slice::from_ref(&site[*page].source.path))).collect();
+    let only_pages_were_saved =
+        !changes.is_empty() && changes.paths().all(|path| site.config.split_suffix(&path.to_string_lossy()).is_some());
+    // Rendering every page on every save would make a large site's preview slow.
+    if has_failed || !only_pages_were_saved {
+        return website.try_every_page();
+    }
+    saved.into_iter().try_for_each(|page| website.get(&site[page].name.html_path()).map(drop))
+}
+
+fn start(arguments: &Arguments, website: Arc<Website>) -> Result<Server> {
     let server = Server::start(arguments.host, arguments.port, website)?;
     report::always(&format!("Serving at {}", server.url));
     if arguments.open && open::that_detached(&server.url).is_err() {

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 
 /// How far an update has come.
 pub enum Stage<'a> {
-    /// Any page can be rendered.
+    /// Any page can be rendered. Holds all that has changed since this stage last succeeded.
     Read(&'a Arc<Website>, &'a Changes),
     /// The findings are known too. Holds the time at which the update began.
     Checked(&'a Website, Instant),
@@ -62,13 +62,13 @@ pub fn follow(
     mut watcher: Watcher,
     mut on: impl FnMut(Stage) -> Result<()>,
 ) -> Result<Verdict> {
-    let mut told = Vec::new();
-    update(&mut pipeline, &mut watcher, &Changes::default(), &mut told, &mut on)?;
+    let mut carried = Carried::default();
+    update(&mut pipeline, &mut watcher, &Changes::default(), &mut carried, &mut on)?;
     pipeline.run_programs_in_background(watcher.waker());
     report::status("Watching for changes; press Ctrl+C to stop");
     loop {
         let changes = watcher.next_changes()?;
-        let updated = panics::catch(|| update(&mut pipeline, &mut watcher, &changes, &mut told, &mut on))
+        let updated = panics::catch(|| update(&mut pipeline, &mut watcher, &changes, &mut carried, &mut on))
             .unwrap_or_else(|panic| bail!("{panic}\nhelp: this is a fault in docsbuild; please report it"));
         if let Err(error) = updated {
             watcher.follow_everything();
@@ -78,30 +78,40 @@ pub fn follow(
     }
 }
 
-/// A newer change ends it early. `told` are the notes that have been printed.
+/// What one update leaves for the next.
+#[derive(Default)]
+struct Carried {
+    printed_notes: Vec<String>,
+    /// Those of updates that failed, or gave way to a newer one, before their site was shown.
+    unshown_changes: Changes,
+}
+
+/// A newer change ends it early.
 fn update(
     pipeline: &mut Pipeline,
     watcher: &mut Watcher,
     changes: &Changes,
-    told: &mut Vec<String>,
+    carried: &mut Carried,
     on: &mut impl FnMut(Stage) -> Result<()>,
 ) -> Result<()> {
     let (start, has_news) = (Instant::now(), watcher.has_news());
+    carried.unshown_changes.extend(changes.paths().map(Into::into));
     let Some(site) = pipeline.update_unless(changes, &has_news)? else { return Ok(()) };
     let site = Arc::new(site);
     let read = Website::new(site.clone()).map(Arc::new);
-    let website = match read.and_then(|website| on(Stage::Read(&website, changes)).map(|()| website)) {
+    let website = match read.and_then(|website| on(Stage::Read(&website, &carried.unshown_changes)).map(|()| website)) {
         Ok(website) => website,
         // The cure may lie in a folder that is new, such as the theme's.
         Err(error) => return watcher.follow(pipeline, &site).and(Err(error)),
     };
+    carried.unshown_changes = Changes::default();
     if has_news() {
         return Ok(());
     }
     website.site.survey();
     watcher.follow(pipeline, &website.site)?;
-    let notes: Vec<String> = website.site.notes().chain(website.notes()).cloned().collect();
-    report::notes(notes.iter().filter(|note| !told.contains(note)));
-    *told = notes;
+    let notes: Vec<String> = website.site.notes().chain(website.notes()).cloned().chain(watcher.notes()).collect();
+    report::notes(notes.iter().filter(|note| !carried.printed_notes.contains(note)));
+    carried.printed_notes = notes;
     on(Stage::Checked(&website, start))
 }

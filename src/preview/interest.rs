@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::config::Config;
 use crate::pipeline::Pipeline;
 use crate::site::Site;
-use crate::source::{is_skipped_name, path};
+use crate::source::{is_skipped_name, path, revision};
 use crate::steps::FileSet;
 
 pub struct Interest {
@@ -41,6 +41,10 @@ impl Interest {
                 folders.extend(path.parent().filter(|folder| !folders.contains(*folder)).map(Path::to_owned));
             }
         }
+        for file in revision::files_of_head(&site.config.project_root) {
+            folders.extend(file.parent().map(Path::to_owned));
+            paths.insert(file);
+        }
         let (program_files, program_folders) = pipeline.program_files();
         folders.extend(program_folders.iter().cloned());
         let (page_folders, copied_folders) =
@@ -59,6 +63,7 @@ impl Interest {
                 && !self.config.is_excluded(&path::between(&self.config.docs, path))
         };
         self.paths.contains(path)
+            || self.folders.contains(path)
             || (self.copied_folders.contains(folder) && !is_skipped_name(&name, true))
             || (self.page_folders.contains(folder) && could_be_page())
             || self.program_files.iter().any(|files| files.is_touched_by(path))

@@ -1,7 +1,9 @@
 //! Follows the user's saves: [`Watcher`] tells what changed, and [`Server`] shows the result.
 
+mod files;
 mod interest;
 mod server;
+mod tabs;
 mod watcher;
 
 pub use server::Server;

@@ -3,17 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use notify::event::{EventKind, ModifyKind};
-use notify::{Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{ErrorKind, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
 use rustc_hash::FxHashSet;
 
 use super::interest::Interest;
 use crate::pipeline::{Changes, Pipeline};
+use crate::render::html::HOME_PATH;
 use crate::site::Site;
 use crate::source::{is_skipped_name, path};
 
@@ -21,13 +22,20 @@ use crate::source::{is_skipped_name, path};
 const QUIET_AFTER_SAVE: Duration = Duration::from_millis(4);
 /// Several files at once are a tool at work, which may pause between them.
 const QUIET_AFTER_BURST: Duration = Duration::from_millis(80);
+/// Some editors empty a file, and take a moment to write it again.
+const QUIET_AFTER_EMPTYING: Duration = Duration::from_millis(300);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
 /// File times lag the clock by up to a tick of the kernel's.
 const CLOCK_SLACK: Duration = Duration::from_millis(10);
+const AT_WATCH_LIMIT: &str = "the system's limit on watched folders is reached, so the rest are polled, which is slower; \
+                              on Linux, raise `fs.inotify.max_user_watches`";
 
 pub struct Watcher {
-    inner: Box<dyn notify::Watcher>,
+    /// `None` if the user asked for polling, or the system refused.
+    native: Option<Box<dyn notify::Watcher>>,
+    /// For the folders that `native` cannot take. Started when there is one.
+    polling: Option<PollWatcher>,
     filter: Arc<Filter>,
     /// `None` asks for an update although no file has changed.
     changed: Receiver<Option<PathBuf>>,
@@ -43,8 +51,10 @@ pub struct Watcher {
 struct Filter {
     docs: PathBuf,
     output: Option<PathBuf>,
-    /// `None` while the site is broken.
+    /// That of the last site that could be read.
     interest: RwLock<Option<Arc<Interest>>>,
+    is_site_broken: AtomicBool,
+    notes: Mutex<Vec<String>>,
     has_news: AtomicBool,
 }
 
@@ -54,24 +64,23 @@ impl Watcher {
             docs: docs.to_owned(),
             output: output.map(Path::to_owned),
             interest: RwLock::default(),
+            is_site_broken: false.into(),
+            notes: Mutex::default(),
             has_news: false.into(),
         });
         let (sender, changed) = mpsc::channel();
-        let (handler_filter, handler_sender) = (filter.clone(), sender.clone());
-        let handler = move |event: notify::Result<Event>| {
-            for path in event.map(|event| handler_filter.paths(event)).unwrap_or_default() {
-                let _ = handler_sender.send(Some(path));
+        let mut native: Option<Box<dyn notify::Watcher>> = None;
+        if !polls {
+            match RecommendedWatcher::new(handler(&filter, &sender), notify_config()) {
+                Ok(watcher) => native = Some(Box::new(watcher)),
+                Err(error) => {
+                    filter.note(format!("the system reports no changes ({error}), so the folders are polled"));
+                }
             }
-        };
-        // Without the mask, reading a page would count as an event.
-        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL_INTERVAL);
-        let inner: Box<dyn notify::Watcher> = if polls {
-            Box::new(PollWatcher::new(handler, config)?)
-        } else {
-            Box::new(RecommendedWatcher::new(handler, config).context("cannot watch for changes; try --poll")?)
-        };
+        }
         Ok(Self {
-            inner,
+            native,
+            polling: None,
             filter,
             changed,
             sender,
@@ -80,6 +89,27 @@ impl Watcher {
             reading_since: SystemTime::now(),
             is_unfinished: true,
         })
+    }
+
+    /// What the user should know about how well changes are seen.
+    pub fn notes(&self) -> Vec<String> {
+        self.filter.notes.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn watch(&mut self, folder: &Path) -> notify::Result<()> {
+        if let Some(native) = &mut self.native {
+            match native.watch(folder, RecursiveMode::NonRecursive) {
+                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
+                    self.filter.note(AT_WATCH_LIMIT.to_owned());
+                }
+                other => return other,
+            }
+        }
+        let polling = match &mut self.polling {
+            Some(polling) => polling,
+            None => self.polling.insert(PollWatcher::new(handler(&self.filter, &self.sender), notify_config())?),
+        };
+        polling.watch(folder, RecursiveMode::NonRecursive)
     }
 
     /// Whether a change has arrived since the last batch.
@@ -102,7 +132,7 @@ impl Watcher {
             if self.watched.contains(folder) || !folder.is_dir() {
                 continue;
             }
-            match self.inner.watch(folder, RecursiveMode::NonRecursive) {
+            match self.watch(folder) {
                 Ok(()) => {
                     self.watched.insert(folder.clone());
                     self.missed.extend(changed_since(folder, self.reading_since - CLOCK_SLACK, &interest));
@@ -114,8 +144,31 @@ impl Watcher {
             }
         }
         *self.filter.interest.write().unwrap_or_else(PoisonError::into_inner) = Some(interest);
+        self.filter.is_site_broken.store(false, Ordering::Relaxed);
         self.is_unfinished = false;
         Ok(())
+    }
+
+    /// `None` if an update is needed although no source has changed.
+    fn next_path(&self) -> Result<Option<PathBuf>> {
+        let output = match &self.filter.output {
+            Some(output) if !self.filter.is_site_broken.load(Ordering::Relaxed) => output,
+            _ => return Ok(self.changed.recv()?),
+        };
+        // The output is looked at rather than watched, since most events in it would be our own.
+        let mut was_missing = false;
+        loop {
+            match self.changed.recv_timeout(POLL_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                other => return Ok(other?),
+            }
+            let is_missing = !output.join(HOME_PATH).exists();
+            // Looking twice lets whatever removes the folder finish.
+            if is_missing && was_missing {
+                return Ok(None);
+            }
+            was_missing = is_missing;
+        }
     }
 
     /// Waits for a change that matters, and then for quiet.
@@ -124,14 +177,13 @@ impl Watcher {
         let mut changes = std::mem::take(&mut self.missed);
         // An update that gave way must be followed by another, whatever the news turns out to be.
         while changes.is_empty() && !self.is_unfinished {
-            let Some(path) = self.changed.recv()? else { break };
+            let Some(path) = self.next_path()? else { break };
             changes.extend(Some(path).filter(matters));
         }
         let start = Instant::now();
         while start.elapsed() < LONGEST_WAIT {
             self.filter.has_news.store(false, Ordering::Relaxed);
-            let quiet = if changes.paths().len() > 1 { QUIET_AFTER_BURST } else { QUIET_AFTER_SAVE };
-            let Ok(path) = self.changed.recv_timeout(quiet) else { break };
+            let Ok(path) = self.changed.recv_timeout(quiet_after(&changes)) else { break };
             changes.extend(path.filter(matters));
         }
         // A folder that was removed has lost its watch, even if it is back by now.
@@ -160,17 +212,77 @@ impl Watcher {
 
     /// After a failed update the cure could lie in any file.
     pub fn follow_everything(&mut self) {
-        *self.filter.interest.write().unwrap_or_else(PoisonError::into_inner) = None;
+        self.filter.is_site_broken.store(true, Ordering::Relaxed);
         self.is_unfinished = false;
         // The docs folder itself may have gone and come back.
-        let _ = self.inner.watch(&self.filter.docs, RecursiveMode::NonRecursive);
+        let _ = self.watch(&self.filter.docs.clone());
+    }
+}
+
+fn notify_config() -> notify::Config {
+    // Without the mask, reading a page would count as an event.
+    notify::Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL_INTERVAL)
+}
+
+fn handler(filter: &Arc<Filter>, sender: &Sender<Option<PathBuf>>) -> impl Fn(notify::Result<Event>) + use<> {
+    let (filter, sender) = (filter.clone(), sender.clone());
+    move |event| {
+        let paths = match event {
+            Ok(event) if event.need_rescan() => filter.all_folders(),
+            Ok(event) => filter.paths(event),
+            Err(error) => filter.paths_after_error(&error),
+        };
+        for path in paths {
+            let _ = sender.send(Some(path));
+        }
+    }
+}
+
+/// How long no further event must come before `changes` count as complete.
+fn quiet_after(changes: &Changes) -> Duration {
+    let is_empty = |path: &Path| fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == 0);
+    if changes.paths().len() > 1 {
+        QUIET_AFTER_BURST
+    } else if changes.paths().any(is_empty) {
+        QUIET_AFTER_EMPTYING
+    } else {
+        QUIET_AFTER_SAVE
     }
 }
 
 impl Filter {
+    /// Says whether the note is new.
+    fn note(&self, note: String) -> bool {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new = !notes.contains(&note);
+        if is_new {
+            notes.push(note);
+        }
+        is_new
+    }
+
+    /// When events were lost, anything in these may have changed.
+    fn all_folders(&self) -> Vec<PathBuf> {
+        let interest = self.interest.read().unwrap_or_else(PoisonError::into_inner);
+        interest.iter().flat_map(|interest| &interest.folders).chain([&self.docs]).cloned().collect()
+    }
+
+    /// Polling meets the same error every time, so only the first makes everything be read again.
+    fn paths_after_error(&self, error: &notify::Error) -> Vec<PathBuf> {
+        // That something is gone is an event of its own.
+        let is_gone = match &error.kind {
+            ErrorKind::Io(error) => error.kind() == std::io::ErrorKind::NotFound,
+            kind => matches!(kind, ErrorKind::PathNotFound | ErrorKind::WatchNotFound),
+        };
+        if !is_gone && self.note(format!("changes may go unseen, since watching failed: {error}")) {
+            return self.all_folders();
+        }
+        Vec::new()
+    }
+
     /// What matters is decided again when the paths are taken, by the update that has since ended.
     fn paths(&self, event: Event) -> Vec<PathBuf> {
-        let mut paths = if event.need_rescan() { vec![self.docs.clone()] } else { event.paths };
+        let mut paths = event.paths;
         // A folder's own time changes with every file in it, and those are reported by themselves.
         let is_touch = matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
         let is_output = |path: &Path| self.output.as_ref().is_some_and(|output| path.starts_with(output));
@@ -180,10 +292,12 @@ impl Filter {
     }
 
     fn matters(&self, path: &Path) -> bool {
-        match &*self.interest.read().unwrap_or_else(PoisonError::into_inner) {
-            Some(interest) => path == self.docs || interest.covers(path),
-            None => path.file_name().is_some_and(|name| !is_skipped_name(&name.to_string_lossy(), true)),
+        let interest = self.interest.read().unwrap_or_else(PoisonError::into_inner);
+        if path == self.docs || interest.as_ref().is_some_and(|interest| interest.covers(path)) {
+            return true;
         }
+        let could_be_anything = interest.is_none() || self.is_site_broken.load(Ordering::Relaxed);
+        could_be_anything && path.file_name().is_some_and(|name| !is_skipped_name(&name.to_string_lossy(), true))
     }
 }
 
@@ -198,3 +312,6 @@ fn changed_since(folder: &Path, time: SystemTime, interest: &Interest) -> Vec<Pa
     let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     entries.filter(|path| path.is_file() && is_newer(path) && interest.covers(path)).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,6 @@
 //! Asks git which revision of the project this is, and the environment when it is built.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -19,6 +19,20 @@ pub fn git(project_root: &Path, arguments: &[&str]) -> Option<String> {
     let output = git_command(repository_around(project_root)?).args(arguments).output().ok()?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
         .filter(|line| output.status.success() && !line.is_empty())
+}
+
+/// The files that git writes on a switch of branch and on a commit.
+pub fn files_of_head(project_root: &Path) -> Vec<PathBuf> {
+    let Some(repository) = repository_around(project_root) else { return Vec::new() };
+    let mut folder = repository.join(".git");
+    // In a submodule or a further work tree, `.git` is a file that names the folder.
+    if folder.is_file()
+        && let Ok(text) = std::fs::read_to_string(&folder)
+        && let Some(named) = text.strip_prefix("gitdir:")
+    {
+        folder = super::path::normalize(&repository.join(named.trim()));
+    }
+    vec![folder.join("HEAD"), folder.join("logs").join("HEAD")]
 }
 
 pub fn repository_around(folder: &Path) -> Option<&Path> {

@@ -94,15 +94,21 @@ const docsbuild = (() => {
     waiting.get(name)?.(data);
   }
 
+  /** @type {string | null} */
+  let revision = null;
+
+  function fillRevision() {
+    const place = document.querySelector("footer .revision");
+    if (place) Object.assign(place, { textContent: revision ? `Revision ${revision}` : "", hidden: !revision });
+  }
+
   /**
    * Kept out of the pages, which would otherwise all change with every commit.
-   * @param {string | null} revision
+   * @param {string | null} name
    */
-  function showRevision(revision) {
-    onContent(() => {
-      const place = document.querySelector("footer .revision");
-      if (place && revision) Object.assign(place, { textContent: `Revision ${revision}`, hidden: false });
-    });
+  function showRevision(name) {
+    revision = name;
+    fillRevision();
   }
 
   /**
@@ -133,6 +139,7 @@ const docsbuild = (() => {
     }
   }
 
+  onContent(fillRevision);
   html.classList.add("scripted");
   html.dataset.scheme = stored("localStorage", "scheme") ?? "";
   on("click", ".scheme", () => {

@@ -1,6 +1,8 @@
 //! The site in a headless browser. `environment/ci/install.sh` installs what these need.
 
 mod addresses;
+mod preview;
+mod random_edits;
 mod reference;
 mod search;
 mod theme;

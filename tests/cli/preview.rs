@@ -136,3 +136,78 @@ fn a_broken_template_keeps_the_last_good_site() {
     assert!(becomes(|| server.get("/").contains("Mended")));
     assert_lacks(&server.get("/"), &["<footer>"]);
 }
+
+#[test]
+fn a_template_that_fails_keeps_failing_until_it_is_mended() {
+    let project = project();
+    project.write("docs/_theme/footer.html", "{% if page.title == 'Fatal' %}{{ no.such }}{% endif %}");
+    let server = project.start(&["serve", "--port", "0"]);
+    let fails_after_saving = |path: &str, text: &str| {
+        let errors = server.log().matches("is wrong").count();
+        project.write(path, text);
+        assert!(becomes(|| server.log().matches("is wrong").count() > errors), "{}", server.log());
+        assert_holds(&server.get("/kettle.html"), &["200 OK", "<title>Kettle"]);
+    };
+    fails_after_saving("docs/kettle.md", "# Fatal\n");
+    fails_after_saving("README.md", "Other words.\n");
+    project.write("docs/kettle.md", "# Mended\n");
+    assert!(becomes(|| server.get("/").contains("Other words.")));
+}
+
+#[test]
+fn serve_answers_as_a_web_server_would() {
+    let project = project();
+    project.write("docs/docsbuild.toml", "html.extra = [\"extra\"]");
+    project.write("docs/extra/demo/index.html", "Demo");
+    project.write("docs/extra/film.webm", "0123456789");
+    let server = project.start(&["serve", "--port", "0"]);
+    assert_holds(&server.get("/demo"), &["307", "location: /demo/\r\n"]);
+    assert_holds(&server.request("/demo/", "Host: docs.localhost:8000"), &["200 OK", "Demo"]);
+    assert_holds(&server.request("/demo/", "Host: localhost.example.org"), &["403"]);
+    for (range, status, place, body) in [
+        ("bytes=2-4", "206", "content-range: bytes 2-4/10", "234"),
+        ("bytes=7-", "206", "content-range: bytes 7-9/10", "789"),
+        ("bytes=-2", "206", "content-range: bytes 8-9/10", "89"),
+        ("bytes=8-99", "206", "content-range: bytes 8-9/10", "89"),
+        ("bytes=10-", "416", "content-range: bytes */10", ""),
+        ("bytes=0-1,4-5", "200", "accept-ranges: bytes", "0123456789"),
+        ("lines=1", "200", "accept-ranges: bytes", "0123456789"),
+    ] {
+        let response = server.request("/film.webm", &format!("Host: localhost\r\nRange: {range}"));
+        assert_holds(&response, &[&format!("HTTP/1.1 {status}"), place, "content-type: video/webm"]);
+        assert_eq!(response.split_once("\r\n\r\n").unwrap().1, body, "{range}");
+    }
+}
+
+#[test]
+fn watch_restores_its_output_and_leaves_no_empty_folder() {
+    let project = project();
+    project.write("docs/new/deep/cup.md", "# Cup\n");
+    let _watch = project.start(&["watch"]);
+    let built = project.files("docs/_build/html");
+    fs::remove_dir_all(project.path("docs/_build")).unwrap();
+    assert!(becomes(|| project.files("docs/_build/html") == built));
+    fs::remove_dir_all(project.path("docs/new")).unwrap();
+    assert!(becomes(|| !project.has("docs/_build/html/new")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn after_lost_events_files_outside_the_docs_are_read_again() {
+    use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+
+    let project = project();
+    let server = project.start(&["serve", "--port", "0"]);
+    let queue: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    let process = Pid::from_child(&server.child);
+    kill_process(process, Signal::STOP).unwrap();
+    waitpid(Some(process), WaitOptions::UNTRACED).unwrap();
+    // Two files in turn, since the kernel merges an event with an equal one before it.
+    let mut files = ["docs/.a", "docs/.b"].map(|name| fs::File::create(project.path(name)).unwrap());
+    for number in 0..=queue {
+        std::io::Write::write_all(&mut files[number % 2], b"x").unwrap();
+    }
+    project.write("README.md", "Other words.\n");
+    kill_process(process, Signal::CONT).unwrap();
+    assert!(becomes(|| server.get("/").contains("Other words.")));
+}
