@@ -24,7 +24,7 @@ pub struct Project {
     pub pipeline: Pipeline,
     /// The last that could be made. It stays while the settings are broken.
     pub site: Option<Site>,
-    /// `None` if the system has no watch left. The editor's own changes are followed all the same.
+    /// `None` if a folder cannot be watched. The editor's own changes are followed all the same.
     watcher: Option<Watcher>,
     /// `None` while the site is up to date.
     changes: Option<Changes>,

@@ -41,10 +41,29 @@ const livePage = (() => {
   for (const setByTheme of ["class", "data-scheme"]) sent.documentElement.removeAttribute(setByTheme);
   makeSheetUrlsAbsolute(sent);
 
+  /**
+   * Firefox holds back a page's other requests while a style sheet that applies is loading, and its host may hang.
+   * @param {HTMLLinkElement} link Not yet in the page.
+   * @returns {Promise<void>} Fulfilled when it has loaded or failed.
+   */
+  function applyOnceLoaded(link) {
+    const media = link.getAttribute("media");
+    link.media = "not all";
+    return new Promise((done) => {
+      const apply = () => {
+        if (media === null) link.removeAttribute("media");
+        else link.media = media;
+        done();
+      };
+      for (const type of ["load", "error"]) link.addEventListener(type, apply, { once: true });
+    });
+  }
+
   /** @param {Node} node Of a copy. */
   function create(node) {
     const made = document.importNode(node, true);
     walkBoth(node, made, (copy, part) => onScreen.set(copy, part));
+    if (made instanceof HTMLLinkElement && made.rel === "stylesheet") applyOnceLoaded(made);
     return made;
   }
 
@@ -167,8 +186,8 @@ const livePage = (() => {
     for (const link of sent.querySelectorAll('link[rel="stylesheet"]')) {
       const href = freshUrl(link.getAttribute("href"));
       if (!href) continue;
-      const successor = Object.assign(document.importNode(link), { href });
-      loads.push(new Promise((done) => ["load", "error"].forEach((type) => successor.addEventListener(type, done))));
+      const successor = Object.assign(/** @type {HTMLLinkElement} */ (document.importNode(link)), { href });
+      loads.push(applyOnceLoaded(successor));
       shown(link).after(successor);
       retired.push(shown(link));
       onScreen.set(link, successor);
