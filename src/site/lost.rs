@@ -134,8 +134,9 @@ impl<'s> Comparison<'s> {
         let has_redirect = |page: &PageName| now.has_redirect_for(&Address::new(page, bookmark.anchor));
         // An overload's id spells out its parameters, and so changes with them.
         let is_namesake = |target: &Target| target.kind == TargetKind::Symbol && target.name == bookmark.name;
+        let has_namesake = bookmark.noun == "symbol" && now[new].outline.targets.iter().any(is_namesake);
         !now.has_anchor(new, bookmark.anchor)
-            && !(bookmark.noun == "symbol" && now[new].outline.targets.iter().any(is_namesake))
+            && !has_namesake
             && !bookmarks::is_at_top(old, bookmark)
             && !may_be_pending
             && !has_redirect(&old.name)
