@@ -12,7 +12,7 @@ download() {
 }
 
 sha256() {
-  if command -v sha256sum > /dev/null; then sha256sum "$@"; else shasum --algorithm 256 "$@"; fi
+  if command -v sha256sum > /dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi
 }
 
 mkdir -p "$prefix/bin"
@@ -21,7 +21,7 @@ if [ -x bin/docsbuild ]; then
   echo "docsbuild is installed already"
 elif [[ $REF == v* ]] && download "$archive"; then
   download SHA256SUMS
-  grep " $archive\$" SHA256SUMS | sha256 --check
+  grep " $archive\$" SHA256SUMS | sha256 -c -
   tar -xzf "$archive" -C bin
 else
   echo "Found no binary for this version and runner; compiling docsbuild"
