@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Installs what docsbuild's own CI needs beside Rust, on Debian or Ubuntu: two browsers, Doxygen, Graphviz,
+# Installs what docsbuild's own CI needs beside Rust, on Debian or Ubuntu: two browsers, CMake, Doxygen, Graphviz,
 # the readers of PDF and man pages, and the linters. Needs npm and micromamba. Afterwards, put
 # target/ci-tools/bin last on PATH.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 tools=$here/../../target/ci-tools
 
-packages=(chromium chromium-driver doxygen firefox-esr graphviz mandoc poppler-utils pre-commit shellcheck xz-utils)
+packages=(chromium chromium-driver cmake doxygen firefox-esr graphviz make mandoc poppler-utils pre-commit shellcheck xz-utils)
 if ! dpkg --status "${packages[@]}" > /dev/null 2>&1; then
   as_root=()
   [ "$(id -u)" = 0 ] || as_root=(sudo)

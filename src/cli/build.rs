@@ -70,6 +70,11 @@ impl Output {
     }
 }
 
+/// The usual folder of an output that a command then takes elsewhere. It follows `--cache-dir`.
+fn cached_destination(config: &Config, variant: Option<&str>, format: Format) -> Result<Destination> {
+    Destination::new(&config.cache.join(variant.unwrap_or_default()).join(format.name()), &config.docs, false)
+}
+
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     if arguments.fetch {
         fetch::try_download(&arguments.docs)?;
@@ -126,7 +131,8 @@ impl Arguments {
 /// Returns that folder.
 pub fn refresh_printed(pipeline: &mut Pipeline, variant: Option<&str>, format: Format) -> Result<PathBuf> {
     let start = Instant::now();
-    let destination = Output::default().destination(&pipeline.config()?.docs, variant, format, false)?;
+    let config = pipeline.config()?;
+    let destination = cached_destination(&config, variant, format)?;
     if !destination.has_output()? {
         return Ok(destination.folder);
     }
@@ -158,7 +164,7 @@ pub fn refresh_html(
     let start = Instant::now();
     pipeline.select(variant, Format::Html);
     let website = Website::new(pipeline.update(&Changes::default())?.into())?;
-    let destination = Output::default().destination(&website.site.config.docs, variant, Format::Html, false)?;
+    let destination = cached_destination(&website.site.config, variant, Format::Html)?;
     let summary = write_html(&website, &destination, start)?;
     let findings = &website.site.all_findings().into_owned();
     report::notes(website.site.notes().chain(website.notes()));

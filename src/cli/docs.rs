@@ -31,6 +31,9 @@ pub struct SettingsOptions {
     /// Set a key of docsbuild.toml, as in version=1.2 or html.base-url=/docs/; may be repeated
     #[arg(long, global = true, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
+    /// Keep Doxygen's XML and the other caches under this folder, in place of the docs folder
+    #[arg(long, global = true, value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
 }
 
 /// The values of [`SettingsOptions`], for a command that reads the docs.
@@ -40,6 +43,8 @@ pub struct GivenSettings {
     config: Option<PathBuf>,
     #[arg(from_global)]
     set: Vec<String>,
+    #[arg(from_global)]
+    cache_dir: Option<PathBuf>,
 }
 
 impl GivenSettings {
@@ -47,6 +52,7 @@ impl GivenSettings {
         Ok(Overrides {
             file: self.config.as_deref().map(edit::locate).transpose()?,
             assignments: self.set.clone(),
+            cache_dir: self.cache_dir.as_deref().map(edit::locate).transpose()?,
             ..Overrides::default()
         })
     }

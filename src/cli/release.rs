@@ -75,13 +75,13 @@ fn install(arguments: &Install) -> Result<Verdict> {
     }
 
     let name = arguments.name.clone().unwrap_or_else(|| print::short_name(&website.site));
-    let docs = &website.site.config.docs;
+    let cache = &website.site.config.cache;
     let pdf = build::refresh_printed(&mut pipeline, variant, Format::Pdf)?;
     let man = build::refresh_printed(&mut pipeline, variant, Format::Man)?;
     let root = install::root(&arguments.prefix)?;
     let files = install::files(&website, &name, &pdf, &man)?;
     report::notes(&transaction::recover(&root, &root)?);
-    let Tally { removed, kept, .. } = install::install(&files, &root, &name, docs, arguments.force)?;
+    let Tally { removed, kept, .. } = install::install(&files, &root, &name, cache, arguments.force)?;
     report::kept_files(&kept);
     let man_pages = files.keys().filter(|path| path.starts_with("share/man/")).count();
     let pdfs = files.keys().filter(|path| folder(path) == format!("share/doc/{name}")).count();

@@ -48,6 +48,8 @@ pub struct Overrides {
     pub html: Option<HtmlSettings>,
     /// Where the docs are read from.
     pub tree: Tree,
+    /// Holds the build folder in place of the docs folder. It is absolute.
+    pub cache_dir: Option<PathBuf>,
 }
 
 impl Overrides {
@@ -68,6 +70,8 @@ pub struct Config {
     /// Canonical, as is the project root.
     pub docs: PathBuf,
     pub project_root: PathBuf,
+    /// The `_build` that holds what one run keeps for the next.
+    pub cache: PathBuf,
     pub tree: Tree,
     pub settings: Settings,
     pub templates: markup::Templates,
@@ -130,6 +134,7 @@ impl Config {
         let mut config = Self {
             docs: docs.to_owned(),
             project_root: default_project_root(docs),
+            cache: overrides.cache_dir.as_deref().unwrap_or(docs).join("_build"),
             tree: overrides.tree.clone(),
             ..Self::default()
         };

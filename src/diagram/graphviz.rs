@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Drawing, Problem, TIME_LIMIT};
 use crate::diagnostic::Code;
+use crate::source::build_folder;
 use crate::steps;
 
 pub const HOW_TO_INSTALL: &str = "install Graphviz, as by `apt install graphviz` or `brew install graphviz`";
@@ -48,7 +49,7 @@ pub fn draw(source: &str, layout: Option<&str>, id: &str, cache: &Path) -> Drawi
     }));
     // One with a warning is drawn again, so that every build reports it. A cache that cannot be written costs only time.
     if drawing.problems.is_empty() {
-        let _ = fs::create_dir_all(cache).and_then(|()| fs::write(cached, markup));
+        let _ = build_folder::create(cache).and_then(|()| fs::write(cached, markup));
     }
     drawing
 }

@@ -15,6 +15,7 @@ use super::guard;
 use crate::config::Config;
 use crate::config::inventories::{MAX_BYTES, Objects, ProjectList, without_password};
 use crate::diagnostic::counted;
+use crate::source::build_folder;
 use crate::source::path::{printable, shown};
 
 /// Most of a family's projects are on one host.
@@ -157,7 +158,7 @@ fn get(agents: &Agents, url: &str) -> Result<Vec<u8>, Failure> {
 fn store(copy: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         let folder = copy.parent().context("it has no folder")?;
-        fs::create_dir_all(folder)?;
+        build_folder::create(folder)?;
         let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         new.write_all(bytes)?;
         new.persist(copy)?;

@@ -22,6 +22,7 @@ use crate::progress;
 use crate::render::Content;
 use crate::render::html::{HOME_PATH, Website};
 use crate::site::Site;
+use crate::source::build_folder;
 use crate::source::path::{self, shown};
 
 /// Held while writing, so that two builds take turns.
@@ -268,7 +269,7 @@ fn save(folder: &Path, manifest: &Manifest) -> Result<()> {
 
 /// Also clears what an interrupted run had staged.
 fn lock(folder: &Path) -> io::Result<File> {
-    fs::create_dir_all(folder)?;
+    build_folder::create(folder)?;
     let lock = File::options().create(true).append(true).read(true).open(folder.join(LOCK_NAME))?;
     lock.lock()?;
     let staging = folder.join(STAGING_NAME);

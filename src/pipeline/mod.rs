@@ -214,7 +214,7 @@ impl Pipeline {
             toc,
         };
         self.references.add_to(&mut contents);
-        let cache = self.programs.report_of_others().map(|_| self.docs.join("_build").join(".diagrams"));
+        let cache = self.programs.report_of_others().map(|_| contents.config.cache.join(".diagrams"));
         self.drawings.update(&contents.pages, cache.as_deref());
         contents.drawings = self.drawings.clone();
         contents.pending.note = self.programs.note(self.drawings.has_graphviz());

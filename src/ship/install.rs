@@ -16,6 +16,7 @@ use crate::output::transaction::Transaction;
 use crate::output::{self, Tally};
 use crate::render::Content;
 use crate::render::html::{HOME_PATH, Website};
+use crate::source::build_folder;
 use crate::source::path::{self, shown};
 
 /// The absolute `prefix`, under `DESTDIR` if that is set.
@@ -47,9 +48,9 @@ pub fn files(website: &Website, name: &str, pdf: &Path, man: &Path) -> Result<Fi
 /// A file that has been changed since it was installed is never removed, and is overwritten only
 /// with `force`. One that there is no record of is overwritten, as by `make install`: the record
 /// does not outlast `_build`, and a new release is installed over the last.
-pub fn install(files: &Files, root: &Path, name: &str, docs: &Path, force: bool) -> Result<Tally> {
+pub fn install(files: &Files, root: &Path, name: &str, cache: &Path, force: bool) -> Result<Tally> {
     let record_name = format!("{name}-{:016x}.json", xxh3_64(root.as_os_str().as_encoded_bytes()));
-    let record_file = docs.join("_build/.installed").join(record_name);
+    let record_file = cache.join(".installed").join(record_name);
     let mut record = read_record(&record_file);
     record.reconcile_with(root);
     let stale = record.stale(root, |path| files.contains_key(path));
@@ -90,7 +91,7 @@ fn read_record(file: &Path) -> Record {
 
 fn save_record(file: &Path, record: &Record) -> Result<()> {
     let (unfinished, bytes) = (file.with_extension("new"), serde_json::to_vec(record)?);
-    fs::create_dir_all(file.parent().unwrap_or(file))
+    build_folder::create(file.parent().unwrap_or(file))
         .and_then(|()| fs::write(&unfinished, bytes))
         .and_then(|()| fs::rename(&unfinished, file))
         .with_context(|| format!("cannot write {}", shown(file)))

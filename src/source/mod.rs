@@ -5,6 +5,7 @@
 //! work on a [`Tree`]: the disk, or a commit.
 
 mod buffers;
+pub mod build_folder;
 pub mod commit;
 mod excerpt;
 pub mod export;

@@ -84,7 +84,7 @@ impl Plan {
         let file_name = utf8_percent_encode(&settings.name, const { &NON_ALPHANUMERIC.remove(b'-').remove(b'_') });
         let task = Task {
             title: &title,
-            state: self.docs.join("_build").join("steps").join(format!("step-{file_name}")),
+            state: self.cache.join("steps").join(format!("step-{file_name}")),
             recipe: format!("{settings:?}{needed_stamps}{occasion}"),
             inputs: &step.inputs,
             outputs: &step.outputs,

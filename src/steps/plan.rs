@@ -26,11 +26,12 @@ pub struct Plan {
     /// Of all the steps together.
     pub outputs: FileSet,
     pub(super) docs: PathBuf,
+    pub(super) cache: PathBuf,
 }
 
 impl Plan {
     pub fn new(config: &Config) -> Result<Self> {
-        let mut plan = Self { docs: config.docs.clone(), ..Self::default() };
+        let mut plan = Self { docs: config.docs.clone(), cache: config.cache.clone(), ..Self::default() };
         for (index, settings) in config.settings.steps.iter().enumerate() {
             let step = Step::new(index, settings, config)?;
             if plan.steps.iter().any(|other| other.settings.name == settings.name) {

@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{FileSet, process};
+use crate::source::build_folder;
 use crate::source::path::shown;
 
 /// How many of a failed program's last lines are shown.
@@ -99,7 +100,7 @@ impl<'a> Task<'a> {
     }
 
     fn lock(&self, file: &Path) -> io::Result<File> {
-        file.parent().map(fs::create_dir_all).transpose()?;
+        file.parent().map(build_folder::create).transpose()?;
         let lock = File::options().create(true).append(true).read(true).open(file)?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             self.report(Progress::Waiting);

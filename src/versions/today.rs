@@ -41,7 +41,7 @@ impl Today {
         let own = &config.settings.html;
         let mut files = BTreeMap::new();
         files.extend(files_at(config, &config.theme_folder(), THEME));
-        files.extend(files_at(config, &config.docs.join(INVENTORIES), INVENTORIES));
+        files.extend(files_at(config, &config.cache.join(".inventories"), INVENTORIES));
         for name in &own.static_paths {
             files.extend(files_at(config, &config.docs.join(name), STATIC));
         }

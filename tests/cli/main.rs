@@ -5,6 +5,7 @@ mod api;
 mod api_changes;
 mod author;
 mod browser;
+mod build_systems;
 mod check;
 mod conf_py;
 mod diagrams;

@@ -1,5 +1,6 @@
 //! Where one project's XML comes from: a Doxyfile, headers that the settings name, or a folder that holds it already.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -128,13 +129,14 @@ impl JobMaker<'_> {
         for (tag, value) in &settings.doxygen {
             doxyfile.push(format!("{tag} = {value}"), &self.span_of("doxygen", tag), files);
         }
-        let build = config.docs.join("_build");
-        doxyfile.push(format!("EXCLUDE += \"{}\"", with_slashes(&build)), &span, files);
+        for build in BTreeSet::from([&config.docs.join("_build"), &config.cache]) {
+            doxyfile.push(format!("EXCLUDE += \"{}\"", with_slashes(build)), &span, files);
+        }
 
         let html = doxyfile.output_folder("HTML_OUTPUT", "html");
         let is_below_docs = html.starts_with(&config.docs) && html != config.docs;
         let html_folder = if is_below_docs { Some(path::between(&config.docs, &html)) } else { None };
-        let mut state = build.join("doxygen");
+        let mut state = config.cache.join("doxygen");
         if !key.is_empty() {
             state.push(utf8_percent_encode(key, const { &NON_ALPHANUMERIC.remove(b'-').remove(b'_') }).to_string());
         }

@@ -149,7 +149,7 @@ impl Config {
     /// Where the download from the first of `urls` that worked is kept.
     pub fn cached_copy(&self, urls: &[String]) -> PathBuf {
         let key: Vec<String> = urls.iter().map(|url| without_password(url)).collect();
-        self.docs.join("_build").join(".inventories").join(format!("{:016x}", xxh3_64(key.join("\n").as_bytes())))
+        self.cache.join(".inventories").join(format!("{:016x}", xxh3_64(key.join("\n").as_bytes())))
     }
 
     /// Reads them on first use, which must not be from several threads of the pool at once.
