@@ -60,5 +60,7 @@ fn cmake_builds_checks_and_installs_the_example_sdk_and_leaves_its_sources_alone
     assert_eq!(project.files(""), sources);
 
     project.write("docs/stray.md", "# Stray\n");
-    cmake(&["--build", "with space", "--target", "docs-check"]).expect(2, &["stray.md is not listed"]);
+    let checked = cmake(&["--build", "with space", "--target", "docs-check"]);
+    checked.expect(2, &["1 error"]);
+    assert_holds(&checked.stdout, &["stray.md is not listed"]);
 }
