@@ -41,10 +41,17 @@ jobs:
         run: test "$(staged/bin/docsbuild --version)" = "docsbuild ${GITHUB_REF_NAME#v}"
       # environment/action/install.sh downloads it by this name.
       - run: cp LICENSE staged/bin && tar -czf "docsbuild-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C staged/bin .
+      # The Linux binary is static, so one wheel serves musl and every glibc.
+      - if: runner.os == 'Linux'
+        run: pipx run maturin build --release --locked --target "$TARGET" --out . --compatibility manylinux2014 musllinux_1_2
+      - if: runner.os != 'Linux'
+        run: pipx run maturin build --release --locked --target "$TARGET" --out .
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: docsbuild-*.tar.gz
+          path: |
+            docsbuild-*.tar.gz
+            docsbuild-*.whl
 
   release:
     needs: [test, build]
@@ -55,8 +62,8 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           merge-multiple: true
-      - run: sha256sum docsbuild-*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes docsbuild-*.tar.gz SHA256SUMS
+      - run: sha256sum docsbuild-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes docsbuild-* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
