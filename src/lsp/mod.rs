@@ -133,7 +133,9 @@ impl Server {
 
     fn update(&mut self) -> Result<()> {
         for project in self.projects.values_mut() {
-            for notification in project.update() {
+            // If the editor has gone, the next message to or from it ends the server.
+            let tell_at_once = |notification: Notification| drop(self.connection.sender.send(notification.into()));
+            for notification in project.update(tell_at_once) {
                 self.connection.sender.send(notification.into())?;
             }
         }

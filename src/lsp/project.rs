@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::mem;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use lsp_server::Notification;
@@ -19,6 +19,8 @@ use crate::site::Site;
 
 const ERROR: u8 = 1;
 const WARNING: u8 = 2;
+/// The file as the editor names it, and as it is named without symlinks.
+const MOST_FILES_OF_A_KEYSTROKE: usize = 2;
 
 pub struct Project {
     pub pipeline: Pipeline,
@@ -52,13 +54,14 @@ impl Project {
         self.changes.get_or_insert_default().extend(paths);
     }
 
-    /// Reads what has changed, and returns what the editor is to be told.
-    pub fn update(&mut self) -> Vec<Notification> {
+    /// Reads what has changed, and returns what the editor is to be told. New faults in a changed
+    /// page go to `tell_at_once` before the rest of the site is checked.
+    pub fn update(&mut self, tell_at_once: impl Fn(Notification)) -> Vec<Notification> {
         if let Some(on_disk) = self.watcher.as_mut().and_then(Watcher::waiting_changes) {
             self.note_change(on_disk.paths().map(Into::into));
         }
         let Some(changes) = self.changes.take() else { return Vec::new() };
-        let read = panics::catch(|| self.read(&changes)).unwrap_or_else(|panic| Err(anyhow!("{panic}")));
+        let read = panics::catch(|| self.read(&changes, tell_at_once)).unwrap_or_else(|panic| Err(anyhow!("{panic}")));
         let mut by_file: BTreeMap<PathBuf, Vec<Value>> = BTreeMap::new();
         let error = match read {
             Ok(site) => {
@@ -89,8 +92,15 @@ impl Project {
         notifications
     }
 
-    fn read(&mut self, changes: &Changes) -> Result<Site> {
+    fn read(&mut self, changes: &Changes, tell_at_once: impl Fn(Notification)) -> Result<Site> {
         let site = self.pipeline.update(changes)?;
+        if changes.paths().len() <= MOST_FILES_OF_A_KEYSTROKE {
+            for file in changes.paths() {
+                if let Some(notification) = self.publish_new_faults(&site, file) {
+                    tell_at_once(notification);
+                }
+            }
+        }
         site.survey();
         if let Some(watcher) = &mut self.watcher
             && watcher.follow(&self.pipeline, &site).is_err()
@@ -100,20 +110,39 @@ impl Project {
         Ok(site)
     }
 
+    /// `None` if `file` is no page, or the editor knows all its faults.
+    fn publish_new_faults(&mut self, site: &Site, file: &Path) -> Option<Notification> {
+        let page = site.page_ids().find(|page| site[*page].source.path.as_os_str() == file.as_os_str())?;
+        if site.is_fragment(page) {
+            return None;
+        }
+        let findings = site.try_on_page("checking", page, || site.findings_within(page))?;
+        let now: Vec<Value> =
+            findings.iter().filter(|finding| finding.span.source.path == file).map(diagnostic).collect();
+        let before = self.published.get(file).map(Vec::as_slice).unwrap_or_default();
+        if now.iter().all(|finding| before.contains(finding)) {
+            return None;
+        }
+        let notification = notification(file, &now);
+        self.published.insert(file.to_owned(), now);
+        Some(notification)
+    }
+
     /// A notification for each file whose findings differ from those last told.
     fn publish(&mut self, now: BTreeMap<PathBuf, Vec<Value>>) -> Vec<Notification> {
         let before = mem::replace(&mut self.published, now);
         let changed = self.published.iter().filter(|(file, findings)| before.get(*file) != Some(findings));
         let cleared = before.keys().filter(|file| !self.published.contains_key(*file));
-        let notification = |file: &PathBuf, findings: &[Value]| {
-            let parameters = json!({"uri": uri_of(file), "diagnostics": findings});
-            Notification::new("textDocument/publishDiagnostics".into(), parameters)
-        };
         changed
             .map(|(file, findings)| notification(file, findings))
             .chain(cleared.map(|file| notification(file, &[])))
             .collect()
     }
+}
+
+fn notification(file: &Path, findings: &[Value]) -> Notification {
+    let parameters = json!({"uri": uri_of(file), "diagnostics": findings});
+    Notification::new("textDocument/publishDiagnostics".into(), parameters)
 }
 
 pub fn diagnostic(finding: &Diagnostic) -> Value {

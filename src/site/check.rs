@@ -77,6 +77,19 @@ impl Survey {
     }
 }
 
+impl Site {
+    /// The findings in one page's markup and links. Unlike the survey, this follows no other page's links.
+    pub fn findings_within(&self, page: PageId) -> Vec<Diagnostic> {
+        let links = follow_links(self, page);
+        let mut findings = self[page].findings.clone();
+        findings.extend(links.findings);
+        let mut explainer = Explainer::new(self);
+        let misses = links.misses.into_iter().filter_map(|(reference, miss)| explainer.miss(page, reference, miss));
+        findings.extend(misses.take(MAX_LINK_FINDINGS));
+        diagnostic::settle(findings, &self.config.levels)
+    }
+}
+
 fn follow_links(site: &Site, page: PageId) -> Links<'_> {
     let mut links = Links::default();
     for reference in references(&site[page].document.blocks) {
