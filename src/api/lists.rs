@@ -7,7 +7,7 @@ use super::model::is_class;
 use super::pages::{Layout, title};
 use super::xml::Element;
 use super::{Api, Writer};
-use crate::document::{Block, Inline, List, tighten};
+use crate::document::{Block, Inline, List, without_paragraph_spacing};
 
 /// Between them, these give every page of the reference its place in the navigation.
 pub const OWNING_LISTS: [&str; 7] = ["pages", "topics", "namespaces", "concepts", "annotated", "files", "examples"];
@@ -113,7 +113,9 @@ impl Writer<'_> {
             seen.push(class.id().to_owned());
             let derived: Vec<_> = self.api.inner(class, "derivedcompoundref").filter(|_| is_new).collect();
             let name = Block::Paragraph(self.link(class.id(), vec![label(class)]));
-            tighten([name].into_iter().chain((!derived.is_empty()).then(|| self.hierarchy(&derived, seen))).collect())
+            without_paragraph_spacing(
+                [name].into_iter().chain((!derived.is_empty()).then(|| self.hierarchy(&derived, seen))).collect(),
+            )
         };
         Block::List(Box::new(List { numbering: None, items: classes.iter().map(item).collect() }))
     }

@@ -15,7 +15,7 @@ use super::xml::Element;
 use super::{Api, Host, Writer, lists};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
-use crate::document::{Block, Document, Entry, Inline, Page, Toctree, ToctreeOptions};
+use crate::document::{Block, Document, Inline, Page, Toctree, ToctreeEntry, ToctreeOptions};
 use crate::source::{PageName, Source, path};
 
 /// Makes the document of a page from what the given function writes into it. The parser does that.
@@ -127,8 +127,12 @@ impl Writer<'_> {
 
     pub(super) fn toctree<'n>(&self, pages: impl Iterator<Item = &'n str>, is_hidden: bool) -> Option<Block> {
         let folder = self.folder?;
-        let entry =
-            |page| Entry { title: None, target: format!("/{folder}/{page}"), is_glob: false, span: self.span.clone() };
+        let entry = |page| ToctreeEntry {
+            title: None,
+            target: format!("/{folder}/{page}"),
+            is_glob: false,
+            span: self.span.clone(),
+        };
         let mut seen = FxHashSet::default();
         let entries: Vec<_> = pages.filter(|page| seen.insert(*page)).map(entry).collect();
         let options = ToctreeOptions { is_hidden, max_depth: Some(1), titles_only: true, ..ToctreeOptions::default() };

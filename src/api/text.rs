@@ -8,8 +8,8 @@ use super::inline::{html, tex, trimmed};
 use super::writer::Documented;
 use super::xml::{Content, Element};
 use crate::document::{
-    Alignment, Block, Cell, Definition, DefinitionKind, Equation, Fields, Figure, FigureKind, Formula, Inline, List,
-    Numbering, Panel, PanelKind, Table, Tone, tighten,
+    AdmonitionKind, Alignment, Block, Cell, Definition, DefinitionKind, Equation, Fields, Figure, FigureKind, Formula,
+    Inline, List, Numbering, Panel, PanelKind, Table, without_paragraph_spacing,
 };
 
 impl Writer<'_> {
@@ -110,8 +110,11 @@ impl Writer<'_> {
             "simplesect" => self.remark(element, fields),
             "xrefsect" => {
                 let is_deprecation = element.id().starts_with("deprecated");
-                let (tone, classes) =
-                    if is_deprecation { (Tone::Warning, "deprecated") } else { (Tone::Important, "") };
+                let (tone, classes) = if is_deprecation {
+                    (AdmonitionKind::Warning, "deprecated")
+                } else {
+                    (AdmonitionKind::Important, "")
+                };
                 let (title, body) = (self.line(element.child("xreftitle")), element.child("xrefdescription"));
                 let (kind, body) = (PanelKind::Admonition(tone), self.blocks(body));
                 vec![Block::Panel(Box::new(Panel { kind, classes: classes.to_owned(), title, body }))]
@@ -136,11 +139,11 @@ impl Writer<'_> {
         let admonition =
             |tone, title| Block::panel(PanelKind::Admonition(tone), vec![Inline::text(title)], body.clone());
         let label = match remark.kind() {
-            "note" => return vec![admonition(Tone::Note, "Note")],
-            "remark" => return vec![admonition(Tone::Note, "Remark")],
-            "warning" => return vec![admonition(Tone::Warning, "Warning")],
-            "attention" => return vec![admonition(Tone::Warning, "Attention")],
-            "important" => return vec![admonition(Tone::Important, "Important")],
+            "note" => return vec![admonition(AdmonitionKind::Note, "Note")],
+            "remark" => return vec![admonition(AdmonitionKind::Note, "Remark")],
+            "warning" => return vec![admonition(AdmonitionKind::Warning, "Warning")],
+            "attention" => return vec![admonition(AdmonitionKind::Warning, "Attention")],
+            "important" => return vec![admonition(AdmonitionKind::Important, "Important")],
             "return" => "Returns",
             "see" => "See also",
             "since" => "Since",
@@ -194,7 +197,7 @@ impl Writer<'_> {
             style: list.attribute("type").chars().find(|style| "aAiI".contains(*style)).unwrap_or('1'),
         });
         let item = |item: &Element| {
-            let mut blocks = tighten(self.blocks(item));
+            let mut blocks = without_paragraph_spacing(self.blocks(item));
             if let (state @ ("checked" | "unchecked"), Some(Block::Plain(line) | Block::Paragraph(line))) =
                 (item.attribute("override"), blocks.first_mut())
             {

@@ -20,7 +20,7 @@ pub use diagram::{Diagram, DiagramLanguage};
 pub use fields::Fields;
 pub use formula::Formula;
 pub use inline::{Html, HtmlPart, Image, Inline, Link, Style, css_length, plain_text};
-pub use outline::{Outline, Part, Section};
+pub use outline::{LocalTarget, Outline, OutlinePart, Section};
 pub use reference::{
     ANY_PROJECT, Anchor, Reference, ReferenceKind, Target, TargetKind, is_url, normalize_name, symbol_targets,
 };
@@ -71,7 +71,7 @@ pub struct Document {
     /// The files that it includes, as named and with symlinks resolved.
     pub includes: Vec<std::path::PathBuf>,
     /// Those that stand in an `only` block for other editions.
-    pub withheld_toctrees: Vec<Arc<Toctree>>,
+    pub toctrees_of_other_editions: Vec<Arc<Toctree>>,
     /// What `sectnum` asks for.
     pub section_numbering: Option<SectionNumbering>,
     /// It lacks text that a step or Doxygen would have provided.
@@ -119,7 +119,7 @@ pub enum Block {
     /// Shows the entries that `_toc.yml` gives this page.
     ExternalToctrees,
     /// A list of this page's own sections.
-    Contents(Contents),
+    Contents(ContentsOptions),
     /// A label for whatever follows.
     Target(Box<Target>),
     Rule,
@@ -209,12 +209,12 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(body: Vec<Block>) -> Self {
-        Self { body: tighten(body), columns: 1, rows: 1 }
+        Self { body: without_paragraph_spacing(body), columns: 1, rows: 1 }
     }
 }
 
 /// A paragraph that stands alone in a cell or an item needs no spacing of its own.
-pub fn tighten(mut blocks: Vec<Block>) -> Vec<Block> {
+pub fn without_paragraph_spacing(mut blocks: Vec<Block>) -> Vec<Block> {
     if let [Block::Paragraph(content)] | [Block::Paragraph(content), Block::List(_)] = blocks.as_mut_slice() {
         blocks[0] = Block::Plain(std::mem::take(content));
     }
@@ -261,7 +261,7 @@ pub struct Panel {
 #[derive(Clone, Debug, Hash)]
 pub enum PanelKind {
     Group,
-    Admonition(Tone),
+    Admonition(AdmonitionKind),
     /// A topic, a sidebar, or a directive that docsbuild does not know.
     Aside,
     /// A heading that opens no section; it has no body.
@@ -292,7 +292,7 @@ pub enum PanelKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub enum Tone {
+pub enum AdmonitionKind {
     Note,
     Tip,
     Important,
@@ -300,7 +300,7 @@ pub enum Tone {
     Danger,
 }
 
-impl Tone {
+impl AdmonitionKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Note => "note",
@@ -330,7 +330,7 @@ pub struct Footnote {
 }
 
 #[derive(Clone, Copy, Debug, Hash)]
-pub struct Contents {
+pub struct ContentsOptions {
     pub depth: usize,
     /// Only the sections below the one that it stands in.
     pub is_local: bool,
@@ -338,7 +338,7 @@ pub struct Contents {
 
 #[derive(Clone, Debug, Hash)]
 pub struct Toctree {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ToctreeEntry>,
     pub options: ToctreeOptions,
     pub span: Span,
 }
@@ -356,7 +356,7 @@ pub struct ToctreeOptions {
 }
 
 #[derive(Clone, Debug, Hash)]
-pub struct Entry {
+pub struct ToctreeEntry {
     pub title: Option<String>,
     /// A page's name, a URL or `self`.
     pub target: String,

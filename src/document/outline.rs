@@ -1,4 +1,5 @@
-//! What the rest of the site needs to know about a document.
+//! The outline of a document: its sections, anchors and targets. The site resolves links and builds its
+//! navigation from outlines alone, so it never has to walk the blocks of another page.
 
 use std::slice;
 use std::sync::Arc;
@@ -14,22 +15,23 @@ use crate::symbol::{Kind, Symbol};
 #[derive(Default)]
 pub struct Outline {
     /// The sections and toctrees, nested as the headings nest them.
-    pub parts: Vec<Part>,
-    /// How many of the parts come before the first section.
+    pub parts: Vec<OutlinePart>,
+    /// How many of the parts come before the first section, so that finding the title need not pass over them.
     leading_toctrees: usize,
     pub toctrees: Vec<Arc<Toctree>>,
-    /// Every id in the page, with what a link to it shows.
-    pub anchors: FxHashMap<Anchor, Place>,
+    /// Every id in the page, with the element that it leads to.
+    pub anchors: FxHashMap<Anchor, AnchoredElement>,
     pub targets: Vec<Target>,
     /// What reST hyperlink names lead to, by normalized name.
-    pub local_names: FxHashMap<String, Result<Anchor, Reference>>,
+    pub local_names: FxHashMap<String, LocalTarget>,
     /// The anchor and the mark of each footnote, by label.
     pub footnotes: FxHashMap<String, (Anchor, String)>,
+    /// The figures, tables and listings that have a caption, and so may get a number.
     pub figures: Vec<(FigureKind, Anchor)>,
     pub diagrams: Vec<Arc<Diagram>>,
 }
 
-pub enum Part {
+pub enum OutlinePart {
     Section(Section),
     /// An index into [`Outline::toctrees`].
     Toctree(usize),
@@ -41,16 +43,33 @@ pub struct Section {
     pub level: usize,
     pub title: String,
     pub anchor: Anchor,
-    pub parts: Vec<Part>,
+    pub parts: Vec<OutlinePart>,
 }
 
-/// The heading, figure or equation that an id belongs to.
+/// The heading, figure or equation that an id leads to. Several ids may lead to the same one.
 #[derive(Clone, Default)]
-pub struct Place {
-    /// Empty where the id marks plain text.
+pub struct AnchoredElement {
+    /// What a link to it shows. It is empty where the id marks plain text.
     pub title: String,
-    /// The anchor under which its number is kept.
-    pub owner: Anchor,
+    /// The anchor of the heading or the figure itself, under which its number is kept. Other elements have none.
+    pub own_anchor: Anchor,
+}
+
+/// What a reST hyperlink name leads to.
+pub enum LocalTarget {
+    /// A place in the same page.
+    Anchor(Anchor),
+    /// An address or another name, as in `.. _home: https://…`.
+    Redirect(Reference),
+}
+
+impl LocalTarget {
+    pub fn anchor(&self) -> Option<&Anchor> {
+        match self {
+            Self::Anchor(anchor) => Some(anchor),
+            Self::Redirect(_) => None,
+        }
+    }
 }
 
 impl Outline {
@@ -59,18 +78,19 @@ impl Outline {
         let mut labels = Vec::new();
         for block in blocks {
             if let Block::Heading(heading) = block {
-                let title = title(&heading.content);
+                let title = title_text(&heading.content);
                 let section =
                     Section { level: heading.level, title, anchor: heading.anchor.clone(), parts: Vec::new() };
-                innermost(&mut outline.parts, heading.level).push(Part::Section(section));
+                parts_of_open_section(&mut outline.parts, heading.level).push(OutlinePart::Section(section));
             }
-            walk(slice::from_ref(block), &mut |node| outline.note(node, &mut labels));
+            walk(slice::from_ref(block), &mut |node| outline.add_node(node, &mut labels));
         }
-        outline.leading_toctrees = outline.parts.iter().take_while(|part| matches!(part, Part::Toctree(_))).count();
+        outline.leading_toctrees =
+            outline.parts.iter().take_while(|part| matches!(part, OutlinePart::Toctree(_))).count();
         outline
     }
 
-    /// The outermost ones.
+    /// The outermost sections.
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
         sections(&self.parts)
     }
@@ -79,54 +99,65 @@ impl Outline {
         sections(&self.parts[self.leading_toctrees..]).next()
     }
 
+    /// The section with this anchor, at any depth.
     pub fn section(&self, anchor: &str) -> Option<&Section> {
-        fn find<'a>(parts: &'a [Part], anchor: &str) -> Option<&'a Section> {
-            sections(parts)
-                .find_map(|section| if section.anchor == anchor { Some(section) } else { find(&section.parts, anchor) })
-        }
-        find(&self.parts, anchor)
+        find_section(&self.parts, anchor)
     }
 
-    /// The sections under the title, or all of them if the page has several titles.
+    /// The addresses and the other names that the page's reST hyperlink names stand for.
+    pub fn redirects(&self) -> impl Iterator<Item = &Reference> {
+        self.local_names.values().filter_map(|target| match target {
+            LocalTarget::Redirect(reference) => Some(reference),
+            LocalTarget::Anchor(_) => None,
+        })
+    }
+
+    /// The sections under the title, or the outermost ones if the page has several titles.
     pub fn body_sections(&self) -> Vec<&Section> {
-        match self.sections().collect::<Vec<_>>()[..] {
+        let outermost: Vec<&Section> = self.sections().collect();
+        match outermost[..] {
             [title] => title.subsections().collect(),
-            ref several => several.to_vec(),
+            _ => outermost,
         }
     }
 
-    /// `labels` are the anchors of the targets that wait for the block that they name.
-    fn note(&mut self, node: Node, labels: &mut Vec<Anchor>) {
+    /// A label names the block after it, so `labels` holds the anchors of those that came just before `node`.
+    fn add_node(&mut self, node: Node, labels: &mut Vec<Anchor>) {
         match node {
             Node::Block(Block::Target(target)) => {
-                labels.extend(target.redirect.is_none().then(|| target.anchor.clone()));
-                return self.add_target(target);
+                if target.redirect.is_none() {
+                    labels.push(target.anchor.clone());
+                }
+                self.add_target(target);
+                return;
             }
             Node::Inline(Inline::Target(target)) => self.add_target(target),
             Node::Block(Block::Heading(heading)) => {
-                let title = title(&heading.content);
-                self.local_names.entry(normalize_name(&title)).or_insert_with(|| Ok(heading.anchor.clone()));
+                let title = title_text(&heading.content);
+                self.add_implicit_name(normalize_name(&title), &heading.anchor);
                 labels.extend(heading.aliases.iter().cloned());
-                self.name_place(labels, title, &heading.anchor);
+                self.add_element(labels, title, &heading.anchor);
             }
             Node::Block(Block::Figure(figure)) => {
                 if !figure.caption.is_empty() {
                     self.figures.push((figure.kind, figure.anchor.clone()));
                 }
-                self.name_place(labels, title(&figure.caption), &figure.anchor);
+                self.add_element(labels, title_text(&figure.caption), &figure.anchor);
             }
             Node::Block(Block::Diagram(diagram)) => self.diagrams.push(diagram.clone()),
-            Node::Block(Block::Panel(panel)) => self.name_place(labels, title(&panel.title), ""),
+            Node::Block(Block::Panel(panel)) => self.add_element(labels, title_text(&panel.title), ""),
             Node::Block(Block::Definitions(_, definitions)) => {
-                let term = definitions.iter().flat_map(|definition| &definition.terms).next();
-                self.name_place(labels, term.map(|term| title(term)).unwrap_or_default(), "");
+                let first_term = definitions.iter().find_map(|definition| definition.terms.first());
+                let title = first_term.map(|term| title_text(term)).unwrap_or_default();
+                self.add_element(labels, title, "");
             }
             Node::Block(Block::Math(equation)) => {
-                self.name_place(labels, equation.number.map(|number| format!("({number})")).unwrap_or_default(), "");
+                let title = equation.number.map(|number| format!("({number})")).unwrap_or_default();
+                self.add_element(labels, title, "");
             }
             Node::Block(Block::Footnote(footnote)) => {
                 self.anchors.entry(footnote.anchor.clone()).or_default();
-                self.local_names.entry(footnote.label.clone()).or_insert_with(|| Ok(footnote.anchor.clone()));
+                self.add_implicit_name(footnote.label.clone(), &footnote.anchor);
                 self.footnotes.insert(footnote.label.clone(), (footnote.anchor.clone(), footnote.mark.clone()));
             }
             Node::Block(Block::Html(html)) | Node::Inline(Inline::Html(html)) => {
@@ -135,8 +166,8 @@ impl Outline {
                 }
             }
             Node::Block(Block::Toctree(toctree)) => {
-                self.name_place(labels, toctree.options.caption.clone().unwrap_or_default(), "");
-                innermost(&mut self.parts, usize::MAX).push(Part::Toctree(self.toctrees.len()));
+                self.add_element(labels, toctree.options.caption.clone().unwrap_or_default(), "");
+                parts_of_open_section(&mut self.parts, usize::MAX).push(OutlinePart::Toctree(self.toctrees.len()));
                 self.toctrees.push(toctree.clone());
             }
             _ => {}
@@ -144,16 +175,24 @@ impl Outline {
         labels.clear();
     }
 
+    /// The title of a heading and the label of a footnote are hyperlink names too, unless the name is taken.
+    fn add_implicit_name(&mut self, name: String, anchor: &Anchor) {
+        self.local_names.entry(name).or_insert_with(|| LocalTarget::Anchor(anchor.clone()));
+    }
+
     fn add_target(&mut self, target: &Target) {
         if matches!(target.kind, TargetKind::Label | TargetKind::Local) {
-            let place = target.redirect.clone().map_or_else(|| Ok(target.anchor.clone()), Err);
-            self.local_names.insert(target.name.clone(), place);
+            let local_target = match &target.redirect {
+                Some(reference) => LocalTarget::Redirect(reference.clone()),
+                None => LocalTarget::Anchor(target.anchor.clone()),
+            };
+            self.local_names.insert(target.name.clone(), local_target);
         }
         if target.redirect.is_none() {
             self.anchors.entry(target.anchor.clone()).or_default();
-        }
-        if target.redirect.is_none() && target.kind != TargetKind::Anchor {
-            self.targets.push(target.clone());
+            if target.kind != TargetKind::Anchor {
+                self.targets.push(target.clone());
+            }
         }
         if let Some(symbol) = &target.symbol
             && symbol.is_in_contents
@@ -168,23 +207,24 @@ impl Outline {
         let is_call = matches!(symbol.kind, Kind::Function | Kind::Other("function" | "method"));
         let title = format!("{}{}", target.name, if is_call { "()" } else { "" });
         let entry = Section { level: usize::MAX, title, anchor: target.anchor.clone(), parts: Vec::new() };
-        let parts = innermost(&mut self.parts, usize::MAX);
+        let parts = parts_of_open_section(&mut self.parts, usize::MAX);
         let is_scope = |outer: &Section| {
             target.name.strip_prefix(&outer.title).is_some_and(|rest| rest.starts_with(symbol.domain.separator()))
         };
         match parts.last_mut() {
-            Some(Part::Symbol(outer)) if is_scope(outer) => outer.parts.push(Part::Symbol(entry)),
-            _ => parts.push(Part::Symbol(entry)),
+            Some(OutlinePart::Symbol(outer)) if is_scope(outer) => outer.parts.push(OutlinePart::Symbol(entry)),
+            _ => parts.push(OutlinePart::Symbol(entry)),
         }
     }
 
-    fn name_place(&mut self, labels: &[Anchor], title: String, owner: &str) {
-        let place = Place { title, owner: owner.to_owned() };
+    /// Makes `labels` lead to an element, and its `own_anchor` too unless that is empty.
+    fn add_element(&mut self, labels: &[Anchor], title: String, own_anchor: &str) {
+        let element = AnchoredElement { title, own_anchor: own_anchor.to_owned() };
         for label in labels {
-            self.anchors.insert(label.clone(), place.clone());
+            self.anchors.insert(label.clone(), element.clone());
         }
-        if !owner.is_empty() {
-            self.anchors.insert(owner.to_owned(), place);
+        if !own_anchor.is_empty() {
+            self.anchors.insert(own_anchor.to_owned(), element);
         }
     }
 }
@@ -195,27 +235,40 @@ impl Section {
     }
 }
 
-/// Cut short, since every link to the place may repeat it.
-fn title(content: &[Inline]) -> String {
+/// The length of a title is limited, because every link to its element may repeat it.
+fn title_text(content: &[Inline]) -> String {
     const MAX_BYTES: usize = 1_000;
     let text = plain_text(content);
     text[..text.floor_char_boundary(MAX_BYTES)].trim().to_owned()
 }
 
-fn sections(parts: &[Part]) -> impl Iterator<Item = &Section> {
+fn sections(parts: &[OutlinePart]) -> impl Iterator<Item = &Section> {
     parts.iter().filter_map(|part| match part {
-        Part::Section(section) => Some(section),
-        Part::Toctree(_) | Part::Symbol(_) => None,
+        OutlinePart::Section(section) => Some(section),
+        OutlinePart::Toctree(_) | OutlinePart::Symbol(_) => None,
     })
 }
 
-/// The parts of the last section that is still open to a heading of `level`.
-fn innermost(parts: &mut Vec<Part>, level: usize) -> &mut Vec<Part> {
-    if !matches!(parts.last(), Some(Part::Section(open)) if open.level < level) {
+fn find_section<'a>(parts: &'a [OutlinePart], anchor: &str) -> Option<&'a Section> {
+    for section in sections(parts) {
+        if section.anchor == anchor {
+            return Some(section);
+        }
+        if let Some(inner) = find_section(&section.parts, anchor) {
+            return Some(inner);
+        }
+    }
+    None
+}
+
+/// The list that a heading of `level` goes into: the parts of the last section with a lower level.
+fn parts_of_open_section(parts: &mut Vec<OutlinePart>, level: usize) -> &mut Vec<OutlinePart> {
+    // The borrow checker does not allow returning `parts` from the `match` below.
+    if !matches!(parts.last(), Some(OutlinePart::Section(open)) if open.level < level) {
         return parts;
     }
     match parts.last_mut() {
-        Some(Part::Section(open)) => innermost(&mut open.parts, level),
+        Some(OutlinePart::Section(open)) => parts_of_open_section(&mut open.parts, level),
         _ => unreachable!("the last part was just seen to be a section"),
     }
 }

@@ -47,7 +47,7 @@ impl Reference {
     pub fn to_name_in_code(domain: Domain, name: &Name, scope: &Arc<Name>, span: &Span) -> Self {
         let query = Query {
             domain: Some(domain),
-            wanted: Wanted::InCode,
+            wanted: Wanted::NameInDeclaration,
             name: name.clone(),
             scope: scope.clone(),
             overload: None,

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::splice::Splice;
 use super::written;
 use crate::config::Syntax;
-use crate::document::{Entry, is_url};
+use crate::document::{ToctreeEntry, is_url};
 use crate::site::homes::Home;
 use crate::site::{Listed, Listing, Site};
 use crate::source::{PageName, Span, path};
@@ -116,7 +116,7 @@ fn joined(pages: &[Newcomer], line: impl FnMut(&Newcomer) -> String) -> String {
 }
 
 /// The last entry that names a page as such.
-fn model(listing: &Listing) -> Option<&Entry> {
+fn model(listing: &Listing) -> Option<&ToctreeEntry> {
     let pages = listing.items.iter().filter(|item| matches!(item.listed, Listed::Page(_)));
     pages.map(|item| listing.entry(item)).filter(|entry| !entry.is_glob).max_by_key(|entry| entry.span.range.start)
 }
@@ -131,7 +131,13 @@ fn spelled(site: &Site, folder: &str, page: &Newcomer, model: &str) -> String {
 }
 
 /// At its end, unless `after` one of its entries.
-fn in_toctree(site: &Site, folder: &str, listing: &Listing, after: Option<&Entry>, pages: &[Newcomer]) -> Splice {
+fn in_toctree(
+    site: &Site,
+    folder: &str,
+    listing: &Listing,
+    after: Option<&ToctreeEntry>,
+    pages: &[Newcomer],
+) -> Splice {
     let (toctree, style) = (&listing.toctree, model(listing).map_or("", |entry| &entry.target));
     let lines = |margin: &str| joined(pages, |page| format!("\n{margin}{}", spelled(site, folder, page, style)));
     let (opening, text) = (Line::of(&toctree.span), &toctree.span.source.text);
@@ -157,7 +163,7 @@ fn in_toctree(site: &Site, folder: &str, listing: &Listing, after: Option<&Entry
     Splice::insert(&toctree.span, option.unwrap_or(opening).end(), gap + &lines(&margin))
 }
 
-fn in_yaml(site: &Site, listing: &Listing, after: Option<&Entry>, pages: &[Newcomer]) -> Splice {
+fn in_yaml(site: &Site, listing: &Listing, after: Option<&ToctreeEntry>, pages: &[Newcomer]) -> Splice {
     let span = after.or(listing.toctree.entries.last()).map_or(&listing.toctree.span, |entry| &entry.span);
     let (line, text, model) = (Line::of(span), &span.source.text, model(listing));
     let quote = model.and_then(|entry| Line::of(&entry.span).text.split_once("file:")?.1.trim_start().chars().next());
@@ -178,7 +184,7 @@ fn in_yaml(site: &Site, listing: &Listing, after: Option<&Entry>, pages: &[Newco
     Splice::insert(span, item.end_of_yaml_item(text, after.is_none()).end(), lines)
 }
 
-fn under_yaml_entry(site: &Site, entry: &Entry, pages: &[Newcomer]) -> Splice {
+fn under_yaml_entry(site: &Site, entry: &ToctreeEntry, pages: &[Newcomer]) -> Splice {
     let (line, text) = (Line::of(&entry.span), &entry.span.source.text);
     let item = line.yaml_item(text).unwrap_or(line);
     let margin = " ".repeat(item.text.len() - item.content().trim_start_matches('-').trim_start().len());
@@ -230,7 +236,7 @@ fn in_list(site: &Site, folder: &str, listing: &Listing, pages: &[Newcomer]) -> 
     Some(Splice::insert(&model.span, last.end(), lines))
 }
 
-fn item_like(model: &Entry, page: &Newcomer, name: &str) -> String {
+fn item_like(model: &ToctreeEntry, page: &Newcomer, name: &str) -> String {
     let written = model.span.text();
     match written.split_once('`') {
         Some((role @ ("" | "{doc}" | ":doc:"), _)) => format!("{role}`{name}`"),

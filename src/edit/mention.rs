@@ -66,9 +66,9 @@ pub fn all(site: &Site, read: &BTreeSet<&Path>) -> Result<Vec<Mention>> {
     // A fragment's paths count where it is included.
     for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
         let (finder, document) = (Finder { site, page }, &site[page].document);
-        let redirects = site[page].outline.local_names.values().filter_map(|place| place.as_ref().err());
+        let redirects = site[page].outline.redirects();
         found.extend(references(&document.blocks).into_iter().chain(redirects).filter_map(|it| finder.link(it)));
-        let toctrees = site[page].outline.toctrees.iter().chain(&document.withheld_toctrees);
+        let toctrees = site[page].outline.toctrees.iter().chain(&document.toctrees_of_other_editions);
         toctrees.for_each(|toctree| found.extend(finder.entries(toctree)));
         found.extend(finder.reads(read));
     }

@@ -9,7 +9,7 @@ use super::entry::{self, Newcomer};
 use super::plan::Plan;
 use super::{Load, ensure_usable};
 use crate::config::Syntax;
-use crate::document::Entry;
+use crate::document::ToctreeEntry;
 use crate::pipeline::Changes;
 use crate::site::homes::Homes;
 use crate::site::{PageId, Site};
@@ -58,7 +58,7 @@ fn is_awaited(site: &Site, name: &str) -> bool {
     })
 }
 
-fn covers(site: &Site, owner: PageId, entry: &Entry, name: &str) -> bool {
+fn covers(site: &Site, owner: PageId, entry: &ToctreeEntry, name: &str) -> bool {
     let named = site.config.page_name(&path::join(site[owner].name.folder(), &entry.target));
     if entry.is_glob { path::globs([&*named]).is_ok_and(|glob| glob.is_match(name)) } else { *named == *name }
 }

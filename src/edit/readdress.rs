@@ -33,7 +33,8 @@ pub fn move_anchor(load: Load, old: (&Path, &str), new: (&Path, &str), is_dry_ru
         Some(page) if let Some(place) = site[page].outline.anchors.get(&old.anchor) => {
             notes.push(format!("`{old}` is still there; the redirect takes effect once it is gone"));
             let anchors = site[page].outline.anchors.iter();
-            let same_place = anchors.filter(|(_, other)| !place.owner.is_empty() && other.owner == place.owner);
+            let same_place =
+                anchors.filter(|(_, other)| !place.own_anchor.is_empty() && other.own_anchor == place.own_anchor);
             moves.extend(same_place.map(|(alias, _)| (Address::new(&old.page, alias), new.clone())));
         }
         None if site.redirect(&old.page).is_none() => notes.push(format!("no page is named `{}` any more", old.page)),
@@ -102,7 +103,7 @@ fn rewrite_links(sites: &[Site], mentions: &[Vec<Mention>], moves: &Moves) -> Pl
         let rewriter = Rewriter { site, moves };
         let mut found = Vec::new();
         for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
-            let named_addresses = site[page].outline.local_names.values().filter_map(|place| place.as_ref().err());
+            let named_addresses = site[page].outline.redirects();
             for link in references(&site[page].document.blocks).into_iter().chain(named_addresses) {
                 let change = rewriter.by_anchor(page, link).or_else(|| rewriter.by_title(page, link));
                 found.extend(change.map(|change| (page, &link.span, change)));

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use super::places::{self, Subject};
 use super::protocol::{Cursor, location_of, range_of};
-use crate::document::{Block, Inline, Node, Page, Part, Section, Target, TargetKind, plain_text, references, walk};
+use crate::document::{
+    Block, Inline, Node, OutlinePart, Page, Section, Target, TargetKind, plain_text, references, walk,
+};
 use crate::site::{PageId, Site};
 use crate::source::{Source, Span};
 use crate::symbol::Kind;
@@ -126,7 +128,7 @@ pub fn references_to(cursor: &Cursor, includes_definition: bool) -> Value {
 /// A heading has several anchors, and its labels have theirs. This is the one that stands for all.
 fn own_anchor<'a>(page: &'a Page, anchor: &'a str) -> &'a str {
     match page.outline.anchors.get(anchor) {
-        Some(place) if !place.owner.is_empty() => &place.owner,
+        Some(place) if !place.own_anchor.is_empty() => &place.own_anchor,
         _ => anchor,
     }
 }
@@ -142,11 +144,11 @@ pub fn document_symbols(cursor: &Cursor) -> Value {
 type Places<'a> = rustc_hash::FxHashMap<&'a str, (&'a Span, u8)>;
 
 /// Also returns where the last of them ends, since a symbol's range must hold those of its children.
-fn outline(cursor: &Cursor, parts: &[Part], places: &Places) -> (Vec<Value>, usize) {
+fn outline(cursor: &Cursor, parts: &[OutlinePart], places: &Places) -> (Vec<Value>, usize) {
     let (mut symbols, mut end) = (Vec::new(), 0);
     for part in parts {
-        let (Part::Section(Section { title, anchor, parts, .. }) | Part::Symbol(Section { title, anchor, parts, .. })) =
-            part
+        let (OutlinePart::Section(Section { title, anchor, parts, .. })
+        | OutlinePart::Symbol(Section { title, anchor, parts, .. })) = part
         else {
             continue;
         };

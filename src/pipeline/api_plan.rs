@@ -176,7 +176,7 @@ fn page_in<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 
 /// Every path that `page` lists or links to, from the docs folder and without a page's suffix.
 pub fn mentions(page: &Page, config: &Config) -> Vec<PageName> {
-    let toctrees = page.outline.toctrees.iter().chain(&page.document.withheld_toctrees);
+    let toctrees = page.outline.toctrees.iter().chain(&page.document.toctrees_of_other_editions);
     let entries = toctrees.flat_map(|toctree| &toctree.entries).map(|entry| &entry.target);
     let links = references(&page.document.blocks).into_iter().filter(|reference| {
         matches!(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::listing::resolve;
 use super::{Listed, PageId, Site};
 use crate::api::OWNING_LISTS;
-use crate::document::{Entry, Toctree, ToctreeOptions};
+use crate::document::{Toctree, ToctreeEntry, ToctreeOptions};
 
 /// Puts the lists that nothing names beside those that are named. Says whether there were any.
 pub fn adopt_unlisted(site: &mut Site) -> bool {
@@ -29,7 +29,7 @@ fn adopt_unlisted_in(site: &mut Site, folder: &str) -> bool {
     let is_listed = |name: &str| node(name).is_some() || (name == "topics" && node("modules").is_some());
     let unlisted = OWNING_LISTS.into_iter().filter(|name| !is_listed(name)).filter_map(page);
     let span = site[owner].source.first_line();
-    let entry = |list: PageId| Entry {
+    let entry = |list: PageId| ToctreeEntry {
         title: None,
         target: format!("/{}", site[list].name),
         is_glob: false,

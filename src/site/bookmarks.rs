@@ -45,7 +45,7 @@ pub fn of(page: &Page) -> Vec<Bookmark<'_>> {
             TargetKind::Symbol if !target.is_from_doxygen => "symbol",
             _ => continue,
         };
-        let owner = page.outline.anchors.get(&target.anchor).map_or("", |place| &place.owner);
+        let owner = page.outline.anchors.get(&target.anchor).map_or("", |place| &place.own_anchor);
         let name = target.name.clone();
         found.push(Bookmark { anchor: &target.anchor, noun, name, aliases: &[], owner, words: Vec::new() });
     }

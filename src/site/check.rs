@@ -9,7 +9,7 @@ use super::explain::Explainer;
 use super::resolve::Miss;
 use super::{Assets, Destination, PageId, Site, collisions, variant_leaks};
 use crate::diagnostic::{self, Code, Diagnostic};
-use crate::document::{Reference, ReferenceKind, is_url, normalize_name, references};
+use crate::document::{LocalTarget, Reference, ReferenceKind, is_url, normalize_name, references};
 use crate::math;
 use crate::source::{Fault, Source, path};
 
@@ -111,7 +111,7 @@ fn written_address<'s>(site: &'s Site, page: PageId, mut reference: &'s Referenc
     // Any other miss comes from an address, so the names do not go round in a circle.
     while reference.kind == ReferenceKind::LocalName && !matches!(miss, Miss::Name) {
         match site[page].outline.local_names.get(&normalize_name(&reference.name)) {
-            Some(Err(next)) => reference = next,
+            Some(LocalTarget::Redirect(next)) => reference = next,
             _ => break,
         }
     }

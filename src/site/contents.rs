@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Listed, Listing, PageId, Site};
-use crate::document::{Part, Section, ToctreeOptions};
+use crate::document::{OutlinePart, Section, ToctreeOptions};
 
 /// Far beyond what anyone reads; bounds the recursion.
 const MAX_DEPTH: usize = 32;
@@ -70,9 +70,9 @@ impl<'s> Unfolder<'s, '_> {
         let (mut entries, mut loose) = (Vec::new(), Vec::new());
         for part in &outline.parts {
             match part {
-                Part::Section(section) => entries.push(self.section(page, section, depth)),
-                Part::Symbol(_) => {}
-                Part::Toctree(index) => loose.extend(self.nested(&self.site.listings(page)[*index], depth - 1)),
+                OutlinePart::Section(section) => entries.push(self.section(page, section, depth)),
+                OutlinePart::Symbol(_) => {}
+                OutlinePart::Toctree(index) => loose.extend(self.nested(&self.site.listings(page)[*index], depth - 1)),
             }
         }
         for listing in &self.site.listings(page)[outline.toctrees.len()..] {
@@ -94,16 +94,18 @@ impl<'s> Unfolder<'s, '_> {
         }
     }
 
-    fn parts(&mut self, page: PageId, parts: &'s [Part], depth: usize) -> Vec<ContentsEntry<'s>> {
+    fn parts(&mut self, page: PageId, parts: &'s [OutlinePart], depth: usize) -> Vec<ContentsEntry<'s>> {
         let mut entries = Vec::new();
         for part in parts.iter().filter(|_| depth > 0) {
             match part {
-                Part::Section(section) if self.options.titles_only => {
+                OutlinePart::Section(section) if self.options.titles_only => {
                     entries.extend(self.parts(page, &section.parts, depth))
                 }
-                Part::Symbol(_) if self.options.titles_only => {}
-                Part::Section(section) | Part::Symbol(section) => entries.push(self.section(page, section, depth)),
-                Part::Toctree(index) => entries.extend(self.nested(&self.site.listings(page)[*index], depth)),
+                OutlinePart::Symbol(_) if self.options.titles_only => {}
+                OutlinePart::Section(section) | OutlinePart::Symbol(section) => {
+                    entries.push(self.section(page, section, depth))
+                }
+                OutlinePart::Toctree(index) => entries.extend(self.nested(&self.site.listings(page)[*index], depth)),
             }
         }
         entries

@@ -13,7 +13,7 @@ use super::other_projects::Request;
 use super::resolve::Miss;
 use super::{IndexKind, PageId, Site, explain_symbols};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::document::{Entry, Reference, ReferenceKind, TargetKind, references};
+use crate::document::{Reference, ReferenceKind, TargetKind, ToctreeEntry, references};
 use crate::source::{Fault, path};
 
 /// Each suggestion compares a name with all others; a site full of faults gets only so many.
@@ -73,7 +73,7 @@ impl<'s> Explainer<'s> {
         )
     }
 
-    pub fn missing_entry(&mut self, owner: PageId, entry: &Entry) -> Diagnostic {
+    pub fn missing_entry(&mut self, owner: PageId, entry: &ToctreeEntry) -> Diagnostic {
         let is_external = self.site.config.toc.as_ref().is_some_and(|toc| toc.path == entry.span.source.path);
         let written = if is_external { entry.target.trim_start_matches('/') } else { &entry.target };
         let wanted = path::join(self.site[owner].name.folder(), &entry.target);

@@ -39,7 +39,7 @@ fn headings(site: &Site) -> FxHashMap<&str, Option<PageId>> {
     let mut pages = FxHashMap::default();
     for page in site.page_ids().filter(|page| !site.is_fragment(*page) && !site[*page].document.is_api_reference) {
         for (anchor, place) in &site[page].outline.anchors {
-            if !place.owner.is_empty() && !place.title.is_empty() {
+            if !place.own_anchor.is_empty() && !place.title.is_empty() {
                 pages.entry(anchor.as_str()).and_modify(|shared| *shared = None).or_insert(Some(page));
             }
         }

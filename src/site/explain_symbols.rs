@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Site;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::Reference;
-use crate::symbol::{Answer, Domain, Query};
+use crate::symbol::{Domain, Lookup, Query};
 
 /// Names from the C library that docs give a role, though no project describes them.
 const STANDARD_NAMES: &str = "NULL FILE EOF errno size_t ssize_t ptrdiff_t intptr_t uintptr_t intmax_t uintmax_t \
@@ -21,15 +21,15 @@ pub fn unresolved(
 ) -> Option<Diagnostic> {
     let name = &reference.name;
     let (message, help) = match site.symbols.find(query) {
-        Answer::Ambiguous(candidates) => {
+        Lookup::Ambiguous(candidates) => {
             let names: BTreeSet<String> = candidates.iter().map(|it| format!("`{}`", it.symbol.full_name())).collect();
             (format!("several symbols are named `{name}`"), format!("write {}", Vec::from_iter(names).join(" or ")))
         }
-        Answer::NoSuchOverload(overloads) => {
+        Lookup::NoSuchOverload(overloads) => {
             let declarations: Vec<String> = overloads.iter().map(|it| format!("`{}`", it.symbol.declaration)).collect();
             (format!("no overload matches `{name}`"), format!("there are {}", declarations.join(", ")))
         }
-        Answer::Found(_) | Answer::Unknown => {
+        Lookup::Found(_) | Lookup::Unknown => {
             if is_external(site, query) {
                 return None;
             }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{IndexKind, Listed, Listing, PageId, Site};
-use crate::document::Entry;
+use crate::document::ToctreeEntry;
 use crate::source::path;
 
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub struct Home<'s> {
     /// `None` while the owner lists nothing.
     pub listing: Option<&'s Listing>,
     /// In a listing, the entry to follow, unless that is the last. Without one, the owner's own entry.
-    pub entry: Option<&'s Entry>,
+    pub entry: Option<&'s ToctreeEntry>,
 }
 
 pub struct Homes<'s> {
@@ -102,7 +102,7 @@ fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s Listing) -> FxHash
 }
 
 /// Whether pages can be put under `page`, which `entry` lists, if it lists none yet.
-fn can_start_listing(site: &Site, page: PageId, entry: &Entry) -> bool {
+fn can_start_listing(site: &Site, page: PageId, entry: &ToctreeEntry) -> bool {
     match site.index_kind {
         IndexKind::Toctrees => true,
         IndexKind::Plain => site.is_plain_index(page),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{PageId, Site};
-use crate::document::{Entry, Toctree, is_url};
+use crate::document::{Toctree, ToctreeEntry, is_url};
 use crate::parse::toc::ExternalToc;
 use crate::source::path;
 
@@ -76,7 +76,7 @@ impl Listing {
         self.items.iter().filter_map(|item| if let Listed::Page(page) = item.listed { Some(page) } else { None })
     }
 
-    pub fn entry(&self, item: &Item) -> &Entry {
+    pub fn entry(&self, item: &Item) -> &ToctreeEntry {
         &self.toctree.entries[item.entry]
     }
 }
@@ -112,7 +112,7 @@ pub(super) fn withheld_pages(site: &Site) -> FxHashSet<PageId> {
     let withheld = |page| {
         site[page]
             .document
-            .withheld_toctrees
+            .toctrees_of_other_editions
             .iter()
             .flat_map(move |toctree| resolve(site, page, toctree).pages().collect::<Vec<_>>())
     };

@@ -13,7 +13,7 @@ impl Site {
 
     /// `written` may have scopes, and `is_call` tells whether a parenthesis follows it.
     pub fn symbol_in_listing(&self, written: &str, is_call: bool) -> Option<Destination> {
-        let wanted = Wanted::Mention { is_call };
+        let wanted = Wanted::InlineCode { is_call };
         let query = Query { domain: None, wanted, name: Name::split(written), scope: Arc::default(), overload: None };
         let (page, target) = self.symbol(&query)?;
         let symbol = target.symbol.as_deref()?;

@@ -134,7 +134,7 @@ impl Site {
         let index_kind = match toc {
             Some(_) => IndexKind::ExternalToc,
             None if pages[root.0].outline.toctrees.is_empty()
-                && pages[root.0].document.withheld_toctrees.is_empty() =>
+                && pages[root.0].document.toctrees_of_other_editions.is_empty() =>
             {
                 IndexKind::Plain
             }

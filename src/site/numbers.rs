@@ -37,14 +37,14 @@ impl Site {
         let Destination::Page { page, anchor, .. } = destination else { return true };
         let place = self[*page].outline.anchors.get(anchor);
         self.navigation.node_of(*page).is_none()
-            || place.is_some_and(|place| self.number(*page, &place.owner).is_some())
+            || place.is_some_and(|place| self.number(*page, &place.own_anchor).is_some())
     }
 
     /// Fills in the text of a `numref`: `%s` or `{number}`, and `{name}`.
     pub fn fill_number(&self, destination: &Destination, pattern: &str) -> String {
         let Destination::Page { page, anchor, .. } = destination else { return pattern.to_owned() };
         let place = self[*page].outline.anchors.get(anchor).cloned().unwrap_or_default();
-        let digits = self.number(*page, &place.owner).map_or("", |number| &number.digits);
+        let digits = self.number(*page, &place.own_anchor).map_or("", |number| &number.digits);
         pattern.replace("%s", digits).replace("{number}", digits).replace("{name}", &place.title)
     }
 

@@ -154,8 +154,8 @@ fn types_of(query: &Query) -> Vec<String> {
     let kinds = match query.wanted {
         Wanted::Kind(kind) => vec![kind],
         // A function may have the name of a struct, as `stat` has.
-        Wanted::InCode => vec![Kind::Struct, Kind::Type, Kind::Enum, Kind::Union],
-        Wanted::Any | Wanted::Mention { .. } => Vec::new(),
+        Wanted::NameInDeclaration => vec![Kind::Struct, Kind::Type, Kind::Enum, Kind::Union],
+        Wanted::Any | Wanted::InlineCode { .. } => Vec::new(),
     };
     let exact = domains.iter().flat_map(|domain| kinds.iter().map(|kind| kind.object_type(*domain)));
     exact.chain(domains.iter().map(|domain| format!("{}:*", domain.name()))).collect()

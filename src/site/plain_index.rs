@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::listing::Item;
 use super::{Destination, Listed, Listing, PageId, Site};
-use crate::document::{Block, Entry, Reference, ReferenceKind, Toctree, ToctreeOptions, plain_text, references};
+use crate::document::{Block, Reference, ReferenceKind, Toctree, ToctreeEntry, ToctreeOptions, plain_text, references};
 use crate::source::path;
 
 /// Breadth first, so that a passing link from a deeper index cannot take a page from its place.
@@ -40,7 +40,7 @@ impl Site {
 /// The pages under one heading, or under one list item that is no link.
 struct Group {
     caption: Option<String>,
-    entries: Vec<Entry>,
+    entries: Vec<ToctreeEntry>,
     items: Vec<Item>,
 }
 
@@ -124,7 +124,7 @@ impl Reader<'_> {
         }
         if let Some(group) = self.groups.last_mut() {
             group.items.push(Item { listed: Listed::Page(page), entry: group.entries.len(), depth });
-            group.entries.push(Entry {
+            group.entries.push(ToctreeEntry {
                 title: None,
                 target: reference.name.clone(),
                 is_glob: false,

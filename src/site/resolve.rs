@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::other_projects::Request;
 use super::{Generated, IndexKind, PageId, Site};
-use crate::document::{Reference, ReferenceKind, TargetKind, is_url, normalize_name};
+use crate::document::{LocalTarget, Reference, ReferenceKind, TargetKind, is_url, normalize_name};
 use crate::source::{Fault, path};
 
 /// Where files from outside the docs folder are copied to.
@@ -211,7 +211,7 @@ impl Site {
             return Ok(self.place(page, fragment));
         }
         // GitHub ignores the case of a fragment, and MyST takes a label for one.
-        let label = self[page].outline.local_names.get(&normalize_name(id)).and_then(|place| place.as_ref().ok());
+        let label = self[page].outline.local_names.get(&normalize_name(id)).and_then(LocalTarget::anchor);
         match anchors.get_key_value(&id.to_lowercase()).map(|(anchor, _)| anchor).or(label) {
             Some(anchor) => Ok(self.place(page, anchor)),
             None => Err(Miss::Anchor(page, id.to_owned())),
@@ -307,7 +307,7 @@ impl Site {
         let mut destination = self.label(from, name)?;
         if let Destination::Page { page, anchor, title } = &mut destination
             && let Some(number) =
-                self[*page].outline.anchors.get(anchor).and_then(|place| self.number(*page, &place.owner))
+                self[*page].outline.anchors.get(anchor).and_then(|place| self.number(*page, &place.own_anchor))
         {
             *title = number.label();
         }
@@ -317,10 +317,12 @@ impl Site {
     fn local_name<'s>(&'s self, from: PageId, mut name: &'s str) -> Resolved {
         for _ in 0..MAX_ALIAS_STEPS {
             match self[from].outline.local_names.get(&normalize_name(name)).ok_or(Miss::Name)? {
-                Ok(anchor) => return Ok(self.place(from, anchor)),
-                Err(alias) if alias.kind == ReferenceKind::LocalName => name = &alias.name,
-                Err(address) if is_url(&address.name) => return Ok(Destination::Url(address.name.clone())),
-                Err(address) => {
+                LocalTarget::Anchor(anchor) => return Ok(self.place(from, anchor)),
+                LocalTarget::Redirect(alias) if alias.kind == ReferenceKind::LocalName => name = &alias.name,
+                LocalTarget::Redirect(address) if is_url(&address.name) => {
+                    return Ok(Destination::Url(address.name.clone()));
+                }
+                LocalTarget::Redirect(address) => {
                     return self
                         .along_paths(from, address, |path, suffix| self.page_or_file(path, suffix))
                         .or_else(|miss| self.within(from, address.name.trim_start_matches('#')).or(Err(miss)));

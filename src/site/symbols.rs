@@ -8,7 +8,7 @@ use super::resolve::Miss;
 use super::{Destination, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Reference, Target};
-use crate::symbol::{Answer, Domain, Kind, Name, Query, Symbol, SymbolTable, Wanted, grammar};
+use crate::symbol::{Domain, Kind, Lookup, Name, Query, Symbol, SymbolTable, Wanted, grammar};
 
 /// Each symbol has a page and an index into its outline's targets.
 pub type Symbols = SymbolTable<(PageId, usize)>;
@@ -61,9 +61,9 @@ impl Site {
 
     pub(super) fn symbol(&self, query: &Query) -> Option<(PageId, &Target)> {
         match self.symbols.find(query) {
-            Answer::Found(entry) => Some((entry.place.0, self.target_at(entry.place))),
+            Lookup::Found(entry) => Some((entry.place.0, self.target_at(entry.place))),
             // `if(DEFINED)` leads to `if` where that form has no entry of its own.
-            Answer::Unknown if query.domain == Some(Domain::CMake) => {
+            Lookup::Unknown if query.domain == Some(Domain::CMake) => {
                 let (command, _) = query.name.parts.first()?.text.split_once('(')?;
                 self.symbol(&Query { name: Name::of_parts([command]), ..query.clone() })
             }
@@ -79,7 +79,7 @@ impl Site {
     /// Its title is the declarations of the overloads, and of what is in them down to `depth`.
     pub(super) fn declarations(&self, reference: &Reference, depth: u8, skips_root: bool) -> Result<Destination, Miss> {
         let query = reference.query.as_ref().ok_or(Miss::Name)?;
-        let Answer::Found(found) = self.symbols.find(query) else { return Err(Miss::Name) };
+        let Lookup::Found(found) = self.symbols.find(query) else { return Err(Miss::Name) };
         let mut roots = vec![found];
         if query.overload.is_none() && found.symbol.kind == Kind::Function {
             roots = self.symbols.named(&found.symbol.name).filter(|other| other.place.0 == found.place.0).collect();
@@ -113,7 +113,7 @@ impl Site {
         let is_plain = written.chars().all(|c| c.is_alphanumeric() || "_.:~".contains(c));
         let name = if is_plain { Name::split(written) } else { grammar::parse_name(written, Domain::Cpp).ok()? };
         let query =
-            Query { domain: None, wanted: Wanted::Mention { is_call }, name, scope: Arc::default(), overload: None };
+            Query { domain: None, wanted: Wanted::InlineCode { is_call }, name, scope: Arc::default(), overload: None };
         let (page, target) = self.symbol(&query)?;
         Some(Destination::Page { page, anchor: target.anchor.clone(), title: written.to_owned() })
     }

@@ -14,7 +14,7 @@ mod tests;
 pub use declaration::{Declaration, Encoding, Mark, Meaning};
 pub use name::{Name, NamePart};
 pub use query::{Query, Wanted};
-pub use table::{Answer, SymbolTable};
+pub use table::{Lookup, SymbolTable};
 
 /// A language, under the name that Sphinx has for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

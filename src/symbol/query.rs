@@ -22,9 +22,9 @@ pub enum Wanted {
     /// What a role names. Another kind will do where there is none of this.
     Kind(Kind),
     /// A name in a declaration or an expression. It is looked up only as the compiler would.
-    InCode,
+    NameInDeclaration,
     /// Inline code, which must not be taken for a symbol where it could be an ordinary word.
-    Mention {
+    InlineCode {
         is_call: bool,
     },
 }
@@ -77,7 +77,7 @@ impl Wanted {
             Self::Kind(Kind::Variable | Kind::Field) => matches!(kind, Kind::Variable | Kind::Field),
             Self::Kind(Kind::Enum) => matches!(kind, Kind::Enum | Kind::ScopedEnum),
             Self::Kind(wanted) => kind == wanted,
-            Self::Any | Self::InCode | Self::Mention { .. } => true,
+            Self::Any | Self::NameInDeclaration | Self::InlineCode { .. } => true,
         }
     }
 }

@@ -32,7 +32,7 @@ struct Namesakes {
     keys: Vec<(String, usize)>,
 }
 
-pub enum Answer<'t, P> {
+pub enum Lookup<'t, P> {
     Found(&'t Entry<P>),
     /// The first few candidates.
     Ambiguous(Vec<&'t Entry<P>>),
@@ -116,7 +116,7 @@ impl<P> SymbolTable<P> {
     }
 
     /// Looks in the query's scope and then in each scope around it. Failing that, scopes may have been left out.
-    pub fn find(&self, query: &Query) -> Answer<'_, P> {
+    pub fn find(&self, query: &Query) -> Lookup<'_, P> {
         let key = query.name.key();
         let scope = if query.name.is_absolute { String::new() } else { query.scope.key() };
         let mut second_best: Option<(Mismatch, &Entry<P>)> = None;
@@ -124,46 +124,47 @@ impl<P> SymbolTable<P> {
             // The name of a parameter leads to the function or the template that has it.
             for owner in self.with_key(scope).take(MAX_CANDIDATES) {
                 // In `struct recipe *recipe`, the first is not the parameter.
-                let may_be_parameter = query.wanted != Wanted::InCode && query.wanted.is_met_by(Kind::Variable);
+                let may_be_parameter =
+                    query.wanted != Wanted::NameInDeclaration && query.wanted.is_met_by(Kind::Variable);
                 if owner.symbol.template_parameters.contains(&key)
                     || (may_be_parameter && owner.symbol.parameters.contains(&key))
                 {
-                    return Answer::Found(owner);
+                    return Lookup::Found(owner);
                 }
             }
             let full_key = if scope.is_empty() { key.clone() } else { format!("{scope}{KEY_SEPARATOR}{key}") };
             let Some((mismatch, entry)) = self.best(&full_key, query, true) else { continue };
             if !mismatch.parameters && !mismatch.kind && !mismatch.domain {
-                return Answer::Found(entry);
+                return Lookup::Found(entry);
             }
             if second_best.is_none_or(|(best, _)| mismatch < best) {
                 second_best = Some((mismatch, entry));
             }
         }
         match second_best {
-            Some((mismatch, entry)) if !mismatch.parameters && !mismatch.kind => Answer::Found(entry),
+            Some((mismatch, entry)) if !mismatch.parameters && !mismatch.kind => Lookup::Found(entry),
             Some((mismatch, entry)) => match self.find_without_scopes(&key, query, true) {
-                found @ Answer::Found(_) => found,
+                found @ Lookup::Found(_) => found,
                 _ => self.settle_for(mismatch, entry),
             },
             None => match self.find_without_scopes(&key, query, true) {
-                Answer::Unknown => self.find_without_scopes(&key, query, false),
+                Lookup::Unknown => self.find_without_scopes(&key, query, false),
                 answer => answer,
             },
         }
     }
 
-    fn settle_for<'t>(&'t self, mismatch: Mismatch, entry: &'t Entry<P>) -> Answer<'t, P> {
+    fn settle_for<'t>(&'t self, mismatch: Mismatch, entry: &'t Entry<P>) -> Lookup<'t, P> {
         if mismatch.parameters {
-            Answer::NoSuchOverload(self.named(&entry.symbol.name).take(MAX_CANDIDATES).collect())
+            Lookup::NoSuchOverload(self.named(&entry.symbol.name).take(MAX_CANDIDATES).collect())
         } else {
-            Answer::Found(entry)
+            Lookup::Found(entry)
         }
     }
 
-    fn find_without_scopes(&self, key: &str, query: &Query, needs_kind: bool) -> Answer<'_, P> {
-        if query.wanted == Wanted::InCode || query.name.is_absolute {
-            return Answer::Unknown;
+    fn find_without_scopes(&self, key: &str, query: &Query, needs_kind: bool) -> Lookup<'_, P> {
+        if query.wanted == Wanted::NameInDeclaration || query.name.is_absolute {
+            return Lookup::Unknown;
         }
         let is_possible = |sort: &&Namesakes| {
             is_allowed(query, sort.domain, sort.kind, false) && (!needs_kind || query.wanted.is_met_by(sort.kind))
@@ -181,9 +182,9 @@ impl<P> SymbolTable<P> {
             candidates.retain(|(mismatch, _)| !mismatch.parameters);
         }
         match candidates[..] {
-            [] => Answer::Unknown,
+            [] => Lookup::Unknown,
             [(mismatch, entry)] => self.settle_for(mismatch, entry),
-            _ => Answer::Ambiguous(candidates.into_iter().map(|(_, entry)| entry).collect()),
+            _ => Lookup::Ambiguous(candidates.into_iter().map(|(_, entry)| entry).collect()),
         }
     }
 
@@ -215,7 +216,7 @@ fn enclosing_scopes(key: &str) -> impl Iterator<Item = &str> {
 /// Whether such a symbol can be meant at all.
 fn is_allowed(query: &Query, domain: Domain, kind: Kind, is_whole: bool) -> bool {
     match (query.wanted, query.domain) {
-        (Wanted::Mention { is_call }, _) => {
+        (Wanted::InlineCode { is_call }, _) => {
             let is_scoped = query.name.parts.len() > 1;
             let is_no_word = is_call || query.name.parts.iter().any(|part| part.text.contains('_'));
             match kind {

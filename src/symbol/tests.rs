@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::grammar::{parse_declaration, parse_expression, parse_reference};
-use super::{Answer, Domain, Kind, Name, Query, Symbol, SymbolTable, Wanted};
+use super::{Domain, Kind, Lookup, Name, Query, Symbol, SymbolTable, Wanted};
 
 /// A directive, a declaration, and the id that Sphinx 9.0 gives it.
 const SPHINX_IDS: &str = include_str!("sphinx_ids.tsv");
@@ -91,10 +91,10 @@ fn names_are_looked_up_from_the_scope_outwards() {
         written,
         Arc::new(Name::split(scope)),
     )) {
-        Answer::Found(entry) => entry.place.to_string(),
-        Answer::Ambiguous(candidates) => format!("{} candidates", candidates.len()),
-        Answer::NoSuchOverload(_) => "no such overload".to_owned(),
-        Answer::Unknown => "unknown".to_owned(),
+        Lookup::Found(entry) => entry.place.to_string(),
+        Lookup::Ambiguous(candidates) => format!("{} candidates", candidates.len()),
+        Lookup::NoSuchOverload(_) => "no such overload".to_owned(),
+        Lookup::Unknown => "unknown".to_owned(),
     };
     assert_eq!(find(Wanted::Any, "Pot", "tea::Pot"), "0");
     assert_eq!(find(Wanted::Kind(Kind::Function), "Pot", "tea::Pot"), "1");
@@ -107,7 +107,7 @@ fn names_are_looked_up_from_the_scope_outwards() {
     assert_eq!(find(Wanted::Any, "Cup<char>", "tea"), "5");
     assert_eq!(find(Wanted::Any, "Cup<int>", "tea"), "6");
     assert_eq!(find(Wanted::Any, "Pot::level", ""), "7");
-    assert_eq!(find(Wanted::InCode, "Pot", ""), "unknown");
+    assert_eq!(find(Wanted::NameInDeclaration, "Pot", ""), "unknown");
     assert_eq!(find(Wanted::Any, "::Pot", "tea"), "unknown");
 }
 

@@ -1,7 +1,7 @@
 //! Notes, warnings and their kin.
 
 use super::{Directive, Parser};
-use crate::document::{Block, Inline, PanelKind, Target, TargetKind, Tone};
+use crate::document::{AdmonitionKind, Block, Inline, PanelKind, Target, TargetKind};
 
 pub fn named(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let title = match directive.name.as_str() {
@@ -40,18 +40,18 @@ pub fn titled(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 
 fn admonition(parser: &mut Parser, directive: &Directive, title: Vec<Inline>) -> Vec<Block> {
     let classes = directive.options.classes(&directive.name, &["class"]);
-    let tone = classes.split(' ').rev().find_map(tone).unwrap_or(Tone::Note);
+    let tone = classes.split(' ').rev().find_map(tone).unwrap_or(AdmonitionKind::Note);
     let own_class = if directive.name == "todo" { "todo" } else { "" };
     vec![directive.panel(PanelKind::Admonition(tone), own_class, title, parser.blocks(&directive.body))]
 }
 
-fn tone(name: &str) -> Option<Tone> {
+fn tone(name: &str) -> Option<AdmonitionKind> {
     Some(match name {
-        "note" | "seealso" => Tone::Note,
-        "tip" | "hint" => Tone::Tip,
-        "important" | "todo" => Tone::Important,
-        "warning" | "caution" | "attention" => Tone::Warning,
-        "danger" | "error" => Tone::Danger,
+        "note" | "seealso" => AdmonitionKind::Note,
+        "tip" | "hint" => AdmonitionKind::Tip,
+        "important" | "todo" => AdmonitionKind::Important,
+        "warning" | "caution" | "attention" => AdmonitionKind::Warning,
+        "danger" | "error" => AdmonitionKind::Danger,
         _ => return None,
     })
 }

@@ -115,7 +115,7 @@ fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
             // It may be only an example, so it places no page; but it may be meant, so it excuses them.
             Block::Toctree(toctree) => {
                 let entries = toctree.entries.iter().map(|entry| entry.target.as_str()).collect::<Vec<_>>().join("\n");
-                parser.document.withheld_toctrees.push(toctree);
+                parser.document.toctrees_of_other_editions.push(toctree);
                 Block::code(entries, "text")
             }
             other => other,

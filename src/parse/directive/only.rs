@@ -35,7 +35,7 @@ pub(super) fn withhold(parser: &mut Parser, directive: &Directive) -> Vec<Block>
     (parser.footnotes, parser.document.html_meta, parser.document.section_numbering) = outer;
     walk(&withheld, &mut |node| {
         if let Node::Block(Block::Toctree(toctree)) = node {
-            parser.document.withheld_toctrees.push(toctree.clone());
+            parser.document.toctrees_of_other_editions.push(toctree.clone());
         }
     });
     Vec::new()

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Directive, Parser};
 use crate::document::{
-    Block, Contents, Entry, Inline, PanelKind, SectionNumbering, Target, TargetKind, Toctree, ToctreeOptions, is_url,
+    Block, ContentsOptions, Inline, PanelKind, SectionNumbering, Target, TargetKind, Toctree, ToctreeEntry,
+    ToctreeOptions, is_url,
 };
 use crate::parse::text::split_title;
 
@@ -14,7 +15,7 @@ pub fn toctree(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let entries = lines.map(|line| {
         let (title, target) = split_title(line);
         let is_glob = given.has("glob") && title.is_none() && target.contains(['*', '?', '[']) && !is_url(target);
-        Entry {
+        ToctreeEntry {
             title: title.map(String::from),
             target: target.to_owned(),
             is_glob,
@@ -50,8 +51,12 @@ pub fn contents(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     };
     let label = parser
         .label(if directive.argument.is_empty() { "contents" } else { &directive.argument }, directive.span.clone());
-    let list =
-        directive.panel(PanelKind::Aside, "contents", title, vec![Block::Contents(Contents { depth, is_local })]);
+    let list = directive.panel(
+        PanelKind::Aside,
+        "contents",
+        title,
+        vec![Block::Contents(ContentsOptions { depth, is_local })],
+    );
     vec![Block::Target(Box::new(Target { kind: TargetKind::Local, ..label })), list]
 }
 

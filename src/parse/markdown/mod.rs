@@ -23,8 +23,8 @@ use pulldown_cmark::{BlockQuoteKind, BrokenLink, CodeBlockKind, CowStr, Event, L
 use super::{Parser, directive, raw_html, template};
 use crate::config::Extension;
 use crate::document::{
-    Alignment, Block, Cell, Definition, DefinitionKind, Footnote, Inline, List, Numbering, PanelKind, Table, Tone,
-    normalize_name,
+    AdmonitionKind, Alignment, Block, Cell, Definition, DefinitionKind, Footnote, Inline, List, Numbering, PanelKind,
+    Table, normalize_name,
 };
 use crate::source::{Excerpt, path};
 
@@ -338,11 +338,11 @@ impl<'r, 'p> Reader<'r, 'p> {
 
 fn alert(kind: BlockQuoteKind, body: Vec<Block>) -> Block {
     let (tone, title) = match kind {
-        BlockQuoteKind::Note => (Tone::Note, "Note"),
-        BlockQuoteKind::Tip => (Tone::Tip, "Tip"),
-        BlockQuoteKind::Important => (Tone::Important, "Important"),
-        BlockQuoteKind::Warning => (Tone::Warning, "Warning"),
-        BlockQuoteKind::Caution => (Tone::Danger, "Caution"),
+        BlockQuoteKind::Note => (AdmonitionKind::Note, "Note"),
+        BlockQuoteKind::Tip => (AdmonitionKind::Tip, "Tip"),
+        BlockQuoteKind::Important => (AdmonitionKind::Important, "Important"),
+        BlockQuoteKind::Warning => (AdmonitionKind::Warning, "Warning"),
+        BlockQuoteKind::Caution => (AdmonitionKind::Danger, "Caution"),
     };
     Block::panel(PanelKind::Admonition(tone), vec![Inline::text(title)], body)
 }

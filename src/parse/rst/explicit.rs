@@ -1,7 +1,9 @@
 //! What starts with `..`: directives, targets, footnotes, substitution definitions and comments.
 
 use super::{Reader, substitution, unescape};
-use crate::document::{Block, Footnote, Inline, Reference, ReferenceKind, Target, TargetKind, normalize_name, tighten};
+use crate::document::{
+    Block, Footnote, Inline, Reference, ReferenceKind, Target, TargetKind, normalize_name, without_paragraph_spacing,
+};
 use crate::parse::Parser;
 use crate::parse::directive::{self, Directive, Options};
 use crate::parse::text::split_field;
@@ -96,7 +98,7 @@ impl Reader<'_, '_> {
                 Target::new(TargetKind::SectionLabel, format!("[{label}]"), anchor.clone(), body.full_span());
             self.blocks.push(Block::Target(Box::new(citation)));
         }
-        let body = tighten(self.parser.blocks(body));
+        let body = without_paragraph_spacing(self.parser.blocks(body));
         self.blocks.push(Block::Footnote(Box::new(Footnote { label, mark, anchor, body })));
     }
 }

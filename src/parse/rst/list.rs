@@ -1,7 +1,7 @@
 //! Bullet, numbered, field, option and definition lists.
 
 use super::{Reader, inlines};
-use crate::document::{Block, Definition, DefinitionKind, Inline, List, Numbering, tighten};
+use crate::document::{Block, Definition, DefinitionKind, Inline, List, Numbering, without_paragraph_spacing};
 use crate::parse::text::split_field;
 use crate::source::Excerpt;
 
@@ -30,7 +30,7 @@ impl<'r> Reader<'r, '_> {
             self.item_start().filter(|(marker, _)| (marker.sign, marker.is_enclosed) == (first.sign, first.is_enclosed))
         {
             let body = self.hanging(rest, (!rest.is_empty()).then(|| self.line(0).len() - rest.len()));
-            items.push(tighten(self.parser.blocks(&body)));
+            items.push(without_paragraph_spacing(self.parser.blocks(&body)));
         }
         self.blocks.push(Block::List(Box::new(List { numbering: numbering(first.number), items })));
         true
@@ -83,7 +83,8 @@ impl<'r> Reader<'r, '_> {
     fn terms(&mut self, kind: DefinitionKind, entry: fn(&mut Self) -> Option<Entry>) -> bool {
         let mut definitions = Vec::new();
         while let Some((term, body)) = entry(self) {
-            definitions.push(Definition { terms: vec![term], body: tighten(self.parser.blocks(&body)) });
+            definitions
+                .push(Definition { terms: vec![term], body: without_paragraph_spacing(self.parser.blocks(&body)) });
         }
         let is_found = !definitions.is_empty();
         self.blocks.extend(is_found.then_some(Block::Definitions(kind, definitions)));

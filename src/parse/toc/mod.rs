@@ -16,7 +16,7 @@ use serde_saphyr::{DuplicateKeyPolicy, Spanned};
 use super::front_matter::{yaml_error, yaml_span};
 use crate::config::{Config, Settings};
 use crate::diagnostic::{Code, Diagnostic, human};
-use crate::document::{Entry, Toctree, ToctreeOptions};
+use crate::document::{Toctree, ToctreeEntry, ToctreeOptions};
 use crate::source::{Excerpt, PageName, Source, Span, path};
 
 pub struct ExternalToc {
@@ -185,7 +185,7 @@ impl Reader<'_> {
         self.toc.toctrees.push((owner.to_owned(), Arc::new(Toctree { entries, options, span })));
     }
 
-    fn entry(&mut self, entry: &Spanned<Node>) -> Option<Entry> {
+    fn entry(&mut self, entry: &Spanned<Node>) -> Option<ToctreeEntry> {
         let node = &entry.value;
         let Some(written) = [&node.file, &node.glob, &node.url].into_iter().flatten().next() else {
             let span = yaml_span(self.text, entry.referenced);
@@ -208,7 +208,7 @@ impl Reader<'_> {
             format!("/{}", target.trim_start_matches('/'))
         };
         let title = node.title.as_ref().and_then(|title| self.fill(title, &span, "title"));
-        Some(Entry { title, target, is_glob: node.glob.is_some(), span })
+        Some(ToctreeEntry { title, target, is_glob: node.glob.is_some(), span })
     }
 
     /// `None`, and a warning, if a variable has no value: an entry would be a dead link.

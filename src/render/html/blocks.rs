@@ -7,8 +7,8 @@ use super::footnotes::Marks;
 use super::markup::{Urls, attribute, escape, push_text, put};
 use super::outline::Member;
 use crate::document::{
-    Alignment, Block, Contents, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Section, Table,
-    Toctree,
+    Alignment, Block, ContentsOptions, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Section,
+    Table, Toctree,
 };
 use crate::site::{ContentsEntry, Listed, Listing, PageId, Site};
 
@@ -277,7 +277,7 @@ impl<'s> Writer<'s> {
         self.out.push_str("</ul>");
     }
 
-    fn contents(&mut self, contents: Contents) {
+    fn contents(&mut self, contents: ContentsOptions) {
         let outline = &self.site[self.page].outline;
         let sections: Vec<&Section> = match outline.section(self.last_heading).filter(|_| contents.is_local) {
             Some(enclosing) => enclosing.subsections().collect(),

@@ -193,7 +193,7 @@ impl<'p> Reader<'p> {
                 return loose;
             }
             b"table" => return table(items),
-            b"li" => return vec![Item::Bullet(crate::document::tighten(into_blocks(items)))],
+            b"li" => return vec![Item::Bullet(crate::document::without_paragraph_spacing(into_blocks(items)))],
             b"ul" | b"ol" => {
                 let numbering = (&tag.name[..] == b"ol").then_some(Numbering { start: 1, style: '1' });
                 let items = items.into_iter().map(|item| match item {
