@@ -6,8 +6,8 @@ use anyhow::Result;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use percent_encoding::percent_decode_str;
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::live_tags;
 use super::tabs::Latest;
 use crate::render::html::escape;
 use crate::site::{Destination, PageId, Site};
@@ -26,6 +26,8 @@ pub fn respond(latest: &Latest, url: &str, headers: &HeaderMap) -> Result<Respon
         return Ok(redirect(&site[page].name.html_path()));
     }
     if let Some(bytes) = website.get(&path)?.and_then(|content| content.into_bytes().ok()) {
+        let is_page = mime_guess::from_path(&path).first_or_octet_stream() == "text/html";
+        let bytes = if is_page { live_tags::add_to_page(latest, &path, bytes) } else { bytes };
         return Ok(file(&path, bytes, headers));
     }
     if let Some(page) = site.page_named(&path).or_else(|| site.page_named(&format!("{path}/index"))) {
@@ -34,8 +36,7 @@ pub fn respond(latest: &Latest, url: &str, headers: &HeaderMap) -> Result<Respon
     if website.get(&format!("{path}/index.html"))?.is_some() {
         return Ok(redirect(&format!("{path}/")));
     }
-    let not_found = file("404.html", website.not_found("/")?.into_bytes(), &HeaderMap::new());
-    Ok((StatusCode::NOT_FOUND, not_found).into_response())
+    Ok(error_page(latest, StatusCode::NOT_FOUND, website.not_found("/")?))
 }
 
 pub fn page_at(site: &Site, url: &str) -> Option<PageId> {
@@ -62,23 +63,18 @@ fn redirect(path: &str) -> Response {
     Redirect::temporary(&format!("/{}", path::to_url(path))).into_response()
 }
 
-pub fn error(error: &anyhow::Error) -> Response {
+pub fn error(latest: &Latest, error: &anyhow::Error) -> Response {
     let page = format!("<!doctype html><title>Error</title><body><pre>{}</pre></body>", escape(&format!("{error:#}")));
-    (StatusCode::INTERNAL_SERVER_ERROR, file("error.html", page.into_bytes(), &HeaderMap::new())).into_response()
+    error_page(latest, StatusCode::INTERNAL_SERVER_ERROR, page)
 }
 
-pub fn file(path: &str, mut bytes: Vec<u8>, request: &HeaderMap) -> Response {
+fn error_page(latest: &Latest, status: StatusCode, page: String) -> Response {
+    let page = live_tags::add_to_page(latest, "error.html", page.into_bytes());
+    (status, file("error.html", page, &HeaderMap::new())).into_response()
+}
+
+pub fn file(path: &str, bytes: Vec<u8>, request: &HeaderMap) -> Response {
     let guess = mime_guess::from_path(path).first_or_octet_stream();
-    if guess == "text/html" {
-        // The script is not deferred, so that it sees the page before others change it.
-        let tags = format!(
-            "<link rel=\"stylesheet\" href=\"/_docsbuild/live.css\">\
-             <script src=\"/_docsbuild/live.js\" data-digest=\"{:x}\"></script>",
-            xxh3_64(&bytes)
-        );
-        let end = memchr::memmem::rfind(&bytes, b"</body>").unwrap_or(bytes.len());
-        bytes.splice(end..end, tags.bytes());
-    }
     let media_type = if guess.type_() == "text" { format!("{guess}; charset=utf-8") } else { guess.to_string() };
     let headers = [
         (header::CONTENT_TYPE, media_type.as_str()),

@@ -2,6 +2,7 @@
 
 mod files;
 mod interest;
+mod live_tags;
 mod server;
 mod tabs;
 mod watcher;

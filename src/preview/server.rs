@@ -136,10 +136,12 @@ async fn respond(State(latest): State<watch::Sender<Latest>>, uri: Uri, headers:
     let rendered = tokio::task::spawn_blocking(move || {
         let response = files::respond(&now, uri.path(), &headers);
         report_failures(&latest, &now.website);
-        response
-    })
-    .await;
-    rendered.map_err(anyhow::Error::from).flatten().unwrap_or_else(|error| files::error(&error))
+        response.unwrap_or_else(|error| files::error(&now, &error))
+    });
+    match rendered.await {
+        Ok(response) => response,
+        Err(panic) => (StatusCode::INTERNAL_SERVER_ERROR, panic.to_string()).into_response(),
+    }
 }
 
 /// Pages are rendered on request, so a panic in one is found after the site's findings were sent.

@@ -12,8 +12,12 @@
   /** The search script finds these once, when the page loads. */
   const SEARCH_PARTS = ".search input, .search #search-results";
 
-  /** @param {Document} page */
-  const digestOf = (page) => page.querySelector(OWN_SCRIPT)?.getAttribute("data-digest");
+  /**
+   * What the server noted on a page as it sent it.
+   * @param {Document} page
+   * @param {"digest" | "scripts-digest" | "files-revision"} name
+   */
+  const stampOf = (page, name) => page.querySelector(OWN_SCRIPT)?.getAttribute(`data-${name}`);
 
   /**
    * @param {Document} page
@@ -28,15 +32,9 @@
 
   /** The scripts that have run on this page. */
   let scripts = scriptsOf(livePage.sent());
-  /** @type {string | undefined} What those of them that are the site's own files held. */
-  let scriptFiles;
-
-  async function haveScriptFilesChanged() {
-    const own = scripts.filter(({ url }) => url.startsWith(`${location.origin}/`));
-    const texts = JSON.stringify(await Promise.all(own.map(async ({ url }) => (await fetch(url)).text())));
-    scriptFiles ??= texts;
-    return texts !== scriptFiles;
-  }
+  const loadedScriptsDigest = stampOf(livePage.sent(), "scripts-digest");
+  /** The last change of a file other than a page that this tab shows. */
+  let filesRevision = Number(stampOf(livePage.sent(), "files-revision"));
 
   let revisionTimer = 0;
 
@@ -82,7 +80,8 @@
     const page = livePage.parse(await response.text());
     pageError = response.status >= 500 ? page.body.textContent : null;
     if (pageError) return;
-    if (digestOf(page) !== digestOf(livePage.sent())) {
+    if (stampOf(page, "scripts-digest") !== loadedScriptsDigest) return location.reload();
+    if (stampOf(page, "digest") !== stampOf(livePage.sent(), "digest")) {
       if (showPage(page)) return location.reload();
     } else if (isFirstRefresh) {
       livePage.forgetAdded(livePage.sent().documentElement, page.documentElement);
@@ -97,7 +96,6 @@
       revisionTimer = setTimeout(reloadRevision, REVISION_AFTER_MS);
     }
     isFirstRefresh = false;
-    if ((withFiles || scriptFiles === undefined) && (await haveScriptFilesChanged())) location.reload();
   }
 
   let refreshes = Promise.resolve();
@@ -112,7 +110,9 @@
       status = now;
       // The first message refreshes too: a save may have come between the page and the socket.
       if (now.revision !== last?.revision) {
-        const withFiles = last ? now.files_revision !== last.files_revision : isRetry;
+        // A server that was started again counts from the beginning.
+        const withFiles = now.files_revision !== filesRevision || (isRetry && !last);
+        filesRevision = now.files_revision;
         refreshes = refreshes.then(() => refresh(withFiles)).catch(console.error).then(showStatus);
       }
       showStatus();

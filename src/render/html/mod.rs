@@ -37,7 +37,7 @@ use crate::source::{PageName, path};
 const OWN_FOLDER: &str = "_docsbuild";
 const NAVIGATION_PATH: &str = "_docsbuild/pages.js";
 /// The one file that changes with every commit.
-const REVISION_PATH: &str = "_docsbuild/revision.js";
+pub const REVISION_PATH: &str = "_docsbuild/revision.js";
 const SEARCH_FOLDER: &str = "_docsbuild/search/";
 /// What a web server gives for the top of the site.
 pub const HOME_PATH: &str = "index.html";

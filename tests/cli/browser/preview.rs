@@ -185,6 +185,30 @@ fn search_outlives_a_new_header_and_a_changed_script_runs() {
 
 #[test]
 #[ignore = "needs a browser"]
+fn a_script_that_is_saved_while_its_page_loads_runs() {
+    // The first script holds up its page until this listener has gone.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let first_script = format!(
+        "window.own = 1; const request = new XMLHttpRequest(); request.open('GET', 'http://{}/', false); request.send()",
+        listener.local_addr().unwrap()
+    );
+    let project = Project::new(&[
+        ("docs/index.md", "# Home\n"),
+        ("docs/docsbuild.toml", "html.js = [\"own.js\"]"),
+        ("docs/own.js", &first_script),
+    ]);
+    let script_file = project.path("docs/own.js");
+    std::thread::spawn(move || {
+        let _request = listener.accept().unwrap();
+        fs::write(script_file, "window.own = 2").unwrap();
+    });
+    let (server, browser) = (project.start(&["serve", "--port", "0"]), Browser::start());
+    browser.open(&format!("http://{}/", server.address()));
+    browser.wait_for("own === 2");
+}
+
+#[test]
+#[ignore = "needs a browser"]
 fn a_style_sheet_that_hangs_holds_up_no_update() {
     // It takes connections and never answers.
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
