@@ -4,105 +4,29 @@
 //! replaces each in one step. It replaces or removes only a file that still has the bytes which
 //! the folder's manifest says that docsbuild wrote.
 
+mod destination;
 mod manifest;
 pub mod record;
+mod staging;
 pub mod transaction;
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
+pub use destination::Destination;
 use manifest::Manifest;
 use rayon::prelude::*;
 use record::{Digests, Record, Stale, digest, digest_of_file};
+use staging::{LOCK_NAME, Staging};
 
 use crate::progress;
 use crate::render::Content;
-use crate::render::html::{HOME_PATH, Website};
-use crate::site::Site;
-use crate::source::build_folder;
-use crate::source::path::{self, shown};
+use crate::render::html::Website;
+use crate::source::path::shown;
 
-/// Held while writing, so that two builds take turns.
-const LOCK_NAME: &str = ".docsbuild-lock";
-/// Files are completed here before they take their place.
-const STAGING_NAME: &str = ".docsbuild-staging";
-
-pub struct Destination {
-    pub folder: PathBuf,
-    /// Whether files that docsbuild did not write may be overwritten.
-    pub overwrites_others: bool,
-}
-
-impl Destination {
-    /// Under the docs folder's own `_build` everything is output, whoever wrote it.
-    pub fn new(folder: &Path, docs: &Path, force: bool) -> Result<Self> {
-        let folder = path::normalize(&std::path::absolute(folder)?);
-        let folder = dunce::canonicalize(&folder).unwrap_or(folder);
-        ensure!(
-            !docs.starts_with(&folder),
-            "`{}` holds the sources; write the site to a folder of its own",
-            shown(&folder)
-        );
-        let is_under_build = folder.starts_with(docs.join("_build"));
-        Ok(Self { overwrites_others: force || is_under_build, folder })
-    }
-
-    /// A folder of output is never searched for pages, so none may lie in it.
-    pub fn ensure_apart_from(&self, site: &Site) -> Result<()> {
-        let pages = site.page_ids().map(|page| &site[page].source.path).filter(|file| file.starts_with(&self.folder));
-        if let Some(page) = pages.into_iter().find(|file| file.is_file()) {
-            bail!(
-                "`{}` holds the sources, such as {}; write the site to a folder of its own",
-                shown(&self.folder),
-                shown(page)
-            );
-        }
-        Ok(())
-    }
-
-    /// Whether writing `path` would cost nobody a file.
-    pub fn is_free(&self, path: &str) -> Result<bool> {
-        let Some(present) = digest_of_file(&self.folder.join(path)) else { return Ok(true) };
-        Ok(self.overwrites_others || Manifest::read(&self.folder)?.record.files.get(path) == Some(&present))
-    }
-
-    /// Whether docsbuild has built anything here.
-    pub fn has_output(&self) -> Result<bool> {
-        Ok(!Manifest::read(&self.folder)?.record.files.is_empty())
-    }
-
-    /// Whether the folder holds, unchanged, what was rendered from `inputs`.
-    pub fn is_up_to_date(&self, inputs: u64) -> Result<bool> {
-        let manifest = Manifest::read(&self.folder)?;
-        Ok(manifest.inputs == Some(inputs) && self.matches(&manifest.record))
-    }
-
-    /// Whether docsbuild has written files here, and all are as it left them.
-    pub fn is_intact(&self) -> Result<bool> {
-        let record = Manifest::read(&self.folder)?.record;
-        Ok(!record.files.is_empty() && self.matches(&record))
-    }
-
-    fn matches(&self, record: &Record) -> bool {
-        let is_intact = |(path, written): (&String, &u64)| {
-            fs::read(self.folder.join(path)).is_ok_and(|bytes| digest(&bytes) == *written)
-        };
-        !self.folder.join(STAGING_NAME).exists() && record.files.par_iter().all(is_intact)
-    }
-
-    /// The website's paths. A root page of another name gets an `index.html` that leads to it,
-    /// unless the folder has one of its own.
-    pub fn paths_of(&self, website: &Website) -> Result<BTreeSet<String>> {
-        let mut paths = website.paths();
-        if !paths.contains(HOME_PATH) && self.is_free(HOME_PATH)? {
-            paths.insert(HOME_PATH.to_owned());
-        }
-        Ok(paths)
-    }
-}
+const FILES_PER_BATCH: usize = 32;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Tally {
@@ -116,8 +40,8 @@ pub struct Tally {
 struct Rendered<'p> {
     path: &'p String,
     digest: u64,
-    /// Where its bytes wait, unless the folder has them already.
-    staged: Option<PathBuf>,
+    /// It is, unless the folder has its bytes already.
+    is_staged: bool,
 }
 
 /// What the manifest of `folder` says that docsbuild has written.
@@ -153,19 +77,21 @@ pub fn sync(
 ) -> Result<Tally> {
     let folder = &destination.folder;
     // Also checked before locking, so that a refusal leaves no lock file in someone else's folder.
+    // The lock is looked for again since the files that were found may be those of a build that began meanwhile.
     if !folder.join(LOCK_NAME).exists()
         && let Err(refusal) = ensure_no_foreign_files(destination, paths, &Manifest::read(folder)?.record)
         && !folder.join(LOCK_NAME).exists()
     {
         return Err(refusal);
     }
-    let _lock = lock(folder).with_context(|| format!("cannot write to {}", shown(folder)))?;
+    let staging = Staging::lock(folder).with_context(|| format!("cannot write to {}", shown(folder)))?;
+    // The staging folder is removed after a failure too.
     let tally = Manifest::read(folder).and_then(|manifest| {
         ensure_no_foreign_files(destination, paths, &manifest.record)?;
-        let rendered = stage(destination, paths, &manifest.record, render)?;
-        put_in_place(folder, manifest, &rendered, inputs())
+        let rendered = stage(destination, &staging, paths, &manifest.record, render)?;
+        put_in_place(folder, &staging, manifest, &rendered, inputs())
     });
-    fs::remove_dir_all(folder.join(STAGING_NAME))?;
+    staging.remove()?;
     tally
 }
 
@@ -196,13 +122,15 @@ pub fn changed_since_written(file: &Path) -> anyhow::Error {
 /// Renders every file, and changes nothing outside the staging folder.
 fn stage<'p>(
     destination: &Destination,
+    staging: &Staging,
     paths: &'p BTreeSet<String>,
     record: &Record,
     render: impl Fn(&str) -> Result<Content> + Sync,
 ) -> Result<Vec<Rendered<'p>>> {
     let bar = progress::bar("Writing", paths.len());
-    let stage_one = |(number, path): (usize, &'p String)| {
-        let (target, bytes) = (destination.folder.join(path), render(path)?.into_bytes()?);
+    let stage_one = |path: &'p String| {
+        let target = destination.folder.join(path);
+        let bytes = render(path)?.into_bytes()?;
         let digest = digest(&bytes);
         bar.inc(1);
         // A new path is always written: where case is ignored, the file found there may be a stale one.
@@ -210,24 +138,29 @@ fn stage<'p>(
             && let Some(present) = digest_of_file(&target)
         {
             if present == digest {
-                return Ok(Rendered { path, digest, staged: None });
+                return Ok(Rendered { path, digest, is_staged: false });
             }
             if present != *written && !destination.overwrites_others {
                 return Err(changed_since_written(&target));
             }
         }
-        // A folder is locked while a file is made in it, so each thread has its own.
-        let thread = rayon::current_thread_index().map_or(0, |index| index + 1);
-        let staged = destination.folder.join(format!("{STAGING_NAME}/{thread}/{number}"));
-        fs::write(&staged, bytes).with_context(|| format!("cannot write {}", shown(&target)))?;
-        Ok(Rendered { path, digest, staged: Some(staged) })
+        staging.add(path, &bytes).with_context(|| format!("cannot write {}", shown(&target)))?;
+        Ok(Rendered { path, digest, is_staged: true })
     };
-    Vec::from_iter(paths).into_par_iter().enumerate().map(stage_one).collect()
+    let paths: Vec<&String> = paths.iter().collect();
+    // Files differ much in cost, so small batches keep every thread busy to the end.
+    paths.into_par_iter().with_max_len(FILES_PER_BATCH).map(stage_one).collect()
 }
 
-fn put_in_place(folder: &Path, mut manifest: Manifest, rendered: &[Rendered], inputs: Option<u64>) -> Result<Tally> {
+fn put_in_place(
+    folder: &Path,
+    staging: &Staging,
+    mut manifest: Manifest,
+    rendered: &[Rendered],
+    inputs: Option<u64>,
+) -> Result<Tally> {
     let files: Digests = rendered.iter().map(|file| (file.path.clone(), file.digest)).collect();
-    let staged: Vec<&Rendered> = rendered.iter().filter(|file| file.staged.is_some()).collect();
+    let staged: Vec<&Rendered> = rendered.iter().filter(|file| file.is_staged).collect();
     let Stale { mut removable, changed: mut kept } = manifest.record.stale(folder, |path| files.contains_key(path));
     if manifest.has_unknown_changes {
         kept.append(&mut removable);
@@ -239,43 +172,19 @@ fn put_in_place(folder: &Path, mut manifest: Manifest, rendered: &[Rendered], in
         manifest.inputs = None;
         manifest.record.files.retain(|path, _| files.contains_key(path));
         manifest.record.pending = staged.iter().map(|file| (file.path.clone(), file.digest)).collect();
-        save(folder, &manifest)?;
+        save_manifest(folder, staging, &manifest)?;
+        staging.move_files_into_place()?;
     }
-    for parent in staged.iter().map(|file| path::folder(file.path)).collect::<BTreeSet<_>>() {
-        let parent = folder.join(parent);
-        fs::create_dir_all(&parent).with_context(|| format!("cannot create {}", shown(&parent)))?;
-    }
-    // One after another, since the system lets only one file at a time change its folder.
-    for file in rendered {
-        if let Some(staged) = &file.staged {
-            let target = folder.join(file.path);
-            fs::rename(staged, &target).with_context(|| format!("cannot write {}", shown(&target)))?;
-        }
-    }
-    save(folder, &Manifest { record: Record { files, pending: Digests::new() }, inputs, has_unknown_changes: false })?;
+    let finished = Manifest { record: Record { files, pending: Digests::new() }, inputs, has_unknown_changes: false };
+    save_manifest(folder, staging, &finished)?;
     Ok(Tally { written: staged.len(), removed: removable.len(), kept })
 }
 
-fn save(folder: &Path, manifest: &Manifest) -> Result<()> {
-    let (target, bytes) = (Manifest::path(folder), manifest.to_bytes()?);
-    if fs::read(&target).is_ok_and(|present| present == bytes) {
+fn save_manifest(folder: &Path, staging: &Staging, manifest: &Manifest) -> Result<()> {
+    let file = Manifest::path(folder);
+    let bytes = manifest.to_bytes()?;
+    if fs::read(&file).is_ok_and(|present| present == bytes) {
         return Ok(());
     }
-    let staged = folder.join(STAGING_NAME).join("manifest");
-    fs::write(&staged, bytes)
-        .and_then(|()| fs::rename(&staged, &target))
-        .with_context(|| format!("cannot write {}", shown(&target)))
-}
-
-/// Also clears what an interrupted run had staged.
-fn lock(folder: &Path) -> io::Result<File> {
-    build_folder::create(folder)?;
-    let lock = File::options().create(true).append(true).read(true).open(folder.join(LOCK_NAME))?;
-    lock.lock()?;
-    let staging = folder.join(STAGING_NAME);
-    if staging.symlink_metadata().is_ok() {
-        fs::remove_dir_all(&staging)?;
-    }
-    (0..=rayon::current_num_threads()).try_for_each(|thread| fs::create_dir_all(staging.join(thread.to_string())))?;
-    Ok(lock)
+    staging.replace_now(&file, &bytes).with_context(|| format!("cannot write {}", shown(&file)))
 }
