@@ -59,7 +59,7 @@ fn first_paragraph(site: &Site, page: PageId, blocks: &[Block]) -> Option<String
     blocks.iter().find_map(|block| match block {
         Block::Paragraph(content) if has_own_words(site, page, content) => {
             let text = on_one_line(&shown_text(site, page, content));
-            (text.len() >= MIN_DESCRIPTION_BYTES).then_some(text)
+            if text.len() >= MIN_DESCRIPTION_BYTES { Some(text) } else { None }
         }
         Block::Panel(panel) if matches!(panel.kind, PanelKind::Group) && !print::is_hidden(&panel.classes) => {
             first_paragraph(site, page, &panel.body)

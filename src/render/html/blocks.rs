@@ -1,4 +1,5 @@
-//! A page's own content: its blocks. Text is in [`super::inlines`], panels in [`super::panels`].
+//! A page's own content: its blocks. Text is in [`super::inlines`], panels in [`super::panels`], and
+//! tables of contents in [`super::toctrees`].
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,16 +8,17 @@ use super::footnotes::Marks;
 use super::markup::{Urls, attribute, escape, push_text, put};
 use super::outline::Member;
 use crate::document::{
-    Alignment, Block, ContentsOptions, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Section,
-    Table, Toctree,
+    Alignment, Block, Cell, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Table, Target,
+    TargetKind, Toctree,
 };
-use crate::site::{ContentsEntry, Listed, Listing, PageId, Site};
+use crate::site::{Listing, PageId, Site};
 
 pub struct Writer<'s> {
     pub out: String,
     pub site: &'s Site,
     pub page: PageId,
     pub urls: Urls<'s>,
+    /// How many have been written, which names the next.
     pub tab_sets: usize,
     pub is_in_link: bool,
     pub marks: Marks<'s>,
@@ -29,10 +31,12 @@ pub struct Writer<'s> {
     pub member_depth: usize,
     /// Several targets may share an id, and a heading's label shares the heading's.
     written_ids: FxHashSet<&'s str>,
-    listings: FxHashMap<*const Toctree, &'s Listing>,
+    pub listings: FxHashMap<*const Toctree, &'s Listing>,
+    /// Its anchor.
     pub last_heading: &'s str,
 }
 
+/// The page's HTML without the theme around it, and the entries that its outline lists.
 pub fn article(site: &Site, page: PageId) -> (String, Vec<Member<'_>>) {
     let listings = site.listings(page).iter().map(|listing| (&raw const *listing.toctree, listing)).collect();
     let mut writer = Writer {
@@ -96,7 +100,9 @@ impl<'s> Writer<'s> {
             Block::Math(equation) => {
                 self.out.push_str("<div class=\"equation\" tabindex=\"0\">");
                 code::math(&mut self.out, &equation.formula);
-                equation.number.inspect(|number| put!(self.out, "<span class=\"math\">({number})</span>"));
+                if let Some(number) = equation.number {
+                    put!(self.out, "<span class=\"math\">({number})</span>");
+                }
                 self.out.push_str("</div>\n");
             }
             Block::Diagram(diagram) => {
@@ -104,11 +110,7 @@ impl<'s> Writer<'s> {
             }
             Block::Html(html) => self.raw_html(html),
             Block::Footnote(note) => self.footnote(note),
-            Block::Toctree(toctree) => {
-                if let Some(listing) = self.listings.get(&&raw const **toctree).filter(|_| !toctree.options.is_hidden) {
-                    self.toctree(listing);
-                }
-            }
+            Block::Toctree(toctree) => self.own_toctree(toctree),
             Block::ExternalToctrees => self.external_listings(true),
             Block::Contents(contents) => self.contents(*contents),
             Block::Target(target) => self.target(target),
@@ -116,8 +118,8 @@ impl<'s> Writer<'s> {
         }
     }
 
-    pub fn target(&mut self, target: &'s crate::document::Target) {
-        if target.kind != crate::document::TargetKind::SectionLabel
+    pub fn target(&mut self, target: &'s Target) {
+        if target.kind != TargetKind::SectionLabel
             && !target.anchor.is_empty()
             && self.written_ids.insert(&target.anchor)
         {
@@ -129,7 +131,9 @@ impl<'s> Writer<'s> {
         let level = heading.level.min(6);
         self.last_heading = &heading.anchor;
         put!(self.out, "<h{level} id=\"{}\">", escape(&heading.anchor));
-        heading.aliases.iter().for_each(|alias| put!(self.out, "<span id=\"{}\"></span>", escape(alias)));
+        for alias in &heading.aliases {
+            put!(self.out, "<span id=\"{}\"></span>", escape(alias));
+        }
         self.section_number(self.page, &heading.anchor);
         let broke_names = std::mem::replace(&mut self.breaks_names, true);
         self.inlines(&heading.content);
@@ -147,7 +151,7 @@ impl<'s> Writer<'s> {
         );
     }
 
-    fn section_number(&mut self, page: PageId, anchor: &str) {
+    pub fn section_number(&mut self, page: PageId, anchor: &str) {
         if let Some(number) = self.site.number(page, anchor) {
             put!(self.out, "<span class=\"number\">{}. </span>", escape(&number.digits));
         }
@@ -159,7 +163,9 @@ impl<'s> Writer<'s> {
             Some(numbering) if (numbering.start, numbering.style) == (1, '1') => self.out.push_str("<ol>\n"),
             Some(numbering) => put!(self.out, "<ol start=\"{}\" type=\"{}\">\n", numbering.start, numbering.style),
         }
-        list.items.iter().for_each(|item| self.blocks_in("<li>", item, "</li>\n"));
+        for item in &list.items {
+            self.blocks_in("<li>", item, "</li>\n");
+        }
         self.out.push_str(if list.numbering.is_some() { "</ol>\n" } else { "</ul>\n" });
     }
 
@@ -181,35 +187,42 @@ impl<'s> Writer<'s> {
     fn table(&mut self, table: &'s Table) {
         self.out.push_str("<div class=\"table\" tabindex=\"0\"><table>");
         let total: u64 = table.widths.iter().copied().map(u64::from).sum();
-        table
-            .widths
-            .iter()
-            .for_each(|width| put!(self.out, "<col style=\"width:{}%\">", u64::from(*width) * 100 / total));
+        for width in &table.widths {
+            put!(self.out, "<col style=\"width:{}%\">", u64::from(*width) * 100 / total);
+        }
         let (head, body) = table.rows.split_at(table.header_rows.min(table.rows.len()));
-        for (part, rows) in [("thead", head), ("tbody", body)].into_iter().filter(|(_, rows)| !rows.is_empty()) {
+        for (part, rows) in [("thead", head), ("tbody", body)] {
+            if rows.is_empty() {
+                continue;
+            }
             put!(self.out, "<{part}>\n");
             for row in rows {
                 self.out.push_str("<tr>");
                 for (column, cell) in row.iter().enumerate() {
                     let is_header = part == "thead" || column < table.header_columns;
-                    self.out.push_str(if is_header { "<th" } else { "<td" });
-                    for (name, count) in
-                        [("colspan", cell.columns), ("rowspan", cell.rows)].into_iter().filter(|(_, count)| *count > 1)
-                    {
-                        put!(self.out, " {name}=\"{count}\"");
-                    }
-                    let alignment = match table.alignments.get(column).copied().flatten() {
-                        Some(Alignment::Center) => " class=\"centered\">",
-                        Some(Alignment::Right) => " class=\"right\">",
-                        Some(Alignment::Left) | None => ">",
-                    };
-                    self.blocks_in(alignment, &cell.body, if is_header { "</th>" } else { "</td>" });
+                    self.cell(cell, is_header, table.alignments.get(column).copied().flatten());
                 }
                 self.out.push_str("</tr>\n");
             }
             put!(self.out, "</{part}>");
         }
         self.out.push_str("</table></div>\n");
+    }
+
+    fn cell(&mut self, cell: &'s Cell, is_header: bool, alignment: Option<Alignment>) {
+        self.out.push_str(if is_header { "<th" } else { "<td" });
+        if cell.columns > 1 {
+            put!(self.out, " colspan=\"{}\"", cell.columns);
+        }
+        if cell.rows > 1 {
+            put!(self.out, " rowspan=\"{}\"", cell.rows);
+        }
+        match alignment {
+            Some(Alignment::Center) => self.out.push_str(" class=\"centered\""),
+            Some(Alignment::Right) => self.out.push_str(" class=\"right\""),
+            Some(Alignment::Left) | None => {}
+        }
+        self.blocks_in(">", &cell.body, if is_header { "</th>" } else { "</td>" });
     }
 
     /// An image's caption goes under it; that of a table or a listing above.
@@ -231,62 +244,6 @@ impl<'s> Writer<'s> {
         }
         self.blocks_in("", after, "</figure>\n");
     }
-
-    fn external_listings(&mut self, even_hidden: bool) {
-        let external = &self.site.listings(self.page)[self.site[self.page].outline.toctrees.len()..];
-        external
-            .iter()
-            .filter(|listing| even_hidden || !listing.toctree.options.is_hidden)
-            .for_each(|listing| self.toctree(listing));
-    }
-
-    fn toctree(&mut self, listing: &'s Listing) {
-        let entries = self.site.contents(self.page, listing);
-        if entries.is_empty() {
-            return;
-        }
-        self.out.push_str("<div class=\"toctree\">");
-        if let Some(caption) = &listing.toctree.options.caption {
-            put!(self.out, "<p class=\"caption\">{}</p>", escape(caption));
-        }
-        self.entries(&entries);
-        self.out.push_str("</div>\n");
-    }
-
-    fn entries(&mut self, entries: &[ContentsEntry]) {
-        self.out.push_str("<ul>\n");
-        for entry in entries {
-            let section =
-                if let Listed::Page(page) = entry.listed { entry.section.map(|section| (page, section)) } else { None };
-            let is_title = |page: PageId, section| {
-                self.site[page].outline.first_section().is_some_and(|first| std::ptr::eq(first, section))
-            };
-            let url = match section {
-                Some((page, section)) if !is_title(page, section) => self.urls.page(page, &section.anchor),
-                _ => self.urls.listed(&entry.listed),
-            };
-            put!(self.out, "<li><a{}>", attribute("href", &url));
-            section.inspect(|(page, section)| self.section_number(*page, &section.anchor));
-            push_text(&mut self.out, entry.title);
-            self.out.push_str("</a>");
-            if !entry.children.is_empty() {
-                self.entries(&entry.children);
-            }
-            self.out.push_str("</li>\n");
-        }
-        self.out.push_str("</ul>");
-    }
-
-    fn contents(&mut self, contents: ContentsOptions) {
-        let outline = &self.site[self.page].outline;
-        let sections: Vec<&Section> = match outline.section(self.last_heading).filter(|_| contents.is_local) {
-            Some(enclosing) => enclosing.subsections().collect(),
-            None => outline.sections().collect(),
-        };
-        if !sections.is_empty() {
-            self.entries(&section_entries(self.page, sections.into_iter(), contents.depth));
-        }
-    }
 }
 
 fn objects_of(block: &Block) -> Option<&[Definition]> {
@@ -294,16 +251,4 @@ fn objects_of(block: &Block) -> Option<&[Definition]> {
         Block::Definitions(DefinitionKind::Objects, definitions) => Some(definitions),
         _ => None,
     }
-}
-
-fn section_entries<'s>(
-    page: PageId,
-    sections: impl Iterator<Item = &'s Section>,
-    depth: usize,
-) -> Vec<ContentsEntry<'s>> {
-    let entry = |section: &'s Section| {
-        let children = section_entries(page, section.subsections(), depth - 1);
-        ContentsEntry { title: &section.title, listed: Listed::Page(page), section: Some(section), children }
-    };
-    sections.filter(|_| depth > 0).map(entry).collect()
 }

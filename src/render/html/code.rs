@@ -27,7 +27,9 @@ pub fn listing(out: &mut String, code: &Code, urls: Urls) {
     let links = if is_linked { links(text, &tokens, urls) } else { Vec::new() };
     let pieces = pieces(text, &tokens, &links);
     if code.numbered_from.is_none() && code.emphasized.is_empty() {
-        pieces.into_iter().for_each(|piece| push_piece(out, piece));
+        for piece in pieces {
+            push_piece(out, piece);
+        }
     } else {
         push_lines(out, pieces, code);
     }
@@ -92,6 +94,7 @@ fn covering<'r, T>(ranges: &mut &'r [(Range<usize>, T)], at: usize) -> (Option<&
     }
 }
 
+/// Each line is an element, so that it can be numbered and emphasized.
 fn push_lines(out: &mut String, pieces: Vec<Piece>, code: &Code) {
     let (mut line, mut is_open) = (0, false);
     let mut emphasized = code.emphasized.iter().peekable();
@@ -105,15 +108,21 @@ fn push_lines(out: &mut String, pieces: Vec<Piece>, code: &Code) {
             }
             push_piece(out, Piece { text, ..piece });
             is_open = !text.ends_with('\n');
-            out.push_str(if is_open { "" } else { "</span>" });
+            if !is_open {
+                out.push_str("</span>");
+            }
         }
     }
-    out.push_str(if is_open { "</span>" } else { "" });
+    if is_open {
+        out.push_str("</span>");
+    }
 }
 
 fn push_piece(out: &mut String, piece: Piece) {
     if let Some(token) = piece.token {
-        out.extend(["<span class=\"", token.class(), "\">"]);
+        out.push_str("<span class=\"");
+        out.push_str(token.class());
+        out.push_str("\">");
     }
     match piece.url {
         Some(url) => put!(*out, "<a href=\"{}\">{}</a>", escape(url), escape(piece.text)),

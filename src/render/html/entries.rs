@@ -22,7 +22,7 @@ impl<'s> Writer<'s> {
         self.out.push_str("<dl class=\"objects\">\n");
         for family in families(definitions) {
             let is_listed = self.list_in_outline(&family);
-            let header = families::header(family.described).filter(|_| family.target().is_some());
+            let header = if family.target().is_some() { families::header(family.described) } else { None };
             if let Some(path) = header {
                 self.include_line(path);
             }
@@ -38,6 +38,7 @@ impl<'s> Writer<'s> {
         (self.breaks_names, self.hides_header_field) = outer;
     }
 
+    /// Returns whether it is the kind of entry that the outline lists.
     fn list_in_outline(&mut self, family: &Family<'s>) -> bool {
         let Some(target) = family.target() else { return false };
         let Some(symbol) = target.symbol.as_deref() else { return false };
@@ -127,7 +128,7 @@ impl<'s> Writer<'s> {
     }
 
     fn source_url(&self, symbol: &Symbol) -> Option<String> {
-        // The link of its struct leads close enough.
+        // A field gets no link of its own, since that of its struct leads close enough.
         if symbol.kind == Kind::Field {
             return None;
         }
@@ -145,7 +146,9 @@ impl<'s> Writer<'s> {
             let is_stacked = self.breaks_names && terms.any(|term| plain_text(term).len() > LONGEST_NAME_IN_FIELDS);
             self.out.push_str(if is_stacked { "<dl class=\"fields stacked\">\n" } else { "<dl class=\"fields\">\n" });
             for field in shown {
-                field.terms.iter().for_each(|term| self.inlines_in("<dt>", term, "</dt>\n"));
+                for term in &field.terms {
+                    self.inlines_in("<dt>", term, "</dt>\n");
+                }
                 self.blocks_in("<dd>", &field.body, "</dd>\n");
             }
             self.out.push_str("</dl>\n");

@@ -20,7 +20,7 @@ pub fn families<'s>(definitions: impl IntoIterator<Item = &'s Definition>) -> Ve
     for definition in definitions {
         let terms = definition.terms.iter().map(Vec::as_slice);
         match families.last_mut() {
-            Some(family) if family.takes(definition) => {
+            Some(family) if family.continues_with(definition) => {
                 family.terms.extend(terms);
                 if !has_description(family.described) {
                     family.described = definition;
@@ -34,7 +34,7 @@ pub fn families<'s>(definitions: impl IntoIterator<Item = &'s Definition>) -> Ve
 
 impl<'s> Family<'s> {
     /// An undescribed neighbour may be something else altogether, so it needs a sign that it belongs.
-    fn takes(&self, next: &Definition) -> bool {
+    fn continues_with(&self, next: &Definition) -> bool {
         let (Some(own), Some(other)) = (function_of(self.described), function_of(next)) else { return false };
         let is_overload = own.name == other.name;
         let has_same_header = header(self.described).map(plain_text) == header(next).map(plain_text);
@@ -78,10 +78,10 @@ pub fn symbol_target(term: &[Inline]) -> Option<&Target> {
 pub fn is_declared_deprecated(symbol: &Symbol) -> bool {
     let name = symbol.name.parts.last().map_or("", |part| part.text.as_str());
     let declaration = &symbol.declaration;
-    let is_attribute = ["[[deprecated", "::deprecated", "((deprecated", "((__deprecated__", "(deprecated)"];
+    let attributes = ["[[deprecated", "::deprecated", "((deprecated", "((__deprecated__", "(deprecated)"];
     let before_name = declaration.split_once(name).map_or("", |(before, _)| before);
     let is_macro = before_name.split([' ', '(']).any(|word| word.contains("DEPRECATED") && !word.ends_with("_t"));
-    symbol.kind != Kind::Macro && (is_macro || is_attribute.iter().any(|it| declaration.contains(it)))
+    symbol.kind != Kind::Macro && (is_macro || attributes.iter().any(|attribute| declaration.contains(attribute)))
 }
 
 /// The path that a field "Header" of the description gives.
@@ -101,7 +101,7 @@ fn has_description(definition: &Definition) -> bool {
 
 fn function_of(definition: &Definition) -> Option<&Symbol> {
     let symbol = symbol_target(definition.terms.first()?)?.symbol.as_deref()?;
-    (symbol.kind == Kind::Function).then_some(symbol)
+    if symbol.kind == Kind::Function { Some(symbol) } else { None }
 }
 
 /// Blocks cannot be compared, since they hold positions, which their hash leaves out.

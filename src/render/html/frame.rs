@@ -49,7 +49,8 @@ struct Meta<'s> {
 }
 
 pub fn of_page(site: &Site, id: PageId) -> Context {
-    let (page, navigation, urls) = (&site[id], &site.navigation, Urls { site, page: Some(id), prefix: "" });
+    let (page, navigation) = (&site[id], &site.navigation);
+    let urls = Urls { site, page: Some(id), prefix: "" };
     let node = navigation.node_of(id);
     let neighbour = |node: NodeId| {
         let is_untitled_root = node == Navigation::ROOT && summary::lacks_title(site, site.root);
@@ -60,9 +61,6 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
         node.into_iter().flat_map(|node| navigation.ancestors(node)).take(MAX_BREADCRUMBS).map(neighbour).collect();
     breadcrumbs.reverse();
     let config = &site.config;
-    let is_editable = config.settings.repository.is_some()
-        && page.source.path.starts_with(&config.docs)
-        && !page.source.text.is_empty();
     let mut facts = PageFacts {
         name: &page.name,
         title: summary::title(site, id),
@@ -73,9 +71,7 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
         breadcrumbs,
         previous: node.and_then(|node| navigation.previous(node)).map(neighbour),
         next: node.and_then(|node| navigation.next(node)).map(neighbour),
-        edit_url: is_editable
-            .then(|| config.repository_url("edit", &path::between(&config.project_root, &page.source.path)))
-            .flatten(),
+        edit_url: edit_url(site, id),
         canonical_url: config.settings.html.base_url.as_ref().map(|base| absolute_url(base, &page.name.html_path())),
         markdown_url: llms::page_path(site, id).map(|path| urls.file(&path)),
         meta: page.document.html_meta.iter().map(|(key, content)| meta(key, content)).collect(),
@@ -84,6 +80,15 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
     add_sharing_tags(site, &mut facts);
     let (article, members) = blocks::article(site, id);
     context(urls, &facts, &(article + &redirects::moved_anchors(site, id)), &outline::render(urls, id, &members))
+}
+
+/// Only a page with a file of its own in the docs folder has one.
+fn edit_url(site: &Site, page: PageId) -> Option<String> {
+    let (config, source) = (&site.config, &site[page].source);
+    if config.settings.repository.is_none() || !source.path.starts_with(&config.docs) || source.text.is_empty() {
+        return None;
+    }
+    config.repository_url("edit", &path::between(&config.project_root, &source.path))
 }
 
 pub fn of_generated(site: &Site, name: &str, title: &str, content: &str, prefix: &str) -> Context {
@@ -108,10 +113,11 @@ pub fn absolute_url(base: &str, file: &str) -> String {
 /// Sphinx's keys look like `description lang=en` or `property=og:title`.
 fn meta<'s>(key: &'s str, content: &'s str) -> Meta<'s> {
     let key = key.split_whitespace().next().unwrap_or_default();
-    let named = ["property", "http-equiv"]
-        .into_iter()
-        .find_map(|attribute| Some((attribute, key.strip_prefix(attribute)?.strip_prefix('=')?)));
-    let (attribute, name) = named.unwrap_or(("name", key));
+    let (attribute, name) = match key.split_once('=') {
+        Some(("property", name)) => ("property", name),
+        Some(("http-equiv", name)) => ("http-equiv", name),
+        _ => ("name", key),
+    };
     Meta { attribute, name, content: content.to_owned() }
 }
 

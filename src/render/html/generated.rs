@@ -17,30 +17,35 @@ pub fn page(site: &Site, page: Generated) -> String {
 /// Every page, term, option and symbol, in alphabetical order.
 fn index(site: &Site) -> String {
     let urls = Urls { site, page: None, prefix: "" };
-    let pages =
-        site.page_ids().filter(|page| !site.is_fragment(*page)).map(|page| (site[page].title(), urls.page(page, "")));
-    let targets = site.targets().filter(|(_, target)| {
-        matches!(target.kind, TargetKind::Term | TargetKind::Option | TargetKind::Symbol | TargetKind::IndexEntry)
-    });
-    let mut entries: Vec<_> =
-        pages.chain(targets.map(|(page, target)| (&*target.name, urls.page(page, &target.anchor)))).collect();
-    let initial = |title: &str| {
-        title
-            .chars()
-            .find(|c| c.is_alphanumeric())
-            .filter(char::is_ascii_alphabetic)
-            .map_or('#', |c| c.to_ascii_uppercase())
-    };
+    let mut entries: Vec<(&str, String)> = Vec::new();
+    for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
+        entries.push((site[page].title(), urls.page(page, "")));
+    }
+    for (page, target) in site.targets() {
+        if matches!(target.kind, TargetKind::Term | TargetKind::Option | TargetKind::Symbol | TargetKind::IndexEntry) {
+            entries.push((&target.name, urls.page(page, &target.anchor)));
+        }
+    }
     entries.sort_by_cached_key(|(title, _)| {
         (initial(title), title.trim_start_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
     });
     let mut out = String::from("<h1>Index</h1>\n");
     for group in entries.chunk_by(|a, b| initial(a.0) == initial(b.0)) {
         put!(out, "<h2>{}</h2>\n<ul class=\"index\">\n", initial(group[0].0));
-        group.iter().for_each(|(title, url)| put!(out, "<li><a href=\"{}\">{}</a></li>\n", escape(url), escape(title)));
+        for (title, url) in group {
+            put!(out, "<li><a href=\"{}\">{}</a></li>\n", escape(url), escape(title));
+        }
         out.push_str("</ul>\n");
     }
     out
+}
+
+/// The letter under which the index lists `title`, or `#`.
+fn initial(title: &str) -> char {
+    match title.chars().find(|c| c.is_alphanumeric()) {
+        Some(first) if first.is_ascii_alphabetic() => first.to_ascii_uppercase(),
+        _ => '#',
+    }
 }
 
 pub fn not_found(site: &Site, prefix: &str) -> String {

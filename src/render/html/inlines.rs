@@ -21,6 +21,7 @@ impl<'s> Writer<'s> {
         }
     }
 
+    /// Code that is exactly the name of a symbol links to it.
     fn autolinked(&mut self, code: &str) {
         let Some(url) = self.site.autolink(code).and_then(|symbol| self.urls.destination(&symbol)) else {
             return self.code(code);
@@ -92,7 +93,8 @@ impl<'s> Writer<'s> {
     fn link(&mut self, link: &'s Link) {
         let reference = &link.reference;
         let destination = self.site.resolve(self.page, reference).unwrap_or(Destination::Nowhere);
-        let url = self.urls.destination(&destination).filter(|_| !self.is_in_link);
+        // Links cannot nest.
+        let url = if self.is_in_link { None } else { self.urls.destination(&destination) };
         let title = destination.title(reference);
         let tooltip = match &destination {
             Destination::OtherProject { project, .. } if link.tooltip.is_empty() => project,
@@ -123,7 +125,9 @@ impl<'s> Writer<'s> {
                 self.is_in_link = was_in_link;
             }
         }
-        self.out.push_str(if url.is_some() { "</a>" } else { "" });
+        if url.is_some() {
+            self.out.push_str("</a>");
+        }
     }
 
     /// Where nothing is found, what the page wrote is the best guess.
@@ -135,10 +139,16 @@ impl<'s> Writer<'s> {
     }
 
     fn image(&mut self, image: &Image) {
-        let lengths = [("width", &image.width), ("height", &image.height)];
-        let mut style: String =
-            lengths.into_iter().filter_map(|(name, length)| Some(format!("{name}:{};", length.as_ref()?))).collect();
-        style.extend(image.scale.map(|percent| format!("zoom:{percent}%")));
+        let mut style = String::new();
+        if let Some(width) = &image.width {
+            put!(style, "width:{width};");
+        }
+        if let Some(height) = &image.height {
+            put!(style, "height:{height};");
+        }
+        if let Some(percent) = image.scale {
+            put!(style, "zoom:{percent}%");
+        }
         let url = self.url(&image.reference);
         put!(self.out, "<img src=\"{}\" alt=\"{}\"", escape(&url), escape(&image.alt));
         put!(
@@ -154,7 +164,10 @@ impl<'s> Writer<'s> {
         for part in &html.parts {
             match part {
                 HtmlPart::Markup(markup) => self.out.push_str(markup),
-                HtmlPart::Url(reference) => self.out += &escape(&self.url(reference)).to_string(),
+                HtmlPart::Url(reference) => {
+                    let url = self.url(reference);
+                    put!(self.out, "{}", escape(&url));
+                }
             }
         }
     }

@@ -20,6 +20,7 @@ mod previews;
 mod redirects;
 mod sidebar;
 mod theme;
+mod toctrees;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -43,6 +44,8 @@ const SEARCH_FOLDER: &str = "_docsbuild/search/";
 pub const HOME_PATH: &str = "index.html";
 const NOT_FOUND_PATH: &str = "404.html";
 const SITEMAP_PATH: &str = "sitemap.xml";
+const ALWAYS_WRITTEN: [&str; 5] =
+    [NAVIGATION_PATH, previews::LIST_PATH, REVISION_PATH, NOT_FOUND_PATH, inventory::PATH];
 
 pub struct Website {
     pub site: Arc<Site>,
@@ -63,26 +66,22 @@ impl Website {
     /// The path of every file. Call it before rendering in parallel: it does the site-wide work.
     pub fn paths(&self) -> BTreeSet<String> {
         let site = &self.site;
-        let pages = site.page_ids().map(|page| site[page].name.html_path());
-        let generated = Generated::ALL.map(|page| format!("{}.html", page.name()));
-        let sitemap = site.config.settings.html.base_url.as_ref().map(|_| SITEMAP_PATH);
-        let fixed = [NAVIGATION_PATH, previews::LIST_PATH, REVISION_PATH, NOT_FOUND_PATH, inventory::PATH]
-            .into_iter()
-            .chain(sitemap)
-            .chain(site.has_c_or_cpp_symbols().then_some(tag_file::PATH))
-            .map(String::from);
-        let search = self.search().file_names().map(|name| format!("{SEARCH_FOLDER}{name}"));
-        let copied = site.survey().assets.keys().chain(self.theme.files.keys()).cloned();
-        let redirects = site.redirects().map(|(old, _)| old.html_path());
-        pages
-            .chain(redirects)
-            .chain(generated)
-            .chain(fixed)
-            .chain(search)
-            .chain(copied)
-            .chain(llms::paths(site))
-            .chain(previews::paths(site))
-            .collect()
+        let mut paths: Vec<String> = site.page_ids().map(|page| site[page].name.html_path()).collect();
+        paths.extend(site.redirects().map(|(old, _)| old.html_path()));
+        paths.extend(Generated::ALL.map(|page| format!("{}.html", page.name())));
+        paths.extend(ALWAYS_WRITTEN.map(String::from));
+        if site.config.settings.html.base_url.is_some() {
+            paths.push(SITEMAP_PATH.to_owned());
+        }
+        if site.has_c_or_cpp_symbols() {
+            paths.push(tag_file::PATH.to_owned());
+        }
+        paths.extend(self.search().file_names().map(|name| format!("{SEARCH_FOLDER}{name}")));
+        paths.extend(site.survey().assets.keys().cloned());
+        paths.extend(self.theme.files.keys().cloned());
+        paths.extend(llms::paths(site));
+        paths.extend(previews::paths(site));
+        paths.into_iter().collect()
     }
 
     /// The user's pages and files come before anything that docsbuild would put at the same path.
@@ -107,29 +106,34 @@ impl Website {
         if let Some((old, new)) = name.and_then(|name| site.redirect(name)) {
             return Ok(Some(redirects::page(site, &old, &new).into()));
         }
+        if let Some(page) = Generated::ALL.into_iter().find(|page| Some(page.name()) == name) {
+            let content = generated::page(site, page);
+            return Ok(Some(self.further_page(page.name(), page.title(), content)?.into()));
+        }
+        self.file_with_fixed_path(path)
+    }
+
+    fn file_with_fixed_path(&self, path: &str) -> Result<Option<Content>> {
+        let site = &self.site;
         let base_url = site.config.settings.html.base_url.as_deref();
-        Ok(match path {
+        let text = match path {
             HOME_PATH => {
                 let root = Destination::Page { page: site.root, anchor: String::new(), title: String::new() };
-                Some(redirects::page(site, &PageName::new("index"), &root).into())
+                redirects::page(site, &PageName::new("index"), &root)
             }
-            previews::LIST_PATH => Some(previews::list(site).into()),
-            NAVIGATION_PATH => Some(sidebar::whole_tree(site).into()),
-            NOT_FOUND_PATH => Some(
-                self.not_found(&base_url.map(|url| format!("{}/", url.trim_end_matches('/'))).unwrap_or_default())?
-                    .into(),
-            ),
-            REVISION_PATH => Some(format!("docsbuild.showRevision({});\n", serde_json::json!(site.revision())).into()),
-            SITEMAP_PATH => base_url.map(|url| generated::sitemap(site, url).into()),
-            tag_file::PATH if site.has_c_or_cpp_symbols() => Some(tag_file::render(site).into()),
-            inventory::PATH => Some(Content::Bytes(inventory::render(site)?)),
-            _ => match Generated::ALL.into_iter().find(|page| Some(page.name()) == name) {
-                Some(page) => {
-                    Some(self.theme.generated(site, page.name(), page.title(), generated::page(site, page), "")?.into())
-                }
-                None => llms::get(site, path).map(Content::from),
-            },
-        })
+            NOT_FOUND_PATH => {
+                let root = base_url.map(|url| frame::absolute_url(url, ""));
+                self.not_found(&root.unwrap_or_default())?
+            }
+            previews::LIST_PATH => previews::list(site),
+            NAVIGATION_PATH => sidebar::whole_tree(site),
+            REVISION_PATH => format!("docsbuild.showRevision({});\n", serde_json::json!(site.revision())),
+            SITEMAP_PATH if let Some(url) = base_url => generated::sitemap(site, url),
+            tag_file::PATH if site.has_c_or_cpp_symbols() => tag_file::render(site),
+            inventory::PATH => return Ok(Some(Content::Bytes(inventory::render(site)?))),
+            _ => return Ok(llms::get(site, path).map(Content::from)),
+        };
+        Ok(Some(text.into()))
     }
 
     /// A page on which rendering panics keeps its address, and says what happened.
@@ -143,8 +147,10 @@ impl Website {
         self.theme.generated(site, name, title, content, &path::relative(name.folder(), ""))
     }
 
+    /// Fails if the templates fail on any page.
     pub fn try_every_page(&self) -> Result<()> {
-        Vec::from_iter(self.site.page_ids()).par_iter().try_for_each(|page| self.page(*page).map(drop))
+        let pages: Vec<PageId> = self.site.page_ids().collect();
+        pages.par_iter().try_for_each(|page| self.page(*page).map(drop))
     }
 
     /// It may be shown at any depth, so it needs to be told the URL of the site's `root`.

@@ -64,8 +64,11 @@ impl<'s> OutlineWriter<'s> {
         self.out.push_str("<ul>");
         let outermost_depth = members.first().map_or(0, |first| first.depth);
         let mut listed = FxHashSet::default();
-        for member in members.into_iter().filter(|member| listed.insert(&member.symbol.name)) {
-            self.member(member, member.depth > outermost_depth);
+        for member in members {
+            // Overloads are listed once.
+            if listed.insert(&member.symbol.name) {
+                self.member(member, member.depth > outermost_depth);
+            }
         }
         for section in sections {
             put!(self.out, "<li><a href=\"{}\">", escape(&self.urls.page(self.page, &section.anchor)));
@@ -80,9 +83,11 @@ impl<'s> OutlineWriter<'s> {
     fn member(&mut self, member: &Member, is_inner: bool) {
         let url = self.urls.page(self.page, member.anchor);
         put!(self.out, "<li class=\"member{}\"><a href=\"{}\">", if is_inner { " inner" } else { "" }, escape(&url));
-        self.out.push_str(if member.is_deprecated { "<s>" } else { "" });
+        let (open, close) = if member.is_deprecated { ("<s>", "</s>") } else { ("", "") };
+        self.out.push_str(open);
         push_breakable_text(&mut self.out, name(member.symbol));
-        self.out.push_str(if member.is_deprecated { "</s></a></li>" } else { "</a></li>" });
+        self.out.push_str(close);
+        self.out.push_str("</a></li>");
     }
 }
 

@@ -19,35 +19,22 @@ impl<'s> Writer<'s> {
                 self.inlines_in("", &panel.title, "</p>\n");
             }
             PanelKind::Dropdown { is_open } => {
-                put!(
-                    self.out,
-                    "<details class=\"dropdown {}\"{}>",
-                    escape(&panel.classes),
-                    if *is_open { " open" } else { "" }
-                );
-                self.inlines_in(
-                    if panel.title.is_empty() { "<summary aria-label=\"Details\">" } else { "<summary>" },
-                    &panel.title,
-                    "</summary>",
-                );
+                let open = if *is_open { " open" } else { "" };
+                put!(self.out, "<details class=\"dropdown {}\"{open}>", escape(&panel.classes));
+                let summary = if panel.title.is_empty() { "<summary aria-label=\"Details\">" } else { "<summary>" };
+                self.inlines_in(summary, &panel.title, "</summary>");
                 self.blocks_in("<div>", &panel.body, "</div></details>\n");
             }
             PanelKind::Card { link } => self.card(panel, link.as_ref()),
             PanelKind::Grid { columns } => {
                 let class =
                     if columns.is_some() || panel.body.iter().any(has_own_width) { "grid" } else { "grid fluid" };
-                self.boxed(
-                    panel,
-                    class,
-                    &per_screen(columns.map(|columns| columns.map(|count| 100.0 / f32::from(count)))),
-                );
+                let percents = columns.map(|columns| columns.map(|count| 100.0 / f32::from(count)));
+                self.boxed(panel, class, &per_screen(percents));
             }
             PanelKind::GridItem { twelfths } => {
-                self.boxed(
-                    panel,
-                    "grid-item",
-                    &per_screen(twelfths.map(|twelfths| twelfths.map(|count| f32::from(count) * 100.0 / 12.0))),
-                );
+                let percents = twelfths.map(|twelfths| twelfths.map(|count| f32::from(count) * 100.0 / 12.0));
+                self.boxed(panel, "grid-item", &per_screen(percents));
             }
             PanelKind::Tabs => self.tabs(panel),
             PanelKind::TodoList => self.blocks(self.site.todo_list()),
@@ -96,10 +83,8 @@ impl<'s> Writer<'s> {
         let selected = tabs.clone().position(|(_, _, is_selected)| is_selected).unwrap_or(0);
         self.open_box(set, "tabs", "");
         for (index, (tab, sync, _)) in tabs.enumerate() {
-            let (sync, checked) = (
-                attribute("data-sync", sync.as_deref().unwrap_or_default()),
-                if index == selected { " checked" } else { "" },
-            );
+            let sync = attribute("data-sync", sync.as_deref().unwrap_or_default());
+            let checked = if index == selected { " checked" } else { "" };
             put!(
                 self.out,
                 "<input type=\"radio\" name=\"{name}\" id=\"{name}-{index}\"{sync}{checked}><label for=\"{name}-{index}\">"

@@ -37,7 +37,7 @@ pub fn of_page(site: &Site, file: &str) -> Option<String> {
 
 fn by_anchor(site: &Site, page: PageId) -> BTreeMap<&str, Preview<'_>> {
     let document = &site[page].document;
-    // Each run holds definitions that no other block parts.
+    // Each run holds definitions with no other block between them.
     let mut runs: Vec<Vec<&Definition>> = vec![Vec::new()];
     walk(&document.blocks, &mut |node| match (node, runs.last_mut()) {
         (Node::Block(Block::Definitions(DefinitionKind::Objects, definitions)), Some(run)) => run.extend(definitions),
@@ -49,8 +49,8 @@ fn by_anchor(site: &Site, page: PageId) -> BTreeMap<&str, Preview<'_>> {
         add_family(&mut previews, site, page, &family);
     }
     // A link to a class or a namespace of the reference leads to the top of its page.
-    if let (true, [_, Block::Definitions(DefinitionKind::Objects, own), ..]) =
-        (document.is_api_reference, &document.blocks[..])
+    if document.is_api_reference
+        && let [_title, Block::Definitions(DefinitionKind::Objects, own), ..] = &document.blocks[..]
         && let Some(target) = own.iter().flat_map(|it| &it.terms).find_map(|term| symbol_target(term))
         && let Some(preview) = previews.get(target.anchor.as_str())
     {

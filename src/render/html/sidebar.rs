@@ -9,15 +9,18 @@ use crate::site::{Generated, Listed, Navigation, NodeId, Site};
 /// Up to this many entries, every page holds them all.
 const WHOLE_TREE_LIMIT: usize = 150;
 /// How many siblings are shown around the current one.
-const WINDOW: usize = 40;
+const SHOWN_SIBLINGS: usize = 40;
 const MAX_DEPTH: usize = 12;
 
 pub fn render(urls: Urls) -> String {
     let navigation = &urls.site.navigation;
     let current = urls.page.and_then(|page| navigation.node_of(page));
-    let mut trail: Vec<NodeId> =
-        current.into_iter().chain(current.into_iter().flat_map(|node| navigation.ancestors(node))).collect();
-    trail.reverse();
+    let mut trail = Vec::new();
+    if let Some(current) = current {
+        trail.push(current);
+        trail.extend(navigation.ancestors(current));
+        trail.reverse();
+    }
     let mut sidebar =
         Sidebar { out: String::new(), urls, trail, is_whole: navigation.node_ids().len() <= WHOLE_TREE_LIMIT };
     sidebar.children(Navigation::ROOT, 1);
@@ -29,6 +32,7 @@ struct Sidebar<'s> {
     urls: Urls<'s>,
     /// From the root down to the current page.
     trail: Vec<NodeId>,
+    /// Whether it shows every entry of the site.
     is_whole: bool,
 }
 
@@ -36,32 +40,40 @@ impl Sidebar<'_> {
     fn children(&mut self, parent: NodeId, depth: usize) {
         let navigation = &self.urls.site.navigation;
         let children = &navigation[parent].children;
-        let followed = self.trail.get(depth).filter(|node| navigation[**node].parent == Some(parent)).copied();
-        let size = if self.is_whole { children.len() } else { WINDOW.min(children.len()) };
-        let first =
-            followed.map_or(0, |node| navigation[node].position.saturating_sub(size / 2)).min(children.len() - size);
+        let on_trail = match self.trail.get(depth) {
+            Some(&node) if navigation[node].parent == Some(parent) => Some(node),
+            _ => None,
+        };
+        let count = if self.is_whole { children.len() } else { SHOWN_SIBLINGS.min(children.len()) };
+        let first = match on_trail {
+            Some(node) => navigation[node].position.saturating_sub(count / 2).min(children.len() - count),
+            None => 0,
+        };
         self.out.push_str("<ul>");
-        self.more(first > 0);
-        children[first..first + size].iter().for_each(|child| self.entry(*child, depth, followed == Some(*child)));
-        self.more(first + size < children.len());
+        if first > 0 {
+            self.link_to_more();
+        }
+        for &child in &children[first..first + count] {
+            self.entry(child, depth, on_trail == Some(child));
+        }
+        if first + count < children.len() {
+            self.link_to_more();
+        }
         self.out.push_str("</ul>");
     }
 
     /// Without scripts, it leads to the index of all pages.
-    fn more(&mut self, is_needed: bool) {
-        if is_needed {
-            put!(
-                self.out,
-                "<li class=\"more\"><a href=\"{}\">More…</a></li>",
-                escape(&self.urls.listed(&Listed::Generated(Generated::Index)))
-            );
-        }
+    fn link_to_more(&mut self) {
+        let url = self.urls.listed(&Listed::Generated(Generated::Index));
+        put!(self.out, "<li class=\"more\"><a href=\"{}\">More…</a></li>", escape(&url));
     }
 
-    fn entry(&mut self, id: NodeId, depth: usize, is_followed: bool) {
+    fn entry(&mut self, id: NodeId, depth: usize, is_on_trail: bool) {
         let site = self.urls.site;
         let node = &site.navigation[id];
-        if let Some(caption) = node.caption.as_ref().filter(|caption| !caption.is_empty()) {
+        if let Some(caption) = &node.caption
+            && !caption.is_empty()
+        {
             put!(self.out, "<li class=\"caption\">{}</li>", escape(caption));
         }
         let state = match node.listed {
@@ -73,10 +85,10 @@ impl Sidebar<'_> {
         push_breakable_text(&mut self.out, &title(site, id));
         self.out.push_str("</a>");
         if !node.children.is_empty() {
-            let is_written = depth < MAX_DEPTH && (is_followed || self.is_whole);
+            let is_written = depth < MAX_DEPTH && (is_on_trail || self.is_whole);
             let state = if !is_written {
                 " class=\"unloaded\""
-            } else if is_followed {
+            } else if is_on_trail {
                 " open"
             } else {
                 ""

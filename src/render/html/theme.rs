@@ -143,13 +143,7 @@ impl Theme {
         Ok(SiteFacts {
             title: site.title(),
             version: settings.version.as_deref(),
-            copyright: settings.copyright.as_deref().map(|text| {
-                text.trim_start_matches("Copyright")
-                    .trim_start()
-                    .trim_start_matches("(c)")
-                    .trim_start_matches('©')
-                    .trim_start()
-            }),
+            copyright: settings.copyright.as_deref().map(without_copyright_sign),
             author: settings.author.as_deref(),
             language: settings.language.as_deref().unwrap_or("en").replace('_', "-"),
             repository: settings.repository.as_deref(),
@@ -180,9 +174,10 @@ impl Theme {
 
     /// The project's own among [`Self::files`].
     pub fn own_files(&self) -> impl Iterator<Item = (&String, &PathBuf)> {
-        self.files
-            .iter()
-            .filter_map(|(name, file)| if let File::Own(source) = file { Some((name, source)) } else { None })
+        self.files.iter().filter_map(|(name, file)| match file {
+            File::Own(source) => Some((name, source)),
+            File::BuiltIn(_) => None,
+        })
     }
 
     pub fn page(&self, site: &Site, page: PageId) -> Result<String> {
@@ -200,7 +195,13 @@ impl Theme {
     }
 }
 
-/// Previous and Next were once part of the footer, so a project's own footer may still have them.
+/// The footer writes the sign itself.
+fn without_copyright_sign(notice: &str) -> &str {
+    let after_word = notice.trim_start_matches("Copyright").trim_start();
+    after_word.trim_start_matches("(c)").trim_start_matches('©').trim_start()
+}
+
+/// A project's own footer may have Previous and Next, which must then not be shown twice.
 fn draws_pager_in_footer(name: &str, template: &str) -> bool {
     let footer = match name {
         "footer.html" => template,

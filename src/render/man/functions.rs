@@ -10,7 +10,9 @@ use crate::symbol::Kind;
 
 /// Overloads share a page.
 #[derive(Default)]
-pub struct Function<'s>(Vec<(PageId, &'s Definition)>);
+pub struct Function<'s> {
+    overloads: Vec<(PageId, &'s Definition)>,
+}
 
 /// Those that have a description, by the name of their page.
 pub fn all(site: &Site) -> BTreeMap<String, Function<'_>> {
@@ -20,7 +22,7 @@ pub fn all(site: &Site) -> BTreeMap<String, Function<'_>> {
             let Node::Block(Block::Definitions(DefinitionKind::Objects, definitions)) = node else { return };
             for definition in definitions.iter().filter(|definition| is_documented(definition)) {
                 for name in definition.terms.iter().filter_map(|term| function_name(term)) {
-                    let overloads = &mut functions.entry(super::file_name(name)).or_default().0;
+                    let overloads = &mut functions.entry(super::file_name(name)).or_default().overloads;
                     if !overloads.iter().any(|(_, known)| signatures(known) == signatures(definition)) {
                         overloads.push((page, definition));
                     }
@@ -33,9 +35,10 @@ pub fn all(site: &Site) -> BTreeMap<String, Function<'_>> {
 
 /// The API reference names the header of every function, described or not.
 fn is_documented(definition: &Definition) -> bool {
-    definition.body.iter().any(
-        |block| !matches!(block, Block::Definitions(DefinitionKind::Fields, fields) if fields.iter().all(is_header)),
-    )
+    definition.body.iter().any(|block| match block {
+        Block::Definitions(DefinitionKind::Fields, fields) => !fields.iter().all(is_header),
+        _ => true,
+    })
 }
 
 fn is_header(field: &Definition) -> bool {
@@ -62,29 +65,33 @@ fn signatures(definition: &Definition) -> Vec<String> {
 impl Function<'_> {
     /// The first sentence of the description.
     pub fn summary(&self, site: &Site) -> String {
-        let brief = self.0.iter().find_map(|(_, definition)| match definition.body.first() {
+        let brief = self.overloads.iter().find_map(|(_, definition)| match definition.body.first() {
             Some(Block::Paragraph(brief) | Block::Plain(brief)) => Some(plain_text(brief).replace('\n', " ")),
             _ => None,
         });
-        let brief =
-            brief.filter(|brief| !brief.trim().is_empty()).unwrap_or_else(|| format!("a function of {}", site.title()));
-        let ends = brief.match_indices(". ").map(|(at, _)| at);
-        let end = ends.into_iter().find(|at| brief[at + 2..].starts_with(char::is_uppercase)).unwrap_or(brief.len());
+        let brief = match brief {
+            Some(brief) if !brief.trim().is_empty() => brief,
+            _ => format!("a function of {}", site.title()),
+        };
+        let mut stops = brief.match_indices(". ").map(|(at, _)| at);
+        let end = stops.find(|at| brief[at + 2..].starts_with(char::is_uppercase)).unwrap_or(brief.len());
         brief[..end].trim().trim_end_matches('.').to_owned()
     }
 
     pub fn body(&self, site: &Site) -> String {
         let mut writer = Writer::new(site, site.root);
         writer.roff.section("SYNOPSIS");
-        for header in self.0.iter().filter_map(|(_, definition)| header(definition)).collect::<BTreeSet<_>>() {
+        for header in self.overloads.iter().filter_map(|(_, definition)| header(definition)).collect::<BTreeSet<_>>() {
             writer.signature(&[Inline::Text(format!("#include <{header}>"))]);
         }
-        for (page, definition) in &self.0 {
+        for (page, definition) in &self.overloads {
             writer.page = *page;
-            definition.terms.iter().for_each(|term| writer.signature(term));
+            for term in &definition.terms {
+                writer.signature(term);
+            }
         }
         writer.roff.section("DESCRIPTION");
-        match self.0[..] {
+        match self.overloads[..] {
             [(_, definition)] => with_fields_as_sections(&mut writer, &definition.body),
             ref overloads => {
                 for (page, definition) in overloads {
@@ -98,7 +105,8 @@ impl Function<'_> {
 }
 
 fn with_fields_as_sections(writer: &mut Writer, body: &[Block]) {
-    let (mut prose, mut sections) = (Vec::new(), Vec::<(String, Vec<Block>)>::new());
+    let mut prose = Vec::new();
+    let mut sections: Vec<(String, Vec<Block>)> = Vec::new();
     for block in body {
         let Block::Definitions(DefinitionKind::Fields, fields) = block else {
             prose.push(block.clone());

@@ -30,7 +30,10 @@ impl<'s> Manual<'s> {
         let mut manual = Self { site, date, files: BTreeMap::new(), findings: Vec::new() };
         let mut listed = Vec::new();
         for (index, entry) in site.config.settings.man.iter().enumerate() {
-            listed.extend(manual.add_listed(entry, site.config.span_of(&["man", &index.to_string(), "page"])));
+            let span = site.config.span_of(&["man", &index.to_string(), "page"]);
+            if let Some(page) = manual.add_listed(entry, span) {
+                listed.push(page);
+            }
         }
         for page in site.page_ids().filter(|page| !listed.contains(page) && !site.is_fragment(*page)) {
             if let Some(section) = site[page].document.fields.get("man") {
@@ -81,20 +84,15 @@ impl<'s> Manual<'s> {
             return self.findings.push(Diagnostic::new(Code::InvalidSyntax, span, message, help));
         }
         if self.files.contains_key(&path) {
-            let (message, help) = (
-                format!("two pages would become {name}({section})"),
-                "give one a `name` under `[[man]]` in docsbuild.toml",
-            );
+            let message = format!("two pages would become {name}({section})");
+            let help = "give one a `name` under `[[man]]` in docsbuild.toml";
             return self.findings.push(Diagnostic::new(Code::OutputCollision, span, message, help));
         }
         let (blocks, written) = without_summary(&site[page], &name);
         let given = [entry.description.as_ref(), site[page].document.fields.get("description"), written.as_ref()];
         let summary =
             given.into_iter().flatten().find(|text| !text.trim().is_empty()).map_or(site[page].title(), String::as_str);
-        let after_name =
-            summary.trim().strip_prefix(&name).and_then(|rest| rest.trim_start().strip_prefix(['-', '–', '—', ':']));
-        let summary =
-            after_name.map(|rest| rest.trim_start_matches('-')).filter(|rest| rest.starts_with(' ')).unwrap_or(summary);
+        let summary = without_leading_name(summary, &name);
 
         let mut writer = Writer::new(site, page);
         writer.shows_toctrees = appended.is_empty();
@@ -113,10 +111,22 @@ impl<'s> Manual<'s> {
         let source = source.into_iter().flatten().collect::<Vec<_>>().join(" ");
         let [title, source, volume] = [&name.to_uppercase(), &source, site.title()].map(roff::argument);
         let (date, summary) = (self.date.strftime("%Y-%m-%d"), roff::words(summary.trim()));
-        // The first line asks `man` for the table preprocessor. Hyphenation and justification maim identifiers.
+        // The first line asks `man` for the table preprocessor. Hyphenation and justification would split identifiers.
         let head = format!("'\\\" t\n.TH {title} {section} {date} {source} {volume}\n.nh\n.ad l\n");
         format!("{head}.SH NAME\n{} \\- {summary}\n{body}", roff::words(name)).into()
     }
+}
+
+/// The NAME section gives the name, so `kettle - boils water` becomes ` boils water`.
+fn without_leading_name<'t>(summary: &'t str, name: &str) -> &'t str {
+    if let Some(after_name) = summary.trim().strip_prefix(name)
+        && let Some(after_dash) = after_name.trim_start().strip_prefix(['-', '–', '—', ':'])
+        && let rest = after_dash.trim_start_matches('-')
+        && rest.starts_with(' ')
+    {
+        return rest;
+    }
+    summary
 }
 
 fn file_path(name: &str, section: &str) -> String {
@@ -143,27 +153,29 @@ fn default_name(site: &Site, page: PageId) -> String {
 /// Takes out the summary that a page gives in a "Name" section, or in one line under a title that is only the name.
 fn without_summary(page: &Page, name: &str) -> (Vec<Block>, Option<String>) {
     let mut blocks = page.document.blocks.clone();
-    let line_under = |title: &str| {
-        blocks.windows(2).enumerate().find_map(|(at, pair)| match pair {
-            [Block::Heading(heading), Block::Paragraph(line)]
-                if plain_text(&heading.content).eq_ignore_ascii_case(title) =>
-            {
-                Some((at, plain_text(line)))
-            }
-            _ => None,
-        })
-    };
-    let stands_alone = |(at, line): &(usize, String)| {
-        matches!(blocks.get(at + 2), Some(Block::Heading(_)))
-            && !line.contains(". ")
-            && !line.contains('\n')
-            && !page.document.fields.contains_key("description")
-    };
-    let section = line_under("name").map(|(at, line)| (at..at + 2, line));
-    let found = section.or_else(|| line_under(name).filter(stands_alone).map(|(at, line)| (at + 1..at + 2, line)));
-    let summary = found.map(|(range, line)| {
-        blocks.drain(range);
-        line.trim_end_matches('.').to_owned()
-    });
-    (blocks, summary)
+    if let Some((at, line)) = paragraph_under(&blocks, "name") {
+        blocks.drain(at..at + 2);
+        return (blocks, Some(line.trim_end_matches('.').to_owned()));
+    }
+    if let Some((at, line)) = paragraph_under(&blocks, name) {
+        let is_one_sentence = !line.contains(". ") && !line.contains('\n');
+        let stands_alone = matches!(blocks.get(at + 2), Some(Block::Heading(_)));
+        if is_one_sentence && stands_alone && !page.document.fields.contains_key("description") {
+            blocks.remove(at + 1);
+            return (blocks, Some(line.trim_end_matches('.').to_owned()));
+        }
+    }
+    (blocks, None)
+}
+
+/// The index of the heading `title`, and the text of the paragraph that follows it.
+fn paragraph_under(blocks: &[Block], title: &str) -> Option<(usize, String)> {
+    for (at, pair) in blocks.windows(2).enumerate() {
+        if let [Block::Heading(heading), Block::Paragraph(line)] = pair
+            && plain_text(&heading.content).eq_ignore_ascii_case(title)
+        {
+            return Some((at, plain_text(line)));
+        }
+    }
+    None
 }

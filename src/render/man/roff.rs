@@ -1,4 +1,4 @@
-//! The syntax of man(7). It writes no macro that would be empty or idle, which mandoc warns of.
+//! The syntax of man(7). It writes no macro that would be empty or have no effect, since mandoc warns of those.
 
 /// Text that roff takes literally wherever it stands. Line ends are kept.
 pub fn escape(text: &str) -> String {
@@ -61,7 +61,7 @@ impl Roff {
     }
 
     pub fn paragraph(&mut self, text: &str) {
-        if let Some(text) = filled(text, "\n.br\n") {
+        if let Some(text) = joined_lines(text, "\n.br\n") {
             self.start_paragraph();
             self.out += &format!("{text}\n");
         }
@@ -73,8 +73,11 @@ impl Roff {
         }
         self.start_paragraph();
         let indent = if is_indented { "    " } else { "" };
-        let lines: String =
-            text.trim_matches('\n').lines().map(|line| guarded(trim_end(&format!("{indent}{line}"))) + "\n").collect();
+        let lines: String = text
+            .trim_matches('\n')
+            .lines()
+            .map(|line| with_leading_dot_escaped(trim_end(&format!("{indent}{line}"))) + "\n")
+            .collect();
         // groff's `.EE` turns hyphenation on again.
         self.out += &format!(".EX\n{lines}.EE\n.nh\n");
     }
@@ -87,7 +90,7 @@ impl Roff {
 
     /// Opens a paragraph under `tag`.
     pub fn tag(&mut self, tag: &str, indent: usize) {
-        self.out += &format!(".TP {indent}\n{}\n", filled(tag, " ").unwrap_or_else(|| "\\&".into()));
+        self.out += &format!(".TP {indent}\n{}\n", joined_lines(tag, " ").unwrap_or_else(|| "\\&".into()));
         self.is_open = true;
     }
 
@@ -108,14 +111,17 @@ impl Roff {
     }
 
     pub fn table(&mut self, rows: &[Vec<String>]) {
-        let Some(columns) = rows.iter().map(Vec::len).max().filter(|columns| *columns > 0) else { return };
+        let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+        if columns == 0 {
+            return;
+        }
         self.start_paragraph();
         let is_prose = |column: usize| rows.iter().filter_map(|row| row.get(column)).any(|cell| cell.len() > 40);
         let formats: Vec<&str> = (0..columns).map(|column| if is_prose(column) { "lx" } else { "l" }).collect();
         self.out += &format!(".TS\nallbox;\n{}.\n", formats.join(" "));
         for row in rows {
             let cell = |column: usize| {
-                let text = row.get(column).and_then(|text| filled(text, " ")).unwrap_or_default();
+                let text = row.get(column).and_then(|text| joined_lines(text, " ")).unwrap_or_default();
                 if is_prose(column) { format!("T{{\n\\&{text}\nT}}") } else { format!("\\&{text}") }
             };
             self.out += &((0..columns).map(cell).collect::<Vec<_>>().join("\t") + "\n");
@@ -124,16 +130,18 @@ impl Roff {
     }
 
     fn start_paragraph(&mut self) {
-        if !std::mem::take(&mut self.is_open) {
+        if !self.is_open {
             self.out += ".PP\n";
         }
+        self.is_open = false;
     }
 }
 
-/// `None` if there is nothing to show.
-fn filled(text: &str, line_break: &str) -> Option<String> {
+/// The lines of `text`, trimmed and joined by `line_break`. `None` if there is nothing to show.
+fn joined_lines(text: &str, line_break: &str) -> Option<String> {
     let lines = text.lines().map(|line| trim_end(line.trim_start())).filter(|line| !line.is_empty());
-    Some(lines.map(guarded).collect::<Vec<_>>().join(line_break)).filter(|text| !text.is_empty())
+    let lines: Vec<String> = lines.map(with_leading_dot_escaped).collect();
+    if lines.is_empty() { None } else { Some(lines.join(line_break)) }
 }
 
 /// A backslash that is left at the end, of a no-break space, would join the next line on.
@@ -142,6 +150,6 @@ fn trim_end(line: &str) -> &str {
 }
 
 /// A dot at the start of a line would make it a request.
-fn guarded(line: &str) -> String {
+fn with_leading_dot_escaped(line: &str) -> String {
     if line.starts_with('.') { format!("\\&{line}") } else { line.to_owned() }
 }

@@ -39,10 +39,12 @@ impl<'s> Writer<'s> {
     /// The title of the main page is left to the NAME section, and the headings under it move up.
     pub fn page(&mut self, page: PageId, blocks: &[Block], is_main: bool) {
         self.page = page;
-        let (mut open_levels, mut drops_title, mut has_section) = (Vec::new(), is_main, !is_main);
-        for block in raw_html::blocks(blocks, &self.place()).iter() {
+        let mut open_levels = Vec::new();
+        let mut drops_title = is_main;
+        let mut has_section = !is_main;
+        for block in raw_html::blocks(blocks, &self.first_line()).iter() {
             match block {
-                Block::Heading(_) if std::mem::take(&mut drops_title) => {}
+                Block::Heading(_) if drops_title => drops_title = false,
                 Block::Heading(heading) => {
                     open_levels.retain(|level| *level < heading.level);
                     match open_levels.len() {
@@ -55,8 +57,9 @@ impl<'s> Writer<'s> {
                 }
                 Block::Target(_) | Block::Contents(_) => {}
                 _ => {
-                    if !std::mem::replace(&mut has_section, true) {
+                    if !has_section {
                         self.roff.section("DESCRIPTION");
+                        has_section = true;
                     }
                     self.block(block);
                 }
@@ -65,7 +68,9 @@ impl<'s> Writer<'s> {
     }
 
     pub fn blocks(&mut self, blocks: &[Block]) {
-        raw_html::blocks(blocks, &self.place()).iter().for_each(|block| self.block(block));
+        for block in raw_html::blocks(blocks, &self.first_line()).iter() {
+            self.block(block);
+        }
     }
 
     fn block(&mut self, block: &Block) {
@@ -78,7 +83,11 @@ impl<'s> Writer<'s> {
             Block::Diagram(diagram) => self.roff.preformatted(&roff::escape(&print::untabbed(&diagram.source)), true),
             Block::Quote(body) => self.indented(body, INDENT),
             Block::List(list) => self.list(list),
-            Block::Definitions(kind, definitions) => definitions.iter().for_each(|it| self.definition(*kind, it)),
+            Block::Definitions(kind, definitions) => {
+                for definition in definitions {
+                    self.definition(*kind, definition);
+                }
+            }
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => {
                 let number = self.site.number(self.page, &figure.anchor).map(|it| Inline::Text(it.label() + " "));
@@ -91,12 +100,16 @@ impl<'s> Writer<'s> {
                 self.item(&roff::words(&format!("[{}]", note.mark)), note.mark.len() + 3, &note.body)
             }
             Block::Toctree(toctree) if self.shows_toctrees && !toctree.options.is_hidden => {
-                let listings = self.site.listings(self.page).iter().filter(|it| Arc::ptr_eq(&it.toctree, toctree));
-                listings.for_each(|listing| self.toctree(listing));
+                if let Some(listing) = self.site.listings(self.page).iter().find(|it| Arc::ptr_eq(&it.toctree, toctree))
+                {
+                    self.toctree(listing);
+                }
             }
             Block::ExternalToctrees if self.shows_toctrees => {
                 let own = self.site[self.page].outline.toctrees.len();
-                self.site.listings(self.page)[own..].iter().for_each(|listing| self.toctree(listing));
+                for listing in &self.site.listings(self.page)[own..] {
+                    self.toctree(listing);
+                }
             }
             Block::Toctree(_)
             | Block::ExternalToctrees
@@ -187,18 +200,18 @@ impl<'s> Writer<'s> {
     }
 
     fn inlines(&self, content: &[Inline], face: Face) -> String {
-        raw_html::inlines(content, &self.place()).iter().map(|inline| self.inline(inline, face)).collect()
+        raw_html::inlines(content, &self.first_line()).iter().map(|inline| self.inline(inline, face)).collect()
     }
 
     fn inline(&self, inline: &Inline, face: Face) -> String {
         let (bold, italic) = (Face { is_bold: true, ..face }, Face { is_italic: true, ..face });
         match inline {
-            Inline::Text(text) => face.set(text),
-            Inline::Code(text) => bold.set(text),
-            Inline::Math(formula) => italic.set(&formula.tex),
+            Inline::Text(text) => face.write(text),
+            Inline::Code(text) => bold.write(text),
+            Inline::Math(formula) => italic.write(&formula.tex),
             Inline::Styled(Style::Emphasis, content) => self.inlines(content, italic),
             Inline::Styled(Style::Strong | Style::Key | Style::Monospace, content) => self.inlines(content, bold),
-            Inline::Styled(Style::Superscript, content) => face.set("^") + &self.inlines(content, face),
+            Inline::Styled(Style::Superscript, content) => face.write("^") + &self.inlines(content, face),
             Inline::Styled(Style::Class(classes), _) if print::is_hidden(classes) => String::new(),
             Inline::Styled(_, content) => self.inlines(content, face),
             Inline::Link(link) => match print::follow(self.site, self.page, link) {
@@ -219,22 +232,23 @@ impl<'s> Writer<'s> {
                     message,
                     help,
                 ));
-                face.set("[image]")
+                face.write("[image]")
             }
-            Inline::Image(image) => face.set(&format!("[{}]", image.alt)),
-            Inline::Checkbox(is_checked) => face.set(if *is_checked { "[x] " } else { "[ ] " }),
+            Inline::Image(image) => face.write(&format!("[{}]", image.alt)),
+            Inline::Checkbox(is_checked) => face.write(if *is_checked { "[x] " } else { "[ ] " }),
             Inline::Break => "\n".into(),
             Inline::Html(_) | Inline::Target(_) | Inline::Icon(_) => String::new(),
         }
     }
 
-    fn place(&self) -> Span {
+    fn first_line(&self) -> Span {
         self.site[self.page].source.first_line()
     }
 }
 
 impl Face {
-    fn set(self, text: &str) -> String {
+    /// `text` as roff, in this face.
+    fn write(self, text: &str) -> String {
         let escaped = if self.keeps_lines { roff::escape(text) } else { roff::words(text) };
         match (self.is_bold, self.is_italic) {
             _ if escaped.trim().is_empty() => escaped,

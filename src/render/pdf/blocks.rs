@@ -9,27 +9,27 @@ use crate::render::print::{self, raw_html};
 use crate::site::{Destination, Listed, Listing};
 
 impl Writer<'_> {
-    /// An expression.
+    /// Returns an expression of Typst.
     pub(super) fn blocks(&mut self, blocks: &[Block]) -> String {
         if self.depth >= self.limits.depth {
             let message = "the PDF shows deeply nested content of this page as plain text".into();
-            self.cannot_show(self.place(), message, "nest lists, quotes and directives less deeply");
-            return breakable(&collapsed(&print::words(blocks)), self.room);
+            self.cannot_show(self.first_line(), message, "nest lists, quotes and directives less deeply");
+            return breakable(&collapsed(&print::words(blocks)), self.line_width);
         }
         self.depth += 1;
-        let body: String = raw_html::blocks(blocks, &self.place()).iter().map(|block| self.block(block)).collect();
+        let body: String = raw_html::blocks(blocks, &self.first_line()).iter().map(|block| self.block(block)).collect();
         self.depth -= 1;
-        format!("{{[];{body}{}}}", std::mem::take(&mut self.waiting))
+        format!("{{[];{body}{}}}", std::mem::take(&mut self.waiting_marks))
     }
 
-    /// Statements.
+    /// Returns statements of Typst.
     pub(super) fn block(&mut self, block: &Block) -> String {
         if let Block::Target(target) = block {
             let mark = self.anchor(&target.anchor);
-            self.waiting += &mark;
+            self.waiting_marks += &mark;
             return String::new();
         }
-        let marks = std::mem::take(&mut self.waiting);
+        let marks = std::mem::take(&mut self.waiting_marks);
         let body = match block {
             Block::Heading(heading) => {
                 format!("rubric({{{}{}}})", self.heading_marks(heading), self.inlines(&heading.content))
@@ -75,9 +75,13 @@ impl Writer<'_> {
 
     /// Within an object, members and parameters are set closely: an API has thousands.
     fn definition(&mut self, kind: DefinitionKind, definition: &Definition) -> String {
-        let (is_object, was_in_object) = (kind == DefinitionKind::Objects, self.is_in_object);
-        let term = |term: &Vec<Inline>| if is_object { self.signature(term) } else { self.trimmed(term) } + ",";
-        let terms: String = definition.terms.iter().map(term).collect();
+        let is_object = kind == DefinitionKind::Objects;
+        let was_in_object = self.is_in_object;
+        let mut terms = String::new();
+        for term in &definition.terms {
+            terms += &if is_object { self.signature(term) } else { self.trimmed(term) };
+            terms.push(',');
+        }
         self.is_in_object |= is_object;
         let (function, body) = match (kind, &definition.body[..]) {
             (DefinitionKind::Terms | DefinitionKind::Fields, [Block::Paragraph(line) | Block::Plain(line)])
@@ -132,7 +136,7 @@ impl Writer<'_> {
                         Destination::Page { title, .. } => title.clone(),
                         _ => link.as_ref().map(|link| link.name.clone()).unwrap_or_default(),
                     };
-                    let link = self.linked(&destination, breakable(&format!("→ {words}"), self.room));
+                    let link = self.linked(&destination, breakable(&format!("→ {words}"), self.line_width));
                     body = format!("{{{body};paragraph({link})}}");
                 }
                 format!("aside({title}, {body})")
@@ -155,7 +159,7 @@ impl Writer<'_> {
     fn toctree(&mut self, listing: &Listing) -> String {
         let mut entries = String::new();
         for entry in self.site.contents(self.page, listing) {
-            let title = breakable(entry.title, self.room);
+            let title = breakable(entry.title, self.line_width);
             match entry.listed {
                 Listed::Page(page) | Listed::Mention(page) if self.site.navigation.node_of(page).is_some() => {
                     let anchor = entry.section.map_or("", |section| &section.anchor);

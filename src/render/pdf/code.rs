@@ -17,33 +17,52 @@ const FEWEST_TURNED_LINES: usize = 8;
 
 impl Writer<'_> {
     pub(super) fn listing(&self, code: &Code) -> String {
-        let (text, room) = (print::untabbed(&code.text), self.room.min(LONGEST_WORD));
-        let (mut lines, mut written) = (vec![Vec::new()], 0);
-        let coloured =
-            highlight::tokens(&text, &code.language).into_iter().map(|(range, token)| (range, token.class()));
-        for (range, class) in coloured.chain([(text.len()..text.len(), "")]) {
-            for (stretch, class) in [(&text[written..range.start], ""), (&text[range.clone()], class)] {
-                for (index, part) in stretch.split('\n').enumerate() {
-                    lines.extend((index > 0).then(Vec::new));
-                    if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
-                        let part = syntax::code(part, room);
-                        line.push(if class.is_empty() { part } else { format!("token(\"{class}\", {part})") });
-                    }
-                }
-            }
-            written = range.end;
-        }
+        let text = print::untabbed(&code.text);
+        let line_width = self.line_width.min(LONGEST_WORD);
+        let lines = coloured_lines(&text, &code.language, line_width);
         let mut rows = String::new();
         for (number, (line, plain)) in (1..).zip(lines.iter().zip(text.split('\n'))) {
             let indent = plain.len() - plain.trim_start_matches(' ').len();
             // A long word of many colours may break between them.
-            let line = line.join(if plain.split(' ').any(|word| word.len() > room) { ";seam;" } else { ";" });
+            let line = line.join(if plain.split(' ').any(|word| word.len() > line_width) { ";seam;" } else { ";" });
             let is_emphasized = code.emphasized.iter().any(|range| range.contains(&number));
             rows += &format!("({{{line}}}, {indent}, {is_emphasized}),\n");
         }
         let first = code.numbered_from.map_or("none".into(), |first| first.min(u32::MAX as usize).to_string());
         format!("listing({}, {first}, ({rows}))", aligned_columns(&text))
     }
+}
+
+/// For each line, an expression for each stretch of one colour.
+fn coloured_lines(text: &str, language: &str, line_width: usize) -> Vec<Vec<String>> {
+    let mut stretches = Vec::new();
+    let mut end = 0;
+    for (range, token) in highlight::tokens(text, language) {
+        stretches.push((&text[end..range.start], None));
+        end = range.end;
+        stretches.push((&text[range], Some(token.class())));
+    }
+    stretches.push((&text[end..], None));
+
+    let mut lines = Vec::new();
+    let mut line = Vec::new();
+    for (stretch, class) in stretches {
+        for (index, part) in stretch.split('\n').enumerate() {
+            if index > 0 {
+                lines.push(std::mem::take(&mut line));
+            }
+            if part.is_empty() {
+                continue;
+            }
+            let part = syntax::code(part, line_width);
+            line.push(match class {
+                Some(class) => format!("token(\"{class}\", {part})"),
+                None => part,
+            });
+        }
+    }
+    lines.push(line);
+    lines
 }
 
 pub fn needs_landscape(code: &Code) -> bool {
@@ -60,6 +79,6 @@ fn aligned_columns(text: &str) -> usize {
     };
     let mut widths: Vec<usize> = text.lines().filter(is_aligned).map(|line| line.trim_end().width()).collect();
     widths.sort_unstable();
-    // A few stragglers may wrap.
+    // The longest tenth of the lines may wrap.
     if widths.len() < FEWEST_ROWS { 0 } else { widths[widths.len() - 1 - widths.len() / 10] }
 }

@@ -21,7 +21,7 @@ const POINTS_PER_UNIT: [(&str, f32); 9] = [
     ("cm", 28.35),
     ("mm", 2.835),
 ];
-const WITHHOLD: &str = "put it in an `only` block for `html`";
+const ONLY_FOR_HTML: &str = "put it in an `only` block for `html`";
 
 impl Writer<'_> {
     pub(super) fn image(&mut self, image: &Image) -> String {
@@ -33,33 +33,34 @@ impl Writer<'_> {
         let mut words = if image.alt.trim().is_empty() { "image" } else { image.alt.trim() }.to_owned();
         match &destination {
             _ if image.classes == raw_html::EMBEDDED => {
-                self.cannot_show(span, "a PDF cannot show a video, a frame or an inline drawing".into(), WITHHOLD);
-                words = Some(
-                    [image.alt.as_str(), name].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(": "),
-                )
-                .filter(|words| !words.is_empty())
-                .unwrap_or("only in the HTML edition".into());
+                self.cannot_show(span, "a PDF cannot show a video, a frame or an inline drawing".into(), ONLY_FOR_HTML);
+                words = match (image.alt.as_str(), name.as_str()) {
+                    ("", "") => "only in the HTML edition".to_owned(),
+                    (only, "") | ("", only) => only.to_owned(),
+                    (alt, name) => format!("{alt}: {name}"),
+                };
             }
             Destination::File { path, source, .. } => match self.limits.refused_images.get(source) {
                 Some(reason) => {
-                    let help = format!("save it as PNG, JPEG, GIF, WebP or SVG, or {WITHHOLD}");
+                    let help = format!("save it as PNG, JPEG, GIF, WebP or SVG, or {ONLY_FOR_HTML}");
                     self.cannot_show(span, format!("the PDF cannot show `{name}`: {reason}"), &help);
                 }
                 None => {
-                    let size =
-                        [&image.width, &image.height].map(|it| it.as_deref().and_then(length).unwrap_or("auto".into()));
-                    let (file, scale) = (self.load(path, source, &image.alt), image.scale.unwrap_or(100).max(1));
-                    return format!("picture({file}, {}, {}, {scale}%)", size[0], size[1]);
+                    let in_typst = |css: &Option<String>| css.as_deref().and_then(length).unwrap_or("auto".into());
+                    let (width, height) = (in_typst(&image.width), in_typst(&image.height));
+                    let file = self.load(path, source, &image.alt);
+                    let scale = image.scale.unwrap_or(100).max(1);
+                    return format!("picture({file}, {width}, {height}, {scale}%)");
                 }
             },
             Destination::Url(_) => {
-                let help = format!("save the image in the project, or {WITHHOLD}");
+                let help = format!("save the image in the project, or {ONLY_FOR_HTML}");
                 self.cannot_show(span, "the PDF cannot show an image that is not a file of the project".into(), &help);
             }
             // The site's own findings say that it is missing.
             _ => {}
         }
-        let stand_in = format!("stand-in({})", breakable(&collapsed(&words), self.room));
+        let stand_in = format!("stand-in({})", breakable(&collapsed(&words), self.line_width));
         if name.is_empty() || name.starts_with("data:") { stand_in } else { self.linked(&destination, stand_in) }
     }
 
@@ -76,7 +77,10 @@ impl Writer<'_> {
     pub(super) fn logo(&mut self) -> Option<String> {
         let name = self.site.config.settings.html.logo.as_deref()?;
         let Ok(Destination::File { path, source, .. }) = self.site.file(name, "") else { return None };
-        (!self.limits.refused_images.contains_key(&source)).then(|| self.load(&path, &source, ""))
+        if self.limits.refused_images.contains_key(&source) {
+            return None;
+        }
+        Some(self.load(&path, &source, ""))
     }
 
     /// The call has a line to itself, by which an error of Typst's is traced to the file.
@@ -100,5 +104,8 @@ fn length(css: &str) -> Option<String> {
         "%" => (1.0, "%"),
         unit => (POINTS_PER_UNIT.iter().find(|(name, _)| *name == unit)?.1, "pt"),
     };
-    (0.1..1e5).contains(&number).then(|| format!("{:.2}{unit}", number * factor))
+    if !(0.1..1e5).contains(&number) {
+        return None;
+    }
+    Some(format!("{:.2}{unit}", number * factor))
 }

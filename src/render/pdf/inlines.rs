@@ -1,11 +1,10 @@
 //! Text and links.
 
-use super::Writer;
-use super::code::LONGEST_WORD;
-
-use super::syntax::{breakable, code, collapsed, string};
 use url::Url;
 
+use super::Writer;
+use super::code::LONGEST_WORD;
+use super::syntax::{breakable, code, collapsed, string};
 use crate::document::{Inline, Link, ReferenceKind, Style, is_url, plain_text};
 use crate::render::print::{self, raw_html};
 use crate::site::{Destination, PageId};
@@ -15,16 +14,17 @@ use crate::source::path::to_url;
 const MAX_URL_BYTES: usize = 8_000;
 
 impl Writer<'_> {
-    /// An expression.
+    /// Returns an expression of Typst.
     pub(super) fn inlines(&mut self, content: &[Inline]) -> String {
         if self.depth >= 2 * self.limits.depth {
-            return breakable(&collapsed(&plain_text(content)), self.room);
+            return breakable(&collapsed(&plain_text(content)), self.line_width);
         }
         self.depth += 1;
         // A long word of several styles may break between them.
-        let has_long_word =
-            content.len() > 1 && plain_text(content).split([' ', '\n']).any(|word| word.chars().count() > self.room);
-        let pieces: Vec<String> = raw_html::inlines(content, &self.place()).iter().map(|it| self.inline(it)).collect();
+        let has_long_word = content.len() > 1
+            && plain_text(content).split([' ', '\n']).any(|word| word.chars().count() > self.line_width);
+        let pieces: Vec<String> =
+            raw_html::inlines(content, &self.first_line()).iter().map(|it| self.inline(it)).collect();
         let body = pieces.join(if has_long_word { ";seam;" } else { ";" });
         self.depth -= 1;
         format!("{{[];{body}}}")
@@ -32,7 +32,7 @@ impl Writer<'_> {
 
     /// Without the white space that a browser would drop at the start of a line.
     pub(super) fn trimmed(&mut self, content: &[Inline]) -> String {
-        let mut content = raw_html::inlines(content, &self.place()).into_owned();
+        let mut content = raw_html::inlines(content, &self.first_line()).into_owned();
         let mut starts_line = true;
         for inline in &mut content {
             match inline {
@@ -49,20 +49,20 @@ impl Writer<'_> {
 
     /// With its white space as it is, for a block that is set as code.
     pub(super) fn signature(&mut self, content: &[Inline]) -> String {
-        let room = self.room;
-        (self.is_in_signature, self.room) = (true, room.min(LONGEST_WORD));
+        let line_width = self.line_width;
+        (self.is_in_signature, self.line_width) = (true, line_width.min(LONGEST_WORD));
         let signature = self.inlines(content);
-        (self.is_in_signature, self.room) = (false, room);
+        (self.is_in_signature, self.line_width) = (false, line_width);
         signature
     }
 
     fn inline(&mut self, inline: &Inline) -> String {
         match inline {
             Inline::Text(text) | Inline::Code(text) if self.is_in_signature => {
-                breakable(&text.replace('\t', "    "), self.room)
+                breakable(&text.replace('\t', "    "), self.line_width)
             }
-            Inline::Text(text) => breakable(&collapsed(text), self.room),
-            Inline::Code(text) => format!("mono({})", code(&text.replace(['\n', '\t'], " "), self.room)),
+            Inline::Text(text) => breakable(&collapsed(text), self.line_width),
+            Inline::Code(text) => format!("mono({})", code(&text.replace(['\n', '\t'], " "), self.line_width)),
             Inline::Styled(style, content) => self.styled(style, content),
             Inline::Link(link) => self.link(link),
             Inline::Image(image) => self.image(image),
@@ -122,9 +122,9 @@ impl Writer<'_> {
             }),
             Destination::Generated(_) | Destination::Nowhere => None,
         };
-        match url.filter(|url| url.len() <= MAX_URL_BYTES) {
-            Some(url) => format!("link({}, {body})", string(&url)),
-            None => body,
+        match url {
+            Some(url) if url.len() <= MAX_URL_BYTES => format!("link({}, {body})", string(&url)),
+            _ => body,
         }
     }
 

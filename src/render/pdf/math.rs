@@ -23,7 +23,7 @@ impl Writer<'_> {
                 }
             }
         }
-        format!("mono({})", breakable(&collapsed(formula.tex.trim()), self.room))
+        format!("mono({})", breakable(&collapsed(formula.tex.trim()), self.line_width))
     }
 }
 
@@ -173,8 +173,10 @@ fn with_limits(node: Node, base: &str) -> String {
 /// With a line, a brace or an accent.
 fn decorated(node: Node, base: &str, mark: Node) -> Option<String> {
     let side = if node.has_tag_name("mover") { "over" } else { "under" };
-    let mut characters = mark.text().filter(|_| mark.has_tag_name("mo"))?.chars();
-    let sign = characters.next().filter(|_| characters.next().is_none())?;
+    if !mark.has_tag_name("mo") {
+        return None;
+    }
+    let sign: char = mark.text()?.parse().ok()?;
     let accent = match sign {
         '‾' | '_' | '\u{332}' | '\u{305}' => return Some(format!("math.{side}line({base})")),
         '⏞' | '⏟' => return Some(format!("math.{side}brace({base})")),
@@ -184,7 +186,7 @@ fn decorated(node: Node, base: &str, mark: Node) -> Option<String> {
         other => other,
     };
     let is_accent = side == "over" && node.attribute("accent") == Some("true") && !accent.is_control();
-    is_accent.then(|| format!("math.accent({base}, {})", string(&accent.to_string())))
+    if is_accent { Some(format!("math.accent({base}, {})", string(&accent.to_string()))) } else { None }
 }
 
 /// A matrix, or lines whose columns meet in pairs.

@@ -33,7 +33,7 @@ const TEMPLATE: &str = include_str!("../../../templates/pdf/template.typ");
 /// Chapters with less code than this, about half a page, follow one another without a page break.
 const SHORT_CHAPTER_BYTES: usize = 2_000;
 
-/// What Typst can be asked to do. Each refusal of the book narrows them.
+/// What the book leaves out. Each time Typst refuses the book, it is written again within narrower limits.
 pub struct Limits {
     /// Each with Typst's reason.
     pub refused_images: BTreeMap<PathBuf, String>,
@@ -67,15 +67,15 @@ struct Writer<'s> {
     linked: BTreeSet<(PageId, Anchor)>,
     placed: FxHashSet<(PageId, Anchor)>,
     /// Labels that wait for the block that they name, so as to be on its page.
-    waiting: String,
-    /// While a table's header is written, takes its labels, since the header repeats on every page.
-    hoisted: Option<String>,
+    waiting_marks: String,
+    /// While a table's header is written, its labels. They go before the table, since the header repeats on every page.
+    table_header_marks: Option<String>,
     depth: usize,
     is_in_link: bool,
     is_in_signature: bool,
     is_in_object: bool,
     /// How many characters of code fit on a line here.
-    room: usize,
+    line_width: usize,
 }
 
 impl Book {
@@ -88,48 +88,52 @@ impl Book {
             findings: Vec::new(),
             linked: BTreeSet::new(),
             placed: FxHashSet::default(),
-            waiting: String::new(),
-            hoisted: None,
+            waiting_marks: String::new(),
+            table_header_marks: None,
             depth: 0,
             is_in_link: false,
             is_in_signature: false,
             is_in_object: false,
-            room: tables::PAGE_COLUMNS,
+            line_width: tables::PAGE_COLUMNS,
         };
         let mut source = format!("#import \"template.typ\": *\n#show: book.with({})\n", writer.title_page(date));
-        let mut body = |page| site.try_on_page("rendering", page, || writer.page(page)).unwrap_or_default();
-        let pages: Vec<_> = site.navigation.reading_order().map(|page| (page, body(page))).collect();
-        let characters = pages.iter().map(|(page, body)| (*page, probes::doubtful_characters(body))).collect();
+        let mut pages = Vec::new();
+        for page in site.navigation.reading_order() {
+            let body = site.try_on_page("rendering", page, || writer.page(page));
+            pages.push((page, body.unwrap_or_default()));
+        }
+        let characters = pages.iter().map(|(page, body)| (*page, probes::rare_characters(body))).collect();
         let mut follows_short = false;
         for (page, body) in pages {
-            let node = site.navigation.node_of(page).map(|node| &site.navigation[node]);
-            if let Some(chapter) = node.filter(|node| node.parent.is_none_or(|parent| parent == Navigation::ROOT)) {
-                let is_short = body.len() < SHORT_CHAPTER_BYTES && chapter.children.is_empty();
-                source += if follows_short && is_short { "" } else { "#pagebreak(weak: true)\n" };
+            if let Some(node) = site.navigation.node_of(page).map(|node| &site.navigation[node])
+                && matches!(node.parent, None | Some(Navigation::ROOT))
+            {
+                let is_short = body.len() < SHORT_CHAPTER_BYTES && node.children.is_empty();
+                if !(follows_short && is_short) {
+                    source += "#pagebreak(weak: true)\n";
+                }
                 follows_short = is_short;
             }
-            // A link to something that the book leaves out leads to the start of its page.
-            let wanted = writer.linked.range((page, Anchor::new())..).take_while(|(owner, _)| *owner == page);
-            let top: String = wanted.filter(|place| !writer.placed.contains(place)).map(|it| writer.mark(it)).collect();
-            source += &format!("#{{let top-marks = {{[];{top}}}\n{body}}}\n");
+            source += &format!("#{{let top-marks = {{[];{}}}\n{body}}}\n", writer.marks_without_a_place(page));
         }
         Self { source, images: writer.images, characters, findings: writer.findings }
     }
 
     /// All that Typst needs, by path.
     pub fn files(&self) -> BTreeMap<String, Content> {
-        let texts = [(MAIN_FILE, self.source.as_str()), ("template.typ", TEMPLATE)];
-        let texts = texts.map(|(name, text)| (name.to_owned(), text.to_owned().into()));
-        self.images.iter().map(|(name, file)| (name.clone(), Content::CopyOf(file.clone()))).chain(texts).collect()
+        let mut files = BTreeMap::new();
+        files.insert(MAIN_FILE.to_owned(), self.source.clone().into());
+        files.insert("template.typ".to_owned(), TEMPLATE.to_owned().into());
+        for (name, file) in &self.images {
+            files.insert(name.clone(), Content::CopyOf(file.clone()));
+        }
+        files
     }
 }
 
 impl Writer<'_> {
     fn title_page(&mut self, date: Timestamp) -> String {
         let (site, settings) = (self.site, &self.site.config.settings);
-        let language = settings.language.as_deref().and_then(|tag| tag.split(['-', '_']).next());
-        let language =
-            language.filter(|code| matches!(code.len(), 2 | 3) && code.bytes().all(|c| c.is_ascii_alphabetic()));
         let day = date.strftime("%Y-%m-%d").to_string();
         let paper = match settings.pdf.paper {
             Paper::A4 => "a4",
@@ -143,7 +147,7 @@ impl Writer<'_> {
             ("date", Some(&day)),
             ("author", settings.author.as_deref()),
             ("copyright", settings.copyright.as_deref()),
-            ("language", language.or(Some("en"))),
+            ("language", Some(language_code(settings.language.as_deref()))),
             ("paper", Some(paper)),
         ];
         let facts: String = facts.map(|(name, value)| format!("{name}: {}, ", optional_string(value))).concat();
@@ -154,67 +158,66 @@ impl Writer<'_> {
     fn page(&mut self, page: PageId) -> String {
         let (site, navigation) = (self.site, &self.site.navigation);
         self.page = page;
-        let blocks = print::raw_html::blocks(&site[page].document.blocks, &self.place());
-        let is_listing =
-            |block: &Block| matches!(block, Block::Toctree(_) | Block::ExternalToctrees | Block::Target(_));
-        let mut shown = blocks.iter().filter(|block| !is_listing(block));
-        let first = shown.next();
-        let has_title = matches!(first, Some(Block::Heading(_)));
-        if page == site.root
-            && (has_title || first.is_none())
-            && shown.next().is_none()
-            && navigation.next(Navigation::ROOT).is_some()
-        {
+        let blocks = print::raw_html::blocks(&site[page].document.blocks, &self.first_line());
+        if page == site.root && navigation.next(Navigation::ROOT).is_some() && is_only_title_and_toctrees(&blocks) {
             // The title page and the contents have said it all.
             return "top-marks".into();
         }
+        let blocks = self.with_title_first(blocks.into_owned());
         let top_level = navigation.node_of(page).map_or(1, |node| navigation.ancestors(node).count().max(1));
-        let (mut out, mut open_levels, mut is_first) = (String::new(), Vec::new(), true);
-        let mut blocks = blocks.into_owned();
-        if !has_title {
-            // What stands before the title, such as a logo, would end the chapter before.
-            let title = match blocks.iter().position(|block| matches!(block, Block::Heading(_))) {
-                Some(at) => blocks.remove(at),
-                None => {
-                    let title = navigation.node_of(page).map_or(site[page].title(), |node| &navigation[node].title);
-                    let content = vec![Inline::text(title)];
-                    Block::Heading(Box::new(Heading {
-                        level: 1,
-                        content,
-                        anchor: Anchor::new(),
-                        aliases: Vec::new(),
-                        span: self.site[page].source.first_line(),
-                    }))
-                }
-            };
-            blocks.insert(0, title);
-        }
-        self.waiting += "top-marks;";
-        // Where the last heading starts, as long as little follows it.
+        let mut out = String::new();
+        // Those of the headings whose sections have not ended.
+        let mut open_levels = Vec::new();
+        self.waiting_marks += "top-marks;";
+        // Where the last heading starts, as long as little follows it. It is turned sideways with a wide block.
         let mut introduction = None;
         for block in &blocks {
+            let opens_page = open_levels.is_empty();
             let start = out.len();
             if let Block::Heading(heading) = block {
                 introduction = Some(start);
                 open_levels.retain(|level| *level < heading.level);
-                out += &self.section(heading, top_level + open_levels.len(), std::mem::take(&mut is_first));
+                out += &self.section(heading, top_level + open_levels.len(), opens_page);
                 open_levels.push(heading.level);
                 continue;
             }
             let is_turned = self.needs_landscape(block);
-            self.room = if is_turned { tables::TURNED_PAGE_COLUMNS } else { tables::PAGE_COLUMNS };
+            self.line_width = if is_turned { tables::TURNED_PAGE_COLUMNS } else { tables::PAGE_COLUMNS };
             out += &self.block(block);
-            self.room = tables::PAGE_COLUMNS;
+            self.line_width = tables::PAGE_COLUMNS;
             if is_turned {
                 out.insert_str(introduction.take().unwrap_or(start), "landscape({");
                 out += "})\n";
             }
-            introduction.take_if(|heading| out.len() - *heading > SHORT_CHAPTER_BYTES / 2);
+            if introduction.is_some_and(|heading| out.len() - heading > SHORT_CHAPTER_BYTES / 2) {
+                introduction = None;
+            }
         }
         if !blocks.iter().any(|block| matches!(block, Block::ExternalToctrees)) {
             out += &self.external_listings(false);
         }
-        out + &std::mem::take(&mut self.waiting)
+        out + &std::mem::take(&mut self.waiting_marks)
+    }
+
+    /// What stands before the title, such as a logo, would otherwise end the chapter before.
+    fn with_title_first(&self, mut blocks: Vec<Block>) -> Vec<Block> {
+        if matches!(blocks.iter().find(|block| !is_toctree_or_label(block)), Some(Block::Heading(_))) {
+            return blocks;
+        }
+        let title = match blocks.iter().position(|block| matches!(block, Block::Heading(_))) {
+            Some(at) => blocks.remove(at),
+            None => {
+                let title = match self.site.navigation.node_of(self.page) {
+                    Some(node) => &self.site.navigation[node].title,
+                    None => self.site[self.page].title(),
+                };
+                let content = vec![Inline::text(title)];
+                let (anchor, aliases) = (Anchor::new(), Vec::new());
+                Block::Heading(Box::new(Heading { level: 1, content, anchor, aliases, span: self.first_line() }))
+            }
+        };
+        blocks.insert(0, title);
+        blocks
     }
 
     fn needs_landscape(&self, block: &Block) -> bool {
@@ -230,33 +233,49 @@ impl Writer<'_> {
         let number = self.site.number(self.page, &heading.anchor).map(|number| format!("{}. ", number.digits));
         let number = number.unwrap_or_default();
         let title = string(&syntax::collapsed(&format!("{number}{}", plain_text(&heading.content).trim())));
-        let part = optional_string(self.part().filter(|_| opens_page));
+        let part = optional_string(if opens_page { self.part() } else { None });
         let (marks, body) = (self.heading_marks(heading), self.inlines(&heading.content));
         format!("section({level}, {title}, {part}, {{{marks}{};{body}}})\n", string(&number))
     }
 
     fn heading_marks(&mut self, heading: &Heading) -> String {
         let own: String = heading.aliases.iter().chain([&heading.anchor]).map(|anchor| self.anchor(anchor)).collect();
-        std::mem::take(&mut self.waiting) + &own
+        std::mem::take(&mut self.waiting_marks) + &own
     }
 
     /// The caption of the root's toctree that this page opens, if there are several.
     fn part(&self) -> Option<&str> {
         let navigation = &self.site.navigation;
-        let (node, chapters) = (&navigation[navigation.node_of(self.page)?], &navigation[Navigation::ROOT].children);
-        let has_parts = || chapters.iter().filter(|chapter| navigation[**chapter].caption.is_some()).count() > 1;
-        node.caption.as_deref().filter(|it| !it.is_empty() && node.parent == Some(Navigation::ROOT) && has_parts())
+        let node = &navigation[navigation.node_of(self.page)?];
+        let caption = node.caption.as_deref()?;
+        if caption.is_empty() || node.parent != Some(Navigation::ROOT) {
+            return None;
+        }
+        let chapters = &navigation[Navigation::ROOT].children;
+        let caption_count = chapters.iter().filter(|chapter| navigation[**chapter].caption.is_some()).count();
+        if caption_count > 1 { Some(caption) } else { None }
     }
 
     /// The code that makes this place the one that links to `anchor` lead to.
     fn anchor(&mut self, anchor: &str) -> String {
         let place = (self.page, anchor.to_owned());
-        let is_new = !anchor.is_empty() && self.placed.insert(place.clone());
-        let mut mark = if is_new { self.mark(&place) } else { String::new() };
-        if let Some(hoisted) = &mut self.hoisted {
-            *hoisted += &std::mem::take(&mut mark);
+        if anchor.is_empty() || !self.placed.insert(place.clone()) {
+            return String::new();
         }
-        mark
+        let mark = self.mark(&place);
+        match &mut self.table_header_marks {
+            Some(marks) => {
+                *marks += &mark;
+                String::new()
+            }
+            None => mark,
+        }
+    }
+
+    /// For the start of `page`: a link to something that the book leaves out leads there.
+    fn marks_without_a_place(&self, page: PageId) -> String {
+        let linked = self.linked.range((page, Anchor::new())..).take_while(|(owner, _)| *owner == page);
+        linked.filter(|place| !self.placed.contains(place)).map(|place| self.mark(place)).collect()
     }
 
     fn mark(&self, (page, anchor): &(PageId, Anchor)) -> String {
@@ -267,12 +286,27 @@ impl Writer<'_> {
         string(&format!("{}#{anchor}", self.site[page].name))
     }
 
-    /// For what has no position of its own.
-    fn place(&self) -> Span {
+    /// Of the page. A finding points there if its cause has no position of its own.
+    fn first_line(&self) -> Span {
         self.site[self.page].source.first_line()
     }
 
     fn cannot_show(&mut self, span: Span, message: String, help: &str) {
         self.findings.push(Diagnostic::new(Code::UnsupportedContent, span, message, help));
     }
+}
+
+fn is_toctree_or_label(block: &Block) -> bool {
+    matches!(block, Block::Toctree(_) | Block::ExternalToctrees | Block::Target(_))
+}
+
+fn is_only_title_and_toctrees(blocks: &[Block]) -> bool {
+    let shown: Vec<&Block> = blocks.iter().filter(|block| !is_toctree_or_label(block)).collect();
+    matches!(shown[..], [] | [Block::Heading(_)])
+}
+
+/// Typst takes only the two or three letters that start a tag such as `pt_BR`.
+fn language_code(tag: Option<&str>) -> &str {
+    let code = tag.unwrap_or_default().split(['-', '_']).next().unwrap_or_default();
+    if matches!(code.len(), 2 | 3) && code.bytes().all(|c| c.is_ascii_alphabetic()) { code } else { "en" }
 }

@@ -1,4 +1,5 @@
-//! Small documents that ask Typst what it cannot show, since a book tells of one fault at a time, or of none.
+//! Small documents that find out which images and characters Typst cannot show. For the book itself
+//! it names only the first bad image, and no missing character.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use crate::site::Site;
 /// The file to write a probe to, beside the book.
 pub const PROBE_FILE: &str = "probe.typ";
 /// The built-in fonts have all the letters before this, and the book's template replaces these emoji.
-const FIRST_DOUBTFUL: char = '\u{180}';
+const FIRST_RARE: char = '\u{180}';
 const REPLACED: &str = "✅✔❌❎⚠";
 /// How many of a page's missing characters its finding shows.
 const MAX_QUOTED: usize = 8;
@@ -38,16 +39,16 @@ impl Book {
     /// `None` if the book has only the usual ones.
     pub fn character_probe(&self) -> Option<String> {
         let lines: String =
-            self.doubtful().iter().map(|c| format!("#{}#parbreak()\n", string(&c.to_string()))).collect();
-        (!lines.is_empty()).then_some(lines)
+            self.all_rare_characters().iter().map(|c| format!("#{}#parbreak()\n", string(&c.to_string()))).collect();
+        if lines.is_empty() { None } else { Some(lines) }
     }
 
     /// One finding for each page that has a character which the probe's `errors` name.
     pub fn missing_characters(&self, site: &Site, errors: &str) -> Vec<Diagnostic> {
-        let doubtful = self.doubtful();
+        let rare = self.all_rare_characters();
         let errors = errors.lines().filter(|error| error.contains("could not be displayed"));
         let missing: BTreeSet<char> =
-            errors.filter_map(|error| doubtful.get(line_index(error, PROBE_FILE)?)).copied().collect();
+            errors.filter_map(|error| rare.get(line_index(error, PROBE_FILE)?)).copied().collect();
         let mut findings = Vec::new();
         for (page, characters) in &self.characters {
             let lost: Vec<char> = characters.intersection(&missing).copied().collect();
@@ -66,7 +67,7 @@ impl Book {
         findings
     }
 
-    fn doubtful(&self) -> Vec<char> {
+    fn all_rare_characters(&self) -> Vec<char> {
         let all: BTreeSet<char> = self.characters.values().flatten().copied().collect();
         all.into_iter().collect()
     }
@@ -76,8 +77,8 @@ impl Book {
 pub type Characters = BTreeMap<crate::site::PageId, BTreeSet<char>>;
 
 /// Those of `text` that a font may lack.
-pub fn doubtful_characters(text: &str) -> BTreeSet<char> {
-    text.chars().filter(|c| *c >= FIRST_DOUBTFUL && !REPLACED.contains(*c)).collect()
+pub fn rare_characters(text: &str) -> BTreeSet<char> {
+    text.chars().filter(|c| *c >= FIRST_RARE && !REPLACED.contains(*c)).collect()
 }
 
 /// Counted from 0, if `place` is in `file`.

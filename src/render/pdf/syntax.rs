@@ -30,9 +30,9 @@ pub fn collapsed(text: &str) -> String {
     result
 }
 
-/// Content in which a word of more than `room` characters may break, if possible after punctuation.
+/// Content in which a word of more than `line_width` characters may break, if possible after punctuation.
 /// It uses no invisible character, which would spoil copying and searching.
-pub fn breakable(text: &str, room: usize) -> String {
+pub fn breakable(text: &str, line_width: usize) -> String {
     let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
     for word in text.split_inclusive([' ', '\n']) {
         // Unicode allows no break before these, even after a space, but paths and C++ names start with them.
@@ -40,11 +40,12 @@ pub fn breakable(text: &str, room: usize) -> String {
             pieces.push(string(&text[start..at]));
             start = at;
         }
-        if word.trim_end().chars().count() > room {
+        if word.trim_end().chars().count() > line_width {
             let (mut length, mut previous) = (0, ' ');
             for (offset, c) in word.char_indices() {
-                let is_seam = "_/.:,=(<-".contains(previous) && c.is_alphanumeric() && length > 2;
-                if is_seam || (length >= room.min(24) && c.is_alphanumeric()) || length >= room {
+                let follows_punctuation = "_/.:,=(<-".contains(previous) && c.is_alphanumeric() && length > 2;
+                if follows_punctuation || (length >= line_width.min(24) && c.is_alphanumeric()) || length >= line_width
+                {
                     pieces.push(string(&text[start..at + offset]));
                     (start, length) = (at + offset, 0);
                 }
@@ -61,16 +62,17 @@ pub fn breakable(text: &str, room: usize) -> String {
 }
 
 /// Like [`breakable`], but no line ends inside a word such as `--all-variants`.
-pub fn code(text: &str, room: usize) -> String {
-    let is_kept_whole = |word: &&str| word.contains('-') && word.contains(char::is_alphanumeric) && word.len() <= room;
+pub fn code(text: &str, line_width: usize) -> String {
+    let is_kept_whole =
+        |word: &&str| word.contains('-') && word.contains(char::is_alphanumeric) && word.len() <= line_width;
     let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
     for word in text.split([' ', '\n']) {
         if is_kept_whole(&word) {
-            pieces.extend([breakable(&text[start..at], room), format!("box({})", string(word))]);
+            pieces.extend([breakable(&text[start..at], line_width), format!("box({})", string(word))]);
             start = at + word.len();
         }
         at += word.len() + 1;
     }
-    pieces.push(breakable(&text[start..], room));
+    pieces.push(breakable(&text[start..], line_width));
     format!("{{{}}}", pieces.join(";"))
 }

@@ -32,11 +32,11 @@ impl Writer<'_> {
         if cells.is_empty() {
             return String::new();
         }
-        let room = self.room;
-        let (widths, scale) = self.widths(table, &cells, room.saturating_sub(3 * self.depth).max(10) as f32);
+        let line_width = self.line_width;
+        let (widths, scale) = self.widths(table, &cells, line_width.saturating_sub(3 * self.depth).max(10) as f32);
         let (mut marks, mut head, mut body) = (String::new(), String::new(), String::new());
         for Placed { cell, x, y, columns, rows } in cells {
-            self.room = ((widths[x..x + columns].iter().sum::<f32>() - PADDING).round() as usize).max(3);
+            self.line_width = ((widths[x..x + columns].iter().sum::<f32>() - PADDING).round() as usize).max(3);
             let side = match table.alignments.get(x).copied().flatten() {
                 Some(Alignment::Center) => "center",
                 Some(Alignment::Right) => "right",
@@ -44,46 +44,58 @@ impl Writer<'_> {
             };
             let is_header = y < table.header_rows || x < table.header_columns;
             // Only a row that is sure to fit on a page may be kept in one piece.
-            let is_long = print::words(&cell.body).len() > 8 * self.room
+            let is_long = print::words(&cell.body).len() > 8 * self.line_width
                 || cell.body.len() > 3
                 || rows > 8
                 || cell.body.iter().any(|block| !matches!(block, Block::Plain(_) | Block::Paragraph(_)));
-            let hoists = y < header_rows && self.hoisted.is_none();
-            if hoists {
-                self.hoisted = Some(String::new());
+            let is_in_head = y < header_rows;
+            // The header of a table in another's header leaves its labels to the outer one.
+            let collects_marks = is_in_head && self.table_header_marks.is_none();
+            if collects_marks {
+                self.table_header_marks = Some(String::new());
             }
             let content = self.blocks(&cell.body);
-            marks.extend(self.hoisted.take_if(|_| hoists));
-            *(if y < header_rows { &mut head } else { &mut body }) +=
-                &format!("cell({x}, {y}, {columns}, {rows}, {side}, {is_header}, {is_long}, {content}),\n");
+            if collects_marks {
+                marks += &self.table_header_marks.take().unwrap_or_default();
+            }
+            let call = format!("cell({x}, {y}, {columns}, {rows}, {side}, {is_header}, {is_long}, {content}),\n");
+            if is_in_head {
+                head += &call;
+            } else {
+                body += &call;
+            }
         }
-        self.room = room;
+        self.line_width = line_width;
         let shares: String = widths.iter().map(|width| format!("{width:.1}fr,")).collect();
         format!("{marks}tabular(({shares}), {scale:.2}, ({head}), ({body}))")
     }
 
-    /// In characters, with the scale of the text at which they add up to `room`.
-    fn widths(&self, table: &Table, cells: &[Placed], room: f32) -> (Vec<f32>, f32) {
+    /// In characters, with the scale of the text at which they add up to `line_width`.
+    fn widths(&self, table: &Table, cells: &[Placed], line_width: f32) -> (Vec<f32>, f32) {
         let (least, most) = self.limits_of_widths(cells);
         let count = least.len();
         let comfortable: f32 =
             least.iter().zip(&most).map(|(least, most)| least.max(most.min(COMFORTABLE_COLUMNS))).sum();
-        let scale = (room / comfortable).clamp(SMALLEST_SCALE, 1.0);
-        let (room, needed) = (room / scale, least.iter().sum::<f32>());
-        if needed >= room {
-            return (least.iter().map(|width| width * room / needed).collect(), scale);
+        let scale = (line_width / comfortable).clamp(SMALLEST_SCALE, 1.0);
+        let (line_width, needed) = (line_width / scale, least.iter().sum::<f32>());
+        if needed >= line_width {
+            return (least.iter().map(|width| width * line_width / needed).collect(), scale);
         }
         let given: f32 = table.widths.iter().map(|width| *width as f32).sum();
-        let wish = |column: usize| match table.widths.get(column).filter(|_| table.widths.len() == count && given > 0.0)
-        {
-            Some(width) => *width as f32 * room / given,
-            None => most[column].min(room),
+        let has_given_widths = table.widths.len() == count && given > 0.0;
+        let wanted = |column: usize| {
+            if has_given_widths {
+                table.widths[column] as f32 * line_width / given
+            } else {
+                most[column].min(line_width)
+            }
         };
-        let claims: Vec<f32> = (0..count).map(|column| (wish(column) - least[column]).max(0.0)).collect();
-        let granted = ((room - needed) / claims.iter().sum::<f32>().max(1.0)).min(1.0);
-        let widths: Vec<f32> = least.iter().zip(claims).map(|(least, claim)| least + claim * granted).collect();
+        // Every column gets the same share of what it wants beyond its least width.
+        let extras: Vec<f32> = (0..count).map(|column| (wanted(column) - least[column]).max(0.0)).collect();
+        let share = ((line_width - needed) / extras.iter().sum::<f32>().max(1.0)).min(1.0);
+        let widths: Vec<f32> = least.iter().zip(extras).map(|(least, extra)| least + extra * share).collect();
         let total: f32 = widths.iter().sum();
-        (widths.iter().map(|width| width * room / total).collect(), scale)
+        (widths.iter().map(|width| width * line_width / total).collect(), scale)
     }
 
     /// Whether its words would have to break on an upright page, even at the smallest size.

@@ -22,8 +22,8 @@ pub fn place(table: &Table) -> Vec<Placed<'_>> {
         for cell in row {
             let is_free = |column: &usize| free_from.get(*column).is_none_or(|from| *from <= y);
             x = (x..).find(is_free).unwrap_or(x);
-            let (columns, rows) =
-                ((x..x + cell.columns.max(1)).take_while(is_free).count(), cell.rows.clamp(1, end - y));
+            let columns = (x..x + cell.columns.max(1)).take_while(is_free).count();
+            let rows = cell.rows.clamp(1, end - y);
             free_from.resize(free_from.len().max(x + columns), 0);
             free_from[x..x + columns].fill(y + rows);
             placed.push(Placed { cell, x, y, columns, rows });

@@ -18,10 +18,16 @@ const TAB_COLUMNS: usize = 8;
 
 /// `SOURCE_DATE_EPOCH`, else the last commit's time, else the start of today.
 pub fn date(site: &Site) -> Result<Timestamp> {
+    if let Some(given) = revision::source_date_epoch()? {
+        return Ok(given);
+    }
     let arguments = ["log", "-1", "--no-show-signature", "--format=%ct"];
-    let committed = || revision::timestamp(&revision::git(&site.config.project_root, &arguments)?);
-    let today = || Timestamp::from_second(Timestamp::now().as_second() / SECONDS_PER_DAY * SECONDS_PER_DAY);
-    Ok(revision::source_date_epoch()?.or_else(committed).map_or_else(today, Ok)?)
+    if let Some(seconds) = revision::git(&site.config.project_root, &arguments)
+        && let Some(committed) = revision::timestamp(&seconds)
+    {
+        return Ok(committed);
+    }
+    Ok(Timestamp::from_second(Timestamp::now().as_second() / SECONDS_PER_DAY * SECONDS_PER_DAY)?)
 }
 
 /// The site's title as the name of a file, such as `kettle-sdk`.
@@ -29,7 +35,8 @@ pub fn short_name(site: &Site) -> String {
     const MOST_WORDS: usize = 8;
     let title = site.title().to_lowercase();
     let words = title.split(|c: char| !c.is_alphanumeric() && !"_+".contains(c)).filter(|word| !word.is_empty());
-    Some(words.take(MOST_WORDS).collect::<Vec<_>>().join("-")).filter(|name| !name.is_empty()).unwrap_or("docs".into())
+    let words: Vec<&str> = words.take(MOST_WORDS).collect();
+    if words.is_empty() { "docs".to_owned() } else { words.join("-") }
 }
 
 /// Where a link on `page` leads, and what it shows.
@@ -48,28 +55,40 @@ pub(super) fn follow<'l>(site: &Site, page: PageId, link: &'l Link) -> (Destinat
 
 /// The mark of a numbered list's item, such as `iv.`.
 pub(super) fn item_mark(numbering: Numbering, index: usize) -> String {
-    const ROMAN: [(u64, &str); 9] =
-        [(100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")];
-    let mut number = numbering.start.saturating_add(index as u64);
+    let number = numbering.start.saturating_add(index as u64);
     let mark = match (numbering.style.to_ascii_lowercase(), number) {
         ('a', 1..=26) => char::from(b'a' + number as u8 - 1).to_string(),
-        ('i', 1..400) => ROMAN.into_iter().fold(String::new(), |mark, (value, letters)| {
-            let count = number / value;
-            number %= value;
-            mark + &letters.repeat(count as usize)
-        }),
+        ('i', 1..400) => roman_numeral(number),
         _ => number.to_string(),
     };
-    (if numbering.style.is_uppercase() { mark.to_uppercase() } else { mark }) + "."
+    if numbering.style.is_uppercase() { format!("{}.", mark.to_uppercase()) } else { format!("{mark}.") }
+}
+
+fn roman_numeral(mut number: u64) -> String {
+    const LETTERS: [(u64, &str); 9] =
+        [(100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")];
+    let mut numeral = String::new();
+    for (value, letters) in LETTERS {
+        while number >= value {
+            numeral += letters;
+            number -= value;
+        }
+    }
+    numeral
 }
 
 /// Code with its tabs expanded and its last line ends removed.
 pub(super) fn untabbed(code: &str) -> String {
     let (mut text, mut column) = (String::new(), 0);
     for c in code.trim_end_matches('\n').chars() {
-        let columns = if c == '\t' { TAB_COLUMNS - column % TAB_COLUMNS } else { c.width().unwrap_or(0) };
-        text.extend(if c == '\t' { std::iter::repeat_n(' ', columns) } else { std::iter::repeat_n(c, 1) });
-        column = if c == '\n' { 0 } else { column + columns };
+        if c == '\t' {
+            let spaces = TAB_COLUMNS - column % TAB_COLUMNS;
+            text += &" ".repeat(spaces);
+            column += spaces;
+        } else {
+            text.push(c);
+            column = if c == '\n' { 0 } else { column + c.width().unwrap_or(0) };
+        }
     }
     text
 }
@@ -89,7 +108,7 @@ pub(super) fn words(blocks: &[Block]) -> String {
     text
 }
 
-/// Whether CSS classes keep something from a reader of a light page.
+/// Whether CSS classes hide something, at least in the light colour scheme.
 pub(super) fn is_hidden(classes: &str) -> bool {
     classes.split_whitespace().any(|class| matches!(class, "only-dark" | "sd-d-none" | "d-none"))
 }

@@ -23,7 +23,7 @@ const MAX_SPAN: usize = 100;
 const VOID_TAGS: &str = "area base br col embed hr img input link meta source track wbr";
 const BLOCK_TAGS: &str = "address article aside center dd details div dl figcaption figure footer header nav p section";
 
-/// `place` is blamed for whatever has no position of its own.
+/// `place` becomes the position of whatever has none of its own.
 pub fn blocks<'b>(blocks: &'b [Block], place: &Span) -> Cow<'b, [Block]> {
     if !blocks.iter().any(|block| matches!(block, Block::Html(_))) {
         return blocks.into();
@@ -55,7 +55,7 @@ pub fn inlines<'i>(content: &'i [Inline], place: &Span) -> Cow<'i, [Inline]> {
 enum Item {
     Inline(Inline),
     Block(Block),
-    Bullet(Vec<Block>),
+    ListItem(Vec<Block>),
     /// With whether it is a header.
     Cell(Cell, bool),
     Row(Vec<Cell>, bool),
@@ -66,6 +66,7 @@ struct Reader<'p> {
     /// Within a line of text there can be no blocks, only line breaks.
     is_in_line: bool,
     references: Vec<Reference>,
+    /// The elements that have not ended, outermost first, with what each holds so far.
     open: Vec<(StartTag<()>, Vec<Item>)>,
     done: Vec<Item>,
 }
@@ -103,7 +104,10 @@ impl<'p> Reader<'p> {
     }
 
     fn add(&mut self, item: Item) {
-        self.open.last_mut().map_or(&mut self.done, |(_, items)| items).push(item);
+        match self.open.last_mut() {
+            Some((_, items)) => items.push(item),
+            None => self.done.push(item),
+        }
     }
 
     fn start(&mut self, tag: StartTag<()>) {
@@ -122,11 +126,15 @@ impl<'p> Reader<'p> {
         }
     }
 
-    /// Closes the innermost element with one of `names`, unless it is outside one of `fences`.
-    fn close(&mut self, names: &[&[u8]], fences: &[&[u8]]) {
-        let stop = self.open.iter().rposition(|(tag, _)| names.iter().chain(fences).any(|name| *name == &tag.name[..]));
-        if let Some(depth) = stop.filter(|depth| names.contains(&&self.open[*depth].0.name[..])) {
-            self.close_from(depth);
+    /// Closes the innermost element with one of `names`, unless one of `containers` is open inside it.
+    fn close(&mut self, names: &[&[u8]], containers: &[&[u8]]) {
+        for (depth, (tag, _)) in self.open.iter().enumerate().rev() {
+            if names.contains(&&tag.name[..]) {
+                return self.close_from(depth);
+            }
+            if containers.contains(&&tag.name[..]) {
+                return;
+            }
         }
     }
 
@@ -134,7 +142,9 @@ impl<'p> Reader<'p> {
         while self.open.len() > depth
             && let Some((tag, items)) = self.open.pop()
         {
-            self.element(&tag, items).into_iter().for_each(|item| self.add(item));
+            for item in self.element(&tag, items) {
+                self.add(item);
+            }
         }
     }
 
@@ -155,11 +165,15 @@ impl<'p> Reader<'p> {
             b"img" => self.image(tag, ""),
             b"iframe" | b"video" | b"audio" | b"object" | b"embed" | b"canvas" | b"svg" => self.image(tag, EMBEDDED),
             b"td" | b"th" if self.is_in_line => {
-                return items.into_iter().chain([Item::Inline(Inline::text(" "))]).collect();
+                items.push(Item::Inline(Inline::text(" ")));
+                return items;
             }
             b"li" | b"tr" | b"p" | b"div" if self.is_in_line => {
-                items.splice(..0, (&tag.name[..] == b"li").then(|| Item::Inline(Inline::text("• "))));
-                return items.into_iter().chain([Item::Inline(Inline::Break)]).collect();
+                if &tag.name[..] == b"li" {
+                    items.insert(0, Item::Inline(Inline::text("• ")));
+                }
+                items.push(Item::Inline(Inline::Break));
+                return items;
             }
             _ if has_blocks => return self.block(tag, items),
             b"a" if let Some(reference) = self.reference(tag, "href") => Inline::link(reference, into_inlines(items)),
@@ -193,11 +207,11 @@ impl<'p> Reader<'p> {
                 return loose;
             }
             b"table" => return table(items),
-            b"li" => return vec![Item::Bullet(crate::document::without_paragraph_spacing(into_blocks(items)))],
+            b"li" => return vec![Item::ListItem(crate::document::without_paragraph_spacing(into_blocks(items)))],
             b"ul" | b"ol" => {
                 let numbering = (&tag.name[..] == b"ol").then_some(Numbering { start: 1, style: '1' });
                 let items = items.into_iter().map(|item| match item {
-                    Item::Bullet(body) => body,
+                    Item::ListItem(body) => body,
                     other => into_blocks(vec![other]),
                 });
                 Block::List(Box::new(List { numbering, items: items.filter(|body| !body.is_empty()).collect() }))
@@ -248,7 +262,9 @@ fn table(items: Vec<Item>) -> Vec<Item> {
     for item in items {
         match item {
             Item::Row(cells, is_header) => {
-                table.header_rows += usize::from(is_header && table.header_rows == table.rows.len());
+                if is_header && table.header_rows == table.rows.len() {
+                    table.header_rows += 1;
+                }
                 table.rows.push(cells);
             }
             other => rest.push(other),
@@ -274,7 +290,7 @@ fn into_blocks(items: Vec<Item>) -> Vec<Block> {
         }
         match items.next() {
             Some(Item::Block(block)) => blocks.push(block),
-            Some(Item::Bullet(body) | Item::Cell(Cell { body, .. }, _)) => blocks.extend(body),
+            Some(Item::ListItem(body) | Item::Cell(Cell { body, .. }, _)) => blocks.extend(body),
             Some(Item::Row(cells, _)) => blocks.extend(cells.into_iter().flat_map(|cell| cell.body)),
             Some(Item::Inline(_)) | None => {}
         }

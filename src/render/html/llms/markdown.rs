@@ -213,7 +213,7 @@ impl Writer<'_> {
     }
 }
 
-/// Text that stays text, on one line. Names such as `a_b` and `a < b` are left as they are, since they mean nothing.
+/// Text that stays text, on one line. `a_b` and `a < b` are left as they are, since Markdown sees no markup in them.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
@@ -277,12 +277,13 @@ fn fenced(text: &str, language: &str) -> String {
     format!("{fence}{}\n{}\n{fence}", language.replace('`', ""), text.trim_end_matches('\n'))
 }
 
-/// Spaces stay outside the marks, where alone they are allowed.
+/// Spaces stay outside the marks, since Markdown takes no mark that has a space on its inner side.
 fn surrounded(text: &str, mark: &str) -> String {
     let words = text.trim();
     if words.is_empty() { text.to_owned() } else { text.replacen(words, &format!("{mark}{words}{mark}"), 1) }
 }
 
+/// Puts `first` before the first line, and `others` before each of the rest.
 fn prefixed(text: &str, first: &str, others: &str) -> String {
     let mut lines = Vec::new();
     for (index, line) in text.split('\n').enumerate() {
