@@ -10,7 +10,7 @@ use super::{Api, Writer};
 use crate::document::{Block, Inline, List, without_paragraph_spacing};
 
 /// Between them, these give every page of the reference its place in the navigation.
-pub const OWNING_LISTS: [&str; 7] = ["pages", "topics", "namespaces", "concepts", "annotated", "files", "examples"];
+pub const NAVIGATION_LISTS: [&str; 7] = ["pages", "topics", "namespaces", "concepts", "annotated", "files", "examples"];
 /// Projects name these whether or not they have anything to list.
 const ALWAYS_WRITTEN: [&str; 5] = ["topics", "modules", "annotated", "classes", "files"];
 

@@ -26,9 +26,9 @@ mod xml;
 
 pub use embed::{EmbedOptions, Embedding};
 pub use embedded_rst::EmbeddedRst;
-pub use lists::OWNING_LISTS;
+pub use lists::NAVIGATION_LISTS;
 pub use model::Api;
 pub use pages::{Layout, ReferencePages};
 pub use public::PublicSymbol;
-pub use writer::Host;
+pub use writer::PageHost;
 use writer::Writer;

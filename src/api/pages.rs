@@ -12,15 +12,16 @@ use super::extract::ApiProject;
 use super::member::objects;
 use super::model::tidy;
 use super::xml::Element;
-use super::{Api, Host, Writer, lists};
+use super::{Api, PageHost, Writer, lists};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Block, Document, Inline, Page, Toctree, ToctreeEntry, ToctreeOptions};
 use crate::source::{PageName, Source, path};
 
 /// Makes the document of a page from what the given function writes into it. The parser does that.
-pub type Generate<'a> =
-    &'a (dyn Fn(&PageName, &Arc<Source>, &dyn Fn(&mut dyn Host) -> Vec<Block>) -> (Document, Vec<Diagnostic>) + Sync);
+pub type Generate<'a> = &'a (
+        dyn Fn(&PageName, &Arc<Source>, &dyn Fn(&mut dyn PageHost) -> Vec<Block>) -> (Document, Vec<Diagnostic>) + Sync
+    );
 
 /// Where the reference goes in a site.
 #[derive(Clone, PartialEq)]

@@ -15,7 +15,7 @@ use crate::source::{Span, path};
 use crate::symbol::{Domain, Name, Symbol};
 
 /// What the writer needs from the parser of the page, which is a later stage.
-pub trait Host {
+pub trait PageHost {
     /// An id like `wanted` that the page does not have yet.
     fn anchor_like(&mut self, wanted: &str) -> Anchor;
     /// An id like `readable`, and those of Sphinx's that are free. The one for links comes first.
@@ -34,7 +34,7 @@ pub struct Writer<'a> {
     /// Of the reference's pages, if the site has them.
     pub folder: Option<&'a str>,
     pub settings: &'a Settings,
-    pub host: &'a mut dyn Host,
+    pub host: &'a mut dyn PageHost,
     pub span: Span,
     /// The compound whose page this is; `None` within a page of the user's.
     pub page: Option<&'a str>,
@@ -58,7 +58,7 @@ pub struct Documented {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(project: &'a ApiProject, settings: &'a Settings, host: &'a mut dyn Host, span: Span) -> Self {
+    pub fn new(project: &'a ApiProject, settings: &'a Settings, host: &'a mut dyn PageHost, span: Span) -> Self {
         Self {
             api: &project.api,
             project: &project.name,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::domain::Scope;
 use super::{Context, Parser, rst};
-use crate::api::{EmbeddedRst, Host};
+use crate::api::{EmbeddedRst, PageHost};
 use crate::config::Syntax;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Anchor, Block, Document, Inline};
@@ -18,14 +18,14 @@ pub fn generate_document(
     name: &PageName,
     source: &Arc<Source>,
     context: Context,
-    write: &dyn Fn(&mut dyn Host) -> Vec<Block>,
+    write: &dyn Fn(&mut dyn PageHost) -> Vec<Block>,
 ) -> (Document, Vec<Diagnostic>) {
     let mut parser = Parser::new(name, source, Syntax::Rst, context);
     let blocks = write(&mut parser);
     (Document { blocks, ..parser.document }, parser.findings)
 }
 
-impl Host for Parser<'_> {
+impl PageHost for Parser<'_> {
     fn anchor_like(&mut self, wanted: &str) -> Anchor {
         self.ids.for_object("", wanted)
     }

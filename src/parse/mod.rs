@@ -48,7 +48,7 @@ pub struct Context<'a> {
     pub edition: &'a Edition,
     pub files: &'a Files,
     /// What steps would write, but have not.
-    pub unmade: &'a FileSet,
+    pub unwritten_outputs: &'a FileSet,
     pub api: &'a ApiAccess<'a>,
 }
 
@@ -140,7 +140,7 @@ struct Parser<'a> {
     config: &'a Config,
     files: &'a Files,
     edition: &'a Edition,
-    unmade: &'a FileSet,
+    unwritten_outputs: &'a FileSet,
     api: &'a ApiAccess<'a>,
     questions: BTreeSet<Question>,
     extensions: Vec<Extension>,
@@ -167,7 +167,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(name: &'a PageName, source: &'a Arc<Source>, syntax: Syntax, context: Context<'a>) -> Self {
-        let Context { config, edition, files, unmade, api } = context;
+        let Context { config, edition, files, unwritten_outputs, api } = context;
         let settings = &config.settings.syntax;
         Self {
             name,
@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
             config,
             files,
             edition,
-            unmade,
+            unwritten_outputs,
             api,
             questions: BTreeSet::new(),
             extensions: settings.extensions.clone(),
@@ -281,10 +281,10 @@ impl<'a> Parser<'a> {
     fn read_file(&mut self, name: &str, span: &Span) -> Option<(Arc<Source>, PathBuf)> {
         let read = |path: PathBuf| Ok((self.files.read(&path)?, self.files.find(&path)?.real));
         let from_page = self.config.docs.join(path::join(self.name.folder(), name));
-        let is_unmade = self.unmade.contains(&path::normalize(&from_page));
+        let is_unwritten = self.unwritten_outputs.contains(&path::normalize(&from_page));
         // Asked for in any case, so that the page is read again once the file is made.
         let result = match read(from_page) {
-            _ if is_unmade => {
+            _ if is_unwritten => {
                 self.document.is_incomplete = true;
                 return None;
             }

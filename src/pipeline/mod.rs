@@ -181,8 +181,8 @@ impl Pipeline {
             Some(inventory) => inventory.clone(),
             None => self.inventory.insert(Arc::new(Inventory::take(&config, &self.programs.plan.outputs)?)).clone(),
         };
-        let (unmade, root) = (self.programs.unmade().clone(), config.root_page());
-        let made = inventory.pages.iter().filter(|file| !unmade.contains(&file.path) || file.name == root);
+        let (unwritten_outputs, root) = (self.programs.unwritten_outputs().clone(), config.root_page());
+        let made = inventory.pages.iter().filter(|file| !unwritten_outputs.contains(&file.path) || file.name == root);
         let (excluded, wanted): (Vec<&PageFile>, Vec<&PageFile>) = made.partition(|file| {
             edition.excludes(&file.relative) || toc.as_ref().is_some_and(|toc| toc.excludes(&file.name))
         });
@@ -205,7 +205,7 @@ impl Pipeline {
             static_files: inventory.static_files.clone(),
             theme_files: inventory.theme_files.clone(),
             findings: inventory.findings.iter().chain(self.programs.findings()).cloned().chain(plan.findings).collect(),
-            pending: Pending { files: unmade, has_api: is_api_pending, note: None },
+            pending: Pending { files: unwritten_outputs, has_api: is_api_pending, note: None },
             drawings: Drawings::default(),
             has_api: !plan.jobs.is_empty() && !is_api_pending,
             api_folders: plan.jobs.into_iter().filter_map(|planned| Some(planned.layout?.folder)).collect(),
@@ -231,11 +231,11 @@ impl Pipeline {
     ) -> bool {
         let is_cached = |file: &PageFile| self.pages.get(&file.name).is_some_and(|cached| cached.serves(file, edition));
         let unread: Vec<&PageFile> = wanted.iter().copied().filter(|file| !is_cached(file)).collect();
-        let unmade = self.programs.unmade();
+        let unwritten_outputs = self.programs.unwritten_outputs();
         let shared = SharedSources::default();
         let read_one = |file: &&PageFile| {
             let (files, api) = (config.files().sharing(&shared), ApiAccess::new(&self.answers));
-            let context = Context { config, edition, files: &files, unmade, api: &api };
+            let context = Context { config, edition, files: &files, unwritten_outputs, api: &api };
             let (page, questions) = parse_or_report_panic(file, context);
             let (dependencies, requests) = (files.dependencies(), api.into_requests());
             CachedPage { page: Arc::new(page), dependencies, questions, requests, mentions: OnceLock::new() }

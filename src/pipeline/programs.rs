@@ -82,7 +82,7 @@ impl Programs {
             Ok(Some(results)) => results,
             Err(error) => Results {
                 findings: findings_for_error(error, &first.span, self.wake.is_some())?,
-                unmade: self.plan.outputs.clone(),
+                unwritten_outputs: self.plan.outputs.clone(),
             },
         };
         self.doxygen.iter_mut().for_each(|work| work.worker.outdate());
@@ -164,8 +164,8 @@ impl Programs {
     }
 
     /// What steps would write but have not. Whatever an earlier run left there does not count.
-    pub fn unmade(&self) -> &FileSet {
-        if self.report_of_others().is_some() { &self.results.unmade } else { &self.plan.outputs }
+    pub fn unwritten_outputs(&self) -> &FileSet {
+        if self.report_of_others().is_some() { &self.results.unwritten_outputs } else { &self.plan.outputs }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {

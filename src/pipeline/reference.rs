@@ -32,9 +32,10 @@ impl CachedReferences {
                 None => {
                     let folder = layout.as_ref().map(|layout| layout.folder.clone());
                     let project = ApiProject { name: plan.name_of(job).to_owned(), api: api.clone(), folder };
-                    let (files, answers, unmade) =
-                        (Files::new(&config.project_root), Answers::new(), programs.unmade());
-                    let context = Context { config, edition, files: &files, unmade, api: &ApiAccess::new(&answers) };
+                    let (files, answers, unwritten_outputs) =
+                        (Files::new(&config.project_root), Answers::new(), programs.unwritten_outputs());
+                    let context =
+                        Context { config, edition, files: &files, unwritten_outputs, api: &ApiAccess::new(&answers) };
                     let pages = api.pages(&project, layout.as_ref(), config, &|name, source, write| {
                         generate_document(name, source, context, write)
                     });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::listing::resolve;
 use super::{Listed, PageId, Site};
-use crate::api::OWNING_LISTS;
+use crate::api::NAVIGATION_LISTS;
 use crate::document::{Toctree, ToctreeEntry, ToctreeOptions};
 
 /// Puts the lists that nothing names beside those that are named. Says whether there were any.
@@ -23,11 +23,11 @@ fn adopt_unlisted_in(site: &mut Site, folder: &str) -> bool {
         Listed::Page(parent) => Some(parent),
         _ => None,
     };
-    let beside = || OWNING_LISTS.into_iter().chain(["modules", "classes"]).find_map(parent);
+    let beside = || NAVIGATION_LISTS.into_iter().chain(["modules", "classes"]).find_map(parent);
     let Some(owner) = node("index").and(page("index")).or_else(beside) else { return false };
 
     let is_listed = |name: &str| node(name).is_some() || (name == "topics" && node("modules").is_some());
-    let unlisted = OWNING_LISTS.into_iter().filter(|name| !is_listed(name)).filter_map(page);
+    let unlisted = NAVIGATION_LISTS.into_iter().filter(|name| !is_listed(name)).filter_map(page);
     let span = site[owner].source.first_line();
     let entry = |list: PageId| ToctreeEntry {
         title: None,

@@ -30,7 +30,7 @@ static THIS_PROCESS: LazyLock<String> = LazyLock::new(|| format!("{} {:?}", std:
 pub struct Results {
     pub findings: Vec<Diagnostic>,
     /// The outputs of those that failed, or were not run because another had.
-    pub unmade: FileSet,
+    pub unwritten_outputs: FileSet,
 }
 
 impl Plan {
@@ -64,7 +64,7 @@ impl Plan {
                 )),
                 None => {}
             }
-            results.unmade.add_all(&step.outputs);
+            results.unwritten_outputs.add_all(&step.outputs);
         }
         Ok(Some(results))
     }

@@ -17,7 +17,7 @@ use super::model::is_class;
 use super::pages::title;
 use super::symbols::Within;
 use super::xml::Element;
-use super::{Api, Host, Writer};
+use super::{Api, PageHost, Writer};
 use crate::config::Settings;
 use crate::document::{Block, Inline, PanelKind};
 use crate::source::Span;
@@ -34,7 +34,7 @@ pub struct Embedding<'a> {
 }
 
 impl Api {
-    pub fn embed<'a>(&'a self, embedding: Embedding<'a>, host: &'a mut dyn Host) -> Result<Vec<Block>, NotFound> {
+    pub fn embed<'a>(&'a self, embedding: Embedding<'a>, host: &'a mut dyn PageHost) -> Result<Vec<Block>, NotFound> {
         let Embedding { kind, name, options, span, project, settings } = embedding;
         let found = match kind {
             "index" => self.everything(),
