@@ -38,7 +38,7 @@ pub struct Edition {
 
 /// What a page asked of the edition. Another edition that answers alike can share the page.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Question {
+pub enum EditionFact {
     Tag(String, bool),
     Excludes(String, bool),
     Substitution(String, Option<String>),
@@ -89,11 +89,11 @@ impl Edition {
         self.substitutions.get(name)
     }
 
-    pub fn answers_alike(&self, question: &Question) -> bool {
-        match question {
-            Question::Tag(tag, answer) => self.has_tag(tag) == *answer,
-            Question::Excludes(file, answer) => self.excludes(file) == *answer,
-            Question::Substitution(name, answer) => self.substitution(name) == answer.as_ref(),
+    pub fn agrees_with(&self, fact: &EditionFact) -> bool {
+        match fact {
+            EditionFact::Tag(tag, answer) => self.has_tag(tag) == *answer,
+            EditionFact::Excludes(file, answer) => self.excludes(file) == *answer,
+            EditionFact::Substitution(name, answer) => self.substitution(name) == answer.as_ref(),
         }
     }
 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::external::ExternalSettings;
 use super::inventories::{InventorySettings, ProjectListSettings};
 use super::markup::MarkupTemplate;
+use super::pdf_and_man::{ManPage, PdfSettings};
 use super::programs::{ApiSettings, StepSettings};
-use super::release::{ManPage, PdfSettings};
 use super::versions::VersionSettings;
 use crate::diagnostic::{Code, Level};
 

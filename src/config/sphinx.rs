@@ -91,7 +91,7 @@ const ROWS: &[(&str, &str, Convert)] = &[
     ("suppress_warnings", "check", suppressed),
     ("intersphinx_disabled_reftypes", "external.needs-prefix", list),
     ("latex_elements", "pdf.paper", paper),
-    ("man_pages", "man", super::release::from_man_pages),
+    ("man_pages", "man", super::pdf_and_man::from_man_pages),
     ("breathe_default_members", "api.embed-options", list),
     ("breathe_domain_by_extension", "api.languages", |value, _| languages(value, "*.")),
     ("breathe_domain_by_file_pattern", "api.languages", |value, _| languages(value, "")),

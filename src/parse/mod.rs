@@ -28,7 +28,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::extract::ApiAccess;
-use crate::config::{Config, Edition, Extension, Question, SectionLabels, Syntax};
+use crate::config::{Config, Edition, EditionFact, Extension, SectionLabels, Syntax};
 use crate::diagnostic::Diagnostic;
 use crate::document::{
     Block, Document, Heading, Inline, Page, Reference, ReferenceKind, Target, TargetKind, normalize_name, plain_text,
@@ -54,7 +54,7 @@ pub struct Context<'a> {
 
 /// Never fails: a page that cannot be read is empty, and has a finding that says why.
 /// Also returns what the page asked of the edition.
-pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context) -> (Page, BTreeSet<Question>) {
+pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context) -> (Page, BTreeSet<EditionFact>) {
     let Context { config, files, .. } = context;
     let source = match files.read(file) {
         Ok(source) => source,
@@ -76,10 +76,10 @@ pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context)
         parser = Parser { definitions, ..Parser::new(&name, &source, syntax, context) };
         blocks = parser.page();
     }
-    let Parser { document, findings, questions, .. } = parser;
+    let Parser { document, findings, edition_facts, .. } = parser;
     (
         Page::new(name, source, Document { blocks, ..document }, findings, &config.settings.syntax.math_preamble),
-        questions,
+        edition_facts,
     )
 }
 
@@ -142,7 +142,7 @@ struct Parser<'a> {
     edition: &'a Edition,
     unwritten_outputs: &'a FileSet,
     api: &'a ApiAccess<'a>,
-    questions: BTreeSet<Question>,
+    edition_facts: BTreeSet<EditionFact>,
     extensions: Vec<Extension>,
     substitutions: BTreeMap<String, String>,
     document: Document,
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
             edition,
             unwritten_outputs,
             api,
-            questions: BTreeSet::new(),
+            edition_facts: BTreeSet::new(),
             extensions: settings.extensions.clone(),
             substitutions: BTreeMap::new(),
             document: Document::default(),
@@ -252,14 +252,14 @@ impl<'a> Parser<'a> {
 
     fn has_tag(&mut self, tag: &str) -> bool {
         let is_set = self.edition.has_tag(tag);
-        self.questions.insert(Question::Tag(tag.to_owned(), is_set));
+        self.edition_facts.insert(EditionFact::Tag(tag.to_owned(), is_set));
         is_set
     }
 
     /// The page's own front matter overrides the variant, which overrides the other settings.
     fn substitution(&mut self, name: &str) -> Option<String> {
         let of_edition = self.edition.substitution(name);
-        self.questions.insert(Question::Substitution(name.to_owned(), of_edition.cloned()));
+        self.edition_facts.insert(EditionFact::Substitution(name.to_owned(), of_edition.cloned()));
         self.substitutions.get(name).or(of_edition).or_else(|| self.config.settings.substitutions.get(name)).cloned()
     }
 
@@ -281,10 +281,10 @@ impl<'a> Parser<'a> {
     fn read_file(&mut self, name: &str, span: &Span) -> Option<(Arc<Source>, PathBuf)> {
         let read = |path: PathBuf| Ok((self.files.read(&path)?, self.files.find(&path)?.real));
         let from_page = self.config.docs.join(path::join(self.name.folder(), name));
-        let is_unwritten = self.unwritten_outputs.contains(&path::normalize(&from_page));
+        let is_unwritten_output = self.unwritten_outputs.contains(&path::normalize(&from_page));
         // Asked for in any case, so that the page is read again once the file is made.
         let result = match read(from_page) {
-            _ if is_unwritten => {
+            _ if is_unwritten_output => {
                 self.document.is_incomplete = true;
                 return None;
             }
@@ -306,7 +306,7 @@ impl<'a> Parser<'a> {
         if is_excluded {
             self.findings.push(Diagnostic::for_excluded_content(&file, span.clone()));
         }
-        self.questions.insert(Question::Excludes(file, is_excluded));
+        self.edition_facts.insert(EditionFact::Excludes(file, is_excluded));
     }
 
     fn reference(&self, kind: ReferenceKind, name: impl Into<String>, span: Span) -> Reference {

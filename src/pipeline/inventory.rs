@@ -12,7 +12,7 @@ use crate::api::extract::Projects;
 use crate::config::{Config, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::Assets;
-use crate::source::{Fault, Files, Listing, PageName, Source, path, walk};
+use crate::source::{Fault, Files, FolderContents, PageName, Source, path, walk};
 use crate::steps::FileSet;
 
 pub struct PageFile {
@@ -79,7 +79,7 @@ impl Inventory {
         changes.paths().all(|path| self.page_paths.contains(path) && path.is_file())
     }
 
-    fn add_pages(&mut self, config: &Config, listing: &Listing) {
+    fn add_pages(&mut self, config: &Config, listing: &FolderContents) {
         let files = listing.files.iter().filter(|file| config.is_included(&file.relative)).filter_map(|file| {
             let (name, syntax) = config.split_suffix(&file.relative)?;
             Some(PageFile {

@@ -27,7 +27,7 @@ use reference::CachedReferences;
 use rustc_hash::FxHashMap;
 
 use crate::api::extract::{Answer, Answers, ApiAccess, Request};
-use crate::config::{Config, Edition, Format, Overrides, Question};
+use crate::config::{Config, Edition, EditionFact, Format, Overrides};
 use crate::diagnostic::Diagnostic;
 use crate::diagram::Drawings;
 use crate::document::{Document, Page};
@@ -65,7 +65,7 @@ struct Setup {
 struct CachedPage {
     page: Arc<Page>,
     dependencies: Vec<PathBuf>,
-    questions: BTreeSet<Question>,
+    edition_facts: BTreeSet<EditionFact>,
     requests: BTreeSet<Request>,
     /// Worked out only in a project that has a Doxyfile.
     mentions: OnceLock<Vec<PageName>>,
@@ -236,9 +236,9 @@ impl Pipeline {
         let read_one = |file: &&PageFile| {
             let (files, api) = (config.files().sharing(&shared), ApiAccess::new(&self.answers));
             let context = Context { config, edition, files: &files, unwritten_outputs, api: &api };
-            let (page, questions) = parse_or_report_panic(file, context);
+            let (page, edition_facts) = parse_or_report_panic(file, context);
             let (dependencies, requests) = (files.dependencies(), api.into_requests());
-            CachedPage { page: Arc::new(page), dependencies, questions, requests, mentions: OnceLock::new() }
+            CachedPage { page: Arc::new(page), dependencies, edition_facts, requests, mentions: OnceLock::new() }
         };
         let bar = progress::bar("Reading", unread.len());
         let read: Vec<CachedPage> =
@@ -324,11 +324,11 @@ impl Pipeline {
 impl CachedPage {
     fn serves(&self, file: &PageFile, edition: &Edition) -> bool {
         self.page.source.path.as_os_str() == file.path.as_os_str()
-            && self.questions.iter().all(|question| edition.answers_alike(question))
+            && self.edition_facts.iter().all(|fact| edition.agrees_with(fact))
     }
 }
 
-fn parse_or_report_panic(file: &PageFile, context: Context) -> (Page, BTreeSet<Question>) {
+fn parse_or_report_panic(file: &PageFile, context: Context) -> (Page, BTreeSet<EditionFact>) {
     let parse = || parse_page(file.name.clone(), &file.path, file.syntax, context);
     panics::catch_on_page("reading", &file.name, parse).unwrap_or_else(|panic| {
         let source = context.files.read(&file.path).unwrap_or_else(|_| Source::new(&file.path, ""));

@@ -37,7 +37,7 @@ impl<T: Send + 'static> Worker<T> {
     /// Its inputs may have changed.
     pub fn outdate(&mut self) {
         self.is_due = true;
-        self.running.iter().for_each(|running| running.control.poke());
+        self.running.iter().for_each(|running| running.control.recheck_inputs());
     }
 
     /// The work itself has changed.

@@ -26,7 +26,7 @@ pub use excerpt::Excerpt;
 pub use files::{Fault, Files, MAX_FILE_BYTES, SharedSources, is_inside};
 pub use path::PageName;
 pub use tree::{Kind, Tree};
-pub use walk::{Listing, MANIFEST_NAME, is_skipped_name, walk};
+pub use walk::{FolderContents, MANIFEST_NAME, is_skipped_name, walk};
 
 /// A decoded text file, with every line ending in `\n`.
 pub struct Source {

@@ -21,7 +21,7 @@ pub struct WalkedFile {
 }
 
 #[derive(Default)]
-pub struct Listing {
+pub struct FolderContents {
     /// Sorted by relative path. A symlink here may still be broken or lead outside.
     pub files: Vec<WalkedFile>,
     /// Each walked folder, and the target of those that are symlinks.
@@ -43,7 +43,7 @@ pub fn is_skipped_name(name: &str, keeps_hidden: bool) -> bool {
         || matches!(name, "_build" | "node_modules")
 }
 
-pub fn walk(tree: &Tree, folder: &Path, project_root: &Path, excluded: &GlobSet, keeps_hidden: bool) -> Listing {
+pub fn walk(tree: &Tree, folder: &Path, project_root: &Path, excluded: &GlobSet, keeps_hidden: bool) -> FolderContents {
     let mut walker = Walker {
         tree,
         top: folder,
@@ -51,7 +51,7 @@ pub fn walk(tree: &Tree, folder: &Path, project_root: &Path, excluded: &GlobSet,
         excluded,
         keeps_hidden,
         entered: Vec::new(),
-        listing: Listing::default(),
+        listing: FolderContents::default(),
     };
     if let Ok((real, Kind::Folder)) = tree.resolve(folder) {
         walker.enter(folder.to_owned(), real);
@@ -71,7 +71,7 @@ struct Walker<'a> {
     keeps_hidden: bool,
     /// The real paths of the folders on the way to the current one.
     entered: Vec<PathBuf>,
-    listing: Listing,
+    listing: FolderContents,
 }
 
 impl Walker<'_> {

@@ -46,7 +46,7 @@ impl Control {
     }
 
     /// Makes each running task look at its inputs again, and stop if they have changed.
-    pub fn poke(&self) {
+    pub fn recheck_inputs(&self) {
         self.pokes.fetch_add(1, Ordering::Relaxed);
     }
 

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use writer::Writer;
 
 use super::{Content, print};
-use crate::config::release::ManPage;
+use crate::config::pdf_and_man::ManPage;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Block, Page, plain_text};
 use crate::site::{PageId, Site};

@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 use syntax::{optional_string, string};
 
 use super::{Content, print};
-use crate::config::release::Paper;
+use crate::config::pdf_and_man::Paper;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Anchor, Block, Heading, Inline, plain_text};
 use crate::site::{Navigation, PageId, Site};
