@@ -104,7 +104,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             Format::Pdf => write_pdf(&site, &destination, start)?,
             Format::Man => write_man(&site, &destination, start)?,
         };
-        let found = [&site.all_findings()[..], &diagnostic::settle(own_findings, &config.levels)].concat();
+        let found =
+            [&site.all_findings()[..], &diagnostic::apply_levels_and_sort(own_findings, &config.levels)].concat();
         summaries.push(format!("{summary}: {}", report::tally(&found)));
         findings.add(variant, &found);
         start = Instant::now();
@@ -150,7 +151,7 @@ pub fn refresh_printed(pipeline: &mut Pipeline, variant: Option<&str>, format: F
     if let Some(failure) = site.failures().first() {
         bail!("{}: {}\nhelp: {}", failure.span, failure.message, failure.help);
     }
-    let findings = diagnostic::settle(findings, &site.config.levels);
+    let findings = diagnostic::apply_levels_and_sort(findings, &site.config.levels);
     report::status(&format!("{summary}: {}", report::tally(&findings)));
     Ok(destination.folder)
 }

@@ -111,18 +111,18 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             checked.notes.push(format!("left out {known} that {} has too", base.name));
         }
         checked.findings.extend(lost.into_iter().map(|address| address.finding));
-        checked.findings = diagnostic::settle(checked.findings, &config.levels);
+        checked.findings = diagnostic::apply_levels_and_sort(checked.findings, &config.levels);
     }
     let Checked { mut findings, links, site, notes } = checked;
     report::notes(&notes);
     if arguments.api {
         drift.add_to(&mut findings);
-        findings = diagnostic::settle(findings, &config.levels);
+        findings = diagnostic::apply_levels_and_sort(findings, &config.levels);
     }
     if arguments.external {
         let checked = links.check(&config.settings.external, report::detail)?;
         report::notes(&checked.notes);
-        findings = diagnostic::settle([findings, checked.findings].concat(), &config.levels);
+        findings = diagnostic::apply_levels_and_sort([findings, checked.findings].concat(), &config.levels);
         scope += &format!(" and {}", counted(checked.asked, "URL"));
     }
     let verdict = arguments.reporting.print(&findings)?;

@@ -31,7 +31,7 @@ impl Drift {
         let stale = api_changes::stale_mentions(&site, &changes, &after, &read_files);
         let mut findings = api_changes::undocumented(&changes, &site);
         findings.extend(stale.iter().map(|mention| mention.finding(&base.name)));
-        let findings = crate::diagnostic::settle(findings, &site.config.levels);
+        let findings = crate::diagnostic::apply_levels_and_sort(findings, &site.config.levels);
         // A mention that a comment or a setting allows is not to be mended either.
         let is_reported = |mention: &StaleMention| findings.iter().any(|it| is_at(it, mention));
         let stale = stale.into_iter().filter(is_reported).collect();

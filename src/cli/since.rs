@@ -132,7 +132,9 @@ impl Base {
         let mut now = check(&mut pipeline, false)?;
         let mut lost = self.compare(docs, &mut pipeline, &mut now)?;
         // What a comment or a setting allows is not to be mended either.
-        lost.retain(|it| !diagnostic::settle(vec![it.finding.clone()], &now.site.config.levels).is_empty());
+        lost.retain(|it| {
+            !diagnostic::apply_levels_and_sort(vec![it.finding.clone()], &now.site.config.levels).is_empty()
+        });
         edit::redirect_lost(&load, &lost)
     }
 }

@@ -94,9 +94,9 @@ fn update(
     carried: &mut Carried,
     on: &mut impl FnMut(Stage) -> Result<()>,
 ) -> Result<()> {
-    let (start, has_news) = (Instant::now(), watcher.has_news());
+    let (start, has_newer_changes) = (Instant::now(), watcher.has_newer_changes());
     carried.unshown_changes.extend(changes.paths().map(Into::into));
-    let Some(site) = pipeline.update_unless(changes, &has_news)? else { return Ok(()) };
+    let Some(site) = pipeline.update_unless(changes, &has_newer_changes)? else { return Ok(()) };
     let site = Arc::new(site);
     let read = Website::new(site.clone()).map(Arc::new);
     let website = match read.and_then(|website| on(Stage::Read(&website, &carried.unshown_changes)).map(|()| website)) {
@@ -105,10 +105,10 @@ fn update(
         Err(error) => return watcher.follow(pipeline, &site).and(Err(error)),
     };
     carried.unshown_changes = Changes::default();
-    if has_news() {
+    if has_newer_changes() {
         return Ok(());
     }
-    website.site.survey();
+    website.site.check();
     watcher.follow(pipeline, &website.site)?;
     let notes: Vec<String> = website.site.notes().chain(website.notes()).cloned().chain(watcher.notes()).collect();
     report::notes(notes.iter().filter(|note| !carried.printed_notes.contains(note)));

@@ -131,7 +131,7 @@ fn quoted(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Applies the project's levels, sorts by file and position, and drops repeats.
-pub fn settle(mut findings: Vec<Diagnostic>, levels: &Levels) -> Vec<Diagnostic> {
+pub fn apply_levels_and_sort(mut findings: Vec<Diagnostic>, levels: &Levels) -> Vec<Diagnostic> {
     levels.apply(&mut findings);
     findings.sort_by_cached_key(|finding| {
         (finding.span.file(), finding.span.range.start, finding.code, finding.message.clone())

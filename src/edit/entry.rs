@@ -9,11 +9,11 @@ use super::written;
 use crate::config::Syntax;
 use crate::document::{ToctreeEntry, is_url};
 use crate::site::homes::Home;
-use crate::site::{Listed, Listing, Site};
+use crate::site::{EntryTarget, ResolvedToctree, Site};
 use crate::source::{PageName, Span, path};
 
 /// A page to be listed, which need not exist yet.
-pub struct Newcomer {
+pub struct PageToList {
     pub name: PageName,
     /// From the docs folder.
     pub file: String,
@@ -21,14 +21,15 @@ pub struct Newcomer {
 }
 
 /// Adds `pages` to their common `home`.
-pub fn add(plan: &mut Plan, site: &Site, home: Home, pages: &[Newcomer]) {
+pub fn add(plan: &mut Plan, site: &Site, home: Home, pages: &[PageToList]) {
     let files: Vec<&str> = pages.iter().map(|page| page.file.as_str()).collect();
     plan.splice(entries_for(site, home, pages), &format!("list {}", files.join(", ")));
 }
 
-pub fn entries_for(site: &Site, home: Home, pages: &[Newcomer]) -> Splice {
-    let is_own =
-        |listing: &Listing| site[home.owner].outline.toctrees.iter().any(|own| Arc::ptr_eq(own, &listing.toctree));
+pub fn entries_for(site: &Site, home: Home, pages: &[PageToList]) -> Splice {
+    let is_own = |listing: &ResolvedToctree| {
+        site[home.owner].outline.toctrees.iter().any(|own| Arc::ptr_eq(own, &listing.toctree))
+    };
     let folder = site[home.owner].name.folder();
     match (home.listing, &site.config.toc) {
         (Some(listing), _) if is_own(listing) => in_toctree(site, folder, listing, home.entry, pages),
@@ -111,18 +112,18 @@ impl<'t> Line<'t> {
     }
 }
 
-fn joined(pages: &[Newcomer], line: impl FnMut(&Newcomer) -> String) -> String {
+fn joined(pages: &[PageToList], line: impl FnMut(&PageToList) -> String) -> String {
     pages.iter().map(line).collect()
 }
 
 /// The last entry that names a page as such.
-fn model(listing: &Listing) -> Option<&ToctreeEntry> {
-    let pages = listing.items.iter().filter(|item| matches!(item.listed, Listed::Page(_)));
+fn model(listing: &ResolvedToctree) -> Option<&ToctreeEntry> {
+    let pages = listing.items.iter().filter(|item| matches!(item.listed, EntryTarget::Page(_)));
     pages.map(|item| listing.entry(item)).filter(|entry| !entry.is_glob).max_by_key(|entry| entry.span.range.start)
 }
 
 /// With a suffix, and from the top or with `./`, if `model` is written so.
-fn spelled(site: &Site, folder: &str, page: &Newcomer, model: &str) -> String {
+fn spelled(site: &Site, folder: &str, page: &PageToList, model: &str) -> String {
     let model = model.split('#').next().unwrap_or_default();
     let name = if site.config.split_suffix(model).is_some() { &page.file } else { &*page.name };
     let way = written::way_like(model, folder, name);
@@ -134,9 +135,9 @@ fn spelled(site: &Site, folder: &str, page: &Newcomer, model: &str) -> String {
 fn in_toctree(
     site: &Site,
     folder: &str,
-    listing: &Listing,
+    listing: &ResolvedToctree,
     after: Option<&ToctreeEntry>,
-    pages: &[Newcomer],
+    pages: &[PageToList],
 ) -> Splice {
     let (toctree, style) = (&listing.toctree, model(listing).map_or("", |entry| &entry.target));
     let lines = |margin: &str| joined(pages, |page| format!("\n{margin}{}", spelled(site, folder, page, style)));
@@ -163,12 +164,12 @@ fn in_toctree(
     Splice::insert(&toctree.span, option.unwrap_or(opening).end(), gap + &lines(&margin))
 }
 
-fn in_yaml(site: &Site, listing: &Listing, after: Option<&ToctreeEntry>, pages: &[Newcomer]) -> Splice {
+fn in_yaml(site: &Site, listing: &ResolvedToctree, after: Option<&ToctreeEntry>, pages: &[PageToList]) -> Splice {
     let span = after.or(listing.toctree.entries.last()).map_or(&listing.toctree.span, |entry| &entry.span);
     let (line, text, model) = (Line::of(span), &span.source.text, model(listing));
     let quote = model.and_then(|entry| Line::of(&entry.span).text.split_once("file:")?.1.trim_start().chars().next());
     let style = model.map_or("", |entry| entry.target.trim_start_matches('/'));
-    let name = |page: &Newcomer| yaml_text(&spelled(site, "", page, style), quote);
+    let name = |page: &PageToList| yaml_text(&spelled(site, "", page, style), quote);
     let is_item = |line: &Line| line.is_yaml_item();
     let before = &text[line.start..span.range.start];
     if let Some(close) =
@@ -184,12 +185,12 @@ fn in_yaml(site: &Site, listing: &Listing, after: Option<&ToctreeEntry>, pages: 
     Splice::insert(span, item.end_of_yaml_item(text, after.is_none()).end(), lines)
 }
 
-fn under_yaml_entry(site: &Site, entry: &ToctreeEntry, pages: &[Newcomer]) -> Splice {
+fn under_yaml_entry(site: &Site, entry: &ToctreeEntry, pages: &[PageToList]) -> Splice {
     let (line, text) = (Line::of(&entry.span), &entry.span.source.text);
     let item = line.yaml_item(text).unwrap_or(line);
     let margin = " ".repeat(item.text.len() - item.content().trim_start_matches('-').trim_start().len());
     let key = if text.contains("jb-book") || text.contains("jb-article") { "sections" } else { "entries" };
-    let name = |page: &Newcomer| yaml_text(&spelled(site, "", page, entry.target.trim_start_matches('/')), None);
+    let name = |page: &PageToList| yaml_text(&spelled(site, "", page, entry.target.trim_start_matches('/')), None);
     let lines = joined(pages, |page| format!("\n{margin}- file: {}", name(page)));
     Splice::insert(&entry.span, item.end_of_yaml_item(text, false).end(), format!("\n{margin}{key}:{lines}"))
 }
@@ -208,13 +209,14 @@ pub fn yaml_text(name: &str, first: Option<char>) -> String {
 }
 
 /// `None` if the plain index has its links only in running text.
-fn in_list(site: &Site, folder: &str, listing: &Listing, pages: &[Newcomer]) -> Option<Splice> {
+fn in_list(site: &Site, folder: &str, listing: &ResolvedToctree, pages: &[PageToList]) -> Option<Splice> {
     let candidates = listing.items.iter().filter_map(|item| {
         let (entry, line) = (listing.entry(item), Line::of(&listing.entry(item).span));
         let marker = line.text.get(line.margin().len()..entry.span.range.start - line.start)?;
         let bullet = marker.trim_start_matches(|c: char| c.is_ascii_digit()).trim_end();
         let is_alone = marker.is_empty() && line.content().trim_end() == entry.span.text();
-        let is_beside = matches!(item.listed, Listed::Page(page) if site[page].name.folder() == pages[0].name.folder());
+        let is_beside =
+            matches!(item.listed, EntryTarget::Page(page) if site[page].name.folder() == pages[0].name.folder());
         let rank = (is_beside, Reverse(item.depth), line.start);
         (is_alone || matches!(bullet, "-" | "*" | "+" | "." | ")" | "#.")).then_some((rank, entry, line, marker))
     });
@@ -236,7 +238,7 @@ fn in_list(site: &Site, folder: &str, listing: &Listing, pages: &[Newcomer]) -> 
     Some(Splice::insert(&model.span, last.end(), lines))
 }
 
-fn item_like(model: &ToctreeEntry, page: &Newcomer, name: &str) -> String {
+fn item_like(model: &ToctreeEntry, page: &PageToList, name: &str) -> String {
     let written = model.span.text();
     match written.split_once('`') {
         Some((role @ ("" | "{doc}" | ":doc:"), _)) => format!("{role}`{name}`"),
@@ -254,7 +256,7 @@ fn bare(name: &str) -> String {
     if is_plain { name.to_owned() } else { format!("`{name}`") }
 }
 
-fn new_list(site: &Site, home: Home, pages: &[Newcomer]) -> Splice {
+fn new_list(site: &Site, home: Home, pages: &[PageToList]) -> Splice {
     let (source, folder) = (&site[home.owner].source, site[home.owner].name.folder());
     let is_rst = matches!(site.config.split_suffix(&source.path.to_string_lossy()), Some((_, Syntax::Rst)));
     let lines = joined(pages, |page| {
@@ -264,7 +266,7 @@ fn new_list(site: &Site, home: Home, pages: &[Newcomer]) -> Splice {
     Splice::insert(&source.first_line(), source.text.trim_end_matches('\n').len(), format!("\n{lines}"))
 }
 
-fn new_toctree(site: &Site, home: Home, pages: &[Newcomer]) -> Splice {
+fn new_toctree(site: &Site, home: Home, pages: &[PageToList]) -> Splice {
     let (source, folder) = (&site[home.owner].source, site[home.owner].name.folder());
     let lines = |margin: &str| joined(pages, |page| format!("\n{margin}{}", spelled(site, folder, page, "")));
     let toctree = match site.config.split_suffix(&source.path.to_string_lossy()) {

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::entry::{self, Newcomer};
+use super::entry::{self, PageToList};
 use super::plan::Plan;
 use super::slips::{Candidates, is_slip};
 use super::splice::Splice;
@@ -20,7 +20,7 @@ use crate::interrupt;
 use crate::output::transaction::Transaction;
 use crate::pipeline::Changes;
 use crate::site::homes::{Home, Homes, folders_above, overview_folder};
-use crate::site::{Listing, PageId, Site};
+use crate::site::{PageId, ResolvedToctree, Site};
 use crate::source::{PageName, Span, path};
 
 /// Returns what it has done, with notes on the pages that it leaves. A failure takes back every round.
@@ -71,7 +71,7 @@ fn fix_in_rounds(transaction: &mut Transaction, load: Load, mut site: Site) -> R
 
 /// By their findings, so that a project that allows unindexed pages keeps them.
 fn unindexed(site: &Site, left: &BTreeSet<PageName>) -> Vec<PageId> {
-    let findings = site.survey().findings.iter().filter(|finding| finding.code == Code::UnindexedPage);
+    let findings = site.check().findings.iter().filter(|finding| finding.code == Code::UnindexedPage);
     let files: BTreeSet<&Path> = findings.map(|finding| &*finding.span.source.path).collect();
     site.page_ids()
         .filter(|page| files.contains(&*site[*page].source.path) && !left.contains(&site[*page].name))
@@ -110,11 +110,11 @@ fn list(plan: &mut Plan, site: &Site, pages: &[PageId]) -> Vec<PageId> {
     }
     let newcomer = |page: &PageId| {
         let file = path::between(&site.config.docs, &site[*page].source.path);
-        Newcomer { name: site[*page].name.clone(), file, title: site[*page].title().to_owned() }
+        PageToList { name: site[*page].name.clone(), file, title: site[*page].title().to_owned() }
     };
     let (mut listed, mut places) = (Vec::new(), BTreeSet::new());
     for (home, group) in groups {
-        let newcomers: Vec<Newcomer> = group.iter().map(newcomer).collect();
+        let newcomers: Vec<PageToList> = group.iter().map(newcomer).collect();
         // An inner list of `_toc.yml` may end where the outer one does. The next round gets the order right.
         let place = entry::entries_for(site, home, &newcomers).span;
         if places.insert((place.source.path.clone(), place.range.start)) {
@@ -128,7 +128,7 @@ fn list(plan: &mut Plan, site: &Site, pages: &[PageId]) -> Vec<PageId> {
 /// Those that no other of `pages` lists or is the overview for; of a cycle, one.
 fn topmost(site: &Site, pages: &[PageId]) -> Vec<PageId> {
     let listed: BTreeSet<PageId> =
-        pages.iter().flat_map(|page| site.listings(*page)).flat_map(Listing::pages).collect();
+        pages.iter().flat_map(|page| site.listings(*page)).flat_map(ResolvedToctree::pages).collect();
     let mut overviews: FxHashMap<&str, PageId> = FxHashMap::default();
     for &page in pages.iter().filter(|page| !listed.contains(page)) {
         if let Some(folder) = overview_folder(&site[page].name)
@@ -175,7 +175,7 @@ fn typos(site: &Site, pages: &[PageId]) -> Vec<(PageId, Splice)> {
 /// Toctree entries, and the names and links of an index without toctrees, that have a finding.
 fn faulty_entries(site: &Site) -> Vec<(PageId, &str, &Span)> {
     let place = |span: &Span| (span.source.path.clone(), span.range.start);
-    let findings = site.survey().findings.iter().filter(|it| matches!(it.code, Code::MissingPage | Code::BrokenLink));
+    let findings = site.check().findings.iter().filter(|it| matches!(it.code, Code::MissingPage | Code::BrokenLink));
     let faulty: BTreeSet<_> = findings.map(|finding| place(&finding.span)).collect();
     let mut entries = Vec::new();
     for owner in site.navigation.reading_order() {

@@ -8,14 +8,14 @@ use percent_encoding::percent_decode_str;
 
 use crate::document::{Reference, ReferenceKind, TargetKind, Toctree, is_url, references};
 use crate::parse::toc;
-use crate::site::{Destination, Generated, PageId, Site};
+use crate::site::{GeneratedPage, LinkTarget, PageId, Site};
 use crate::source::{Span, path};
 
 /// What starts a line, or follows its fence, when the rest of the line is a file to be read.
 const INCLUDES: [&str; 2] = ["{include}", " include::"];
 const OTHER_READERS: [&str; 3] = ["{literalinclude}", " literalinclude::", ":file:"];
 
-pub struct Mention {
+pub struct WrittenPath {
     pub page: PageId,
     /// The whole link or entry.
     pub span: Span,
@@ -61,7 +61,7 @@ impl Base {
 }
 
 /// `read` are the files that the pages have read.
-pub fn all(site: &Site, read: &BTreeSet<&Path>) -> Result<Vec<Mention>> {
+pub fn all(site: &Site, read: &BTreeSet<&Path>) -> Result<Vec<WrittenPath>> {
     let mut found = Vec::new();
     // A fragment's paths count where it is included.
     for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
@@ -100,8 +100,8 @@ impl Finder<'_> {
         }
     }
 
-    fn mention(&self, span: &Span, written: &str, base: Base, (target, form): (PathBuf, Form)) -> Mention {
-        Mention {
+    fn mention(&self, span: &Span, written: &str, base: Base, (target, form): (PathBuf, Form)) -> WrittenPath {
+        WrittenPath {
             page: self.page,
             span: span.clone(),
             written: written.into(),
@@ -112,7 +112,7 @@ impl Finder<'_> {
         }
     }
 
-    fn entries(&self, toctree: &Toctree) -> impl Iterator<Item = Mention> {
+    fn entries(&self, toctree: &Toctree) -> impl Iterator<Item = WrittenPath> {
         let paths = toctree.entries.iter().filter(|entry| entry.target != "self" && !is_url(&entry.target));
         paths.map(|entry| {
             let written = if self.is_in_toc(&entry.span) { &entry.target[1..] } else { &entry.target };
@@ -121,16 +121,16 @@ impl Finder<'_> {
     }
 
     /// A page's name; one that names nothing still names the same nothing afterwards.
-    fn named(&self, span: &Span, written: &str, base: Base) -> Mention {
+    fn named(&self, span: &Span, written: &str, base: Base) -> WrittenPath {
         let place = base.follow(written);
         self.mention(span, written, base, self.page_at(&place).unwrap_or((place, Form::File)))
     }
 
-    fn link(&self, reference: &Reference) -> Option<Mention> {
+    fn link(&self, reference: &Reference) -> Option<WrittenPath> {
         let (site, name) = (self.site, reference.name.as_str());
         let resolve = |kind| site.resolve(self.page, &Reference { kind, ..reference.clone() });
         let is_label = || resolve(ReferenceKind::Target(TargetKind::Label)).is_ok();
-        let is_page = |kind| matches!(resolve(kind), Ok(Destination::Page { .. }));
+        let is_page = |kind| matches!(resolve(kind), Ok(LinkTarget::Page { .. }));
         let by_name = || Some(self.named(&reference.span, name, self.own_base(name)));
         match reference.kind {
             _ if is_url(name) => None,
@@ -144,7 +144,7 @@ impl Finder<'_> {
     }
 
     /// Tries the bases that the site tries, in its order.
-    fn address(&self, reference: &Reference) -> Option<Mention> {
+    fn address(&self, reference: &Reference) -> Option<WrittenPath> {
         let written = reference.name.split(['#', '?']).next().filter(|written| !written.is_empty())?;
         let (decoded, span) = (percent_decode_str(written).decode_utf8_lossy(), &reference.span);
         let is_link = reference.kind == ReferenceKind::Address;
@@ -164,14 +164,14 @@ impl Finder<'_> {
             || written.ends_with(".html")
             || self.site.config.split_suffix(written).is_some();
         let missing =
-            || (is_path || Generated::named(written).is_some()).then(|| (bases[0].follow(&decoded), Form::File));
+            || (is_path || GeneratedPage::named(written).is_some()).then(|| (bases[0].follow(&decoded), Form::File));
         let target = bases.iter().find_map(meant).or_else(missing)?;
         // A path from the file that it stands in holds for every page that includes the file.
         let fitting = || bases.iter().filter(|base| meant(base).as_ref() == Some(&target));
         let is_own_file = |base: &&Base| matches!(base, Base::Beside(file) if *file == span.source.path);
         let base = fitting().find(is_own_file).or(fitting().next()).unwrap_or(&bases[0]).clone();
         let is_url_encoded = is_link || span.text().starts_with(['!', '[']) || written.contains('%');
-        Some(Mention { is_url_encoded, ..self.mention(span, written, base, target) })
+        Some(WrittenPath { is_url_encoded, ..self.mention(span, written, base, target) })
     }
 
     fn page_at(&self, place: &Path) -> Option<(PathBuf, Form)> {
@@ -185,7 +185,7 @@ impl Finder<'_> {
 
     /// The document keeps no trace of where it took a file in, so the text is searched. An example
     /// in a code block is told apart by naming no file that was read.
-    fn reads(&self, read: &BTreeSet<&Path>) -> Vec<Mention> {
+    fn reads(&self, read: &BTreeSet<&Path>) -> Vec<WrittenPath> {
         let (page, files) = (&self.site[self.page], self.site.config.files());
         let included = page.document.includes.iter().filter_map(|file| files.read(file).ok());
         let mut found = Vec::new();

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use unicode_width::UnicodeWidthStr;
 
-use super::entry::{self, Newcomer};
+use super::entry::{self, PageToList};
 use super::plan::Plan;
 use super::{Load, ensure_usable};
 use crate::config::Syntax;
@@ -36,7 +36,7 @@ pub fn new_page(load: Load, file: &Path, is_dry_run: bool) -> Result<Plan> {
     };
     plan.create(file, text, "create");
     if !is_awaited(&site, &name) {
-        let newcomer = Newcomer { name: name.clone(), file: in_docs, title };
+        let newcomer = PageToList { name: name.clone(), file: in_docs, title };
         entry::add(&mut plan, &site, Homes::of(&site).nearest(&name), &[newcomer]);
     }
     if !is_dry_run {

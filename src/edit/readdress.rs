@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::mention::Mention;
+use super::mention::WrittenPath;
 use super::plan::Plan;
 use super::relocate::{editions, ensure_no_worse};
 use super::splice::Splice;
@@ -96,7 +96,7 @@ fn ensure_exists(sites: &[Site], new: &Address) -> Result<()> {
     bail!("{} has no anchor `#{}`\nhelp: {help}", shown(&site[page].source.path), new.anchor)
 }
 
-fn rewrite_links(sites: &[Site], mentions: &[Vec<Mention>], moves: &Moves) -> Plan {
+fn rewrite_links(sites: &[Site], mentions: &[Vec<WrittenPath>], moves: &Moves) -> Plan {
     // By the link, which every edition and every page that includes it has again.
     let mut rewrites = BTreeMap::new();
     for (site, mentions) in sites.iter().zip(mentions) {
@@ -185,7 +185,7 @@ impl Rewriter<'_> {
     }
 
     /// An entry or a link that names a page which is gone.
-    fn by_path(&self, mention: &Mention) -> Option<(String, String)> {
+    fn by_path(&self, mention: &WrittenPath) -> Option<(String, String)> {
         let config = &self.site.config;
         let file = path::between(&config.docs, &mention.target);
         let old = Address::new(&config.page_name(file.strip_suffix(".html").unwrap_or(&file)), "");

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use percent_encoding::percent_decode_str;
 
-use super::entry::{self, Newcomer};
-use super::mention::{self, Base, Form, Mention};
+use super::entry::{self, PageToList};
+use super::mention::{self, Base, Form, WrittenPath};
 use super::plan::Plan;
 use super::splice::Splice;
 use super::{Load, ensure_usable, redirects, written};
@@ -17,7 +17,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Page, ReferenceKind, TargetKind, references};
 use crate::pipeline::Changes;
 use crate::site::homes::Homes;
-use crate::site::{Address, Listed, Site};
+use crate::site::{Address, EntryTarget, Site};
 use crate::source::path::{self, shown};
 use crate::source::{PageName, Span};
 
@@ -65,7 +65,7 @@ pub fn relocate(load: Load, old: &Path, new: &Path, is_dry_run: bool) -> Result<
 }
 
 /// Every variant in every format, since `only` keeps links from some. The plain site comes first.
-pub fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<Mention>>)> {
+pub fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<WrittenPath>>)> {
     let mut pipeline = load()?;
     let config = pipeline.config()?;
     let (mut sites, mut mentions) = (Vec::new(), Vec::new());
@@ -74,7 +74,7 @@ pub fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<Mention>>)> {
             pipeline.select(variant, *format);
             let site = pipeline.update(&Changes::default())?;
             // Surveyed now, while the files are as they were read.
-            site.survey();
+            site.check();
             mentions.push(mention::all(&site, &pipeline.dependencies().collect())?);
             sites.push(site);
         }
@@ -98,7 +98,7 @@ fn unread_files(sites: &[Site]) -> BTreeSet<String> {
 
 /// Findings name files and pages, so they are compared by their number under each code.
 pub fn ensure_no_worse(before: &[Site], after: &[Site]) -> Result<()> {
-    for (before, after) in before.iter().zip(after).map(|(a, b)| (&a.survey().findings, &b.survey().findings)) {
+    for (before, after) in before.iter().zip(after).map(|(a, b)| (&a.check().findings, &b.check().findings)) {
         let count = |findings: &[Diagnostic], code: Code| findings.iter().filter(|it| it.code == code).count();
         let codes: BTreeSet<Code> = after.iter().map(|finding| finding.code).collect();
         if let Some(code) = codes.into_iter().find(|code| count(after, *code) > count(before, *code)) {
@@ -168,7 +168,7 @@ impl Move<'_> {
     }
 
     /// Also those that change nothing, which another includer's may contradict.
-    fn rewrites(&self, site: &Site, mentions: &[Mention]) -> Result<Vec<Splice>> {
+    fn rewrites(&self, site: &Site, mentions: &[WrittenPath]) -> Result<Vec<Splice>> {
         let mut splices = Vec::new();
         for mention in mentions {
             let (page, way) = (&site[mention.page].source, self.new_way(mention));
@@ -191,7 +191,7 @@ impl Move<'_> {
     }
 
     /// `None` if the path holds as it is written.
-    fn new_way(&self, mention: &Mention) -> Option<String> {
+    fn new_way(&self, mention: &WrittenPath) -> Option<String> {
         let base = match &mention.base {
             Base::Beside(file) => Base::Beside(self.moved(file)),
             top => top.clone(),
@@ -208,7 +208,7 @@ impl Move<'_> {
     }
 
     /// A path that climbs out of a folder and back in breaks when the folder is renamed.
-    fn holds(&self, mention: &Mention, base: &Base) -> bool {
+    fn holds(&self, mention: &WrittenPath, base: &Base) -> bool {
         let written = percent_decode_str(&mention.written).decode_utf8_lossy();
         let before = mention.base.follow(&written);
         before == base.follow(&written) && !before.starts_with(self.old) || self.moved(&before) == base.follow(&written)
@@ -255,11 +255,9 @@ impl Move<'_> {
                     patterns.map(|glob| self.config.page_name(&path::between(&self.config.docs, &self.moved(&glob)))),
                 );
                 let named = listing.items.iter().filter(|item| !listing.entry(item).is_glob);
-                by_name.extend(named.filter_map(
-                    |item| {
-                        if let Listed::Page(page) = item.listed { Some(page) } else { None }
-                    },
-                ));
+                by_name.extend(
+                    named.filter_map(|item| if let EntryTarget::Page(page) = item.listed { Some(page) } else { None }),
+                );
             }
         }
         let (globs, homes) = (path::globs(globs.iter().map(|glob| &**glob)).unwrap_or_default(), Homes::of(site));
@@ -268,7 +266,7 @@ impl Move<'_> {
             plan.notes.extend(self.settings_affected(page, &file));
             if site.navigation.node_of(id).is_some() && !by_name.contains(&id) && !globs.is_match(&*name) {
                 let home = homes.nearest(&name);
-                entry::add(plan, site, home, &[Newcomer { name, file, title: page.title().to_owned() }]);
+                entry::add(plan, site, home, &[PageToList { name, file, title: page.title().to_owned() }]);
             }
         }
     }

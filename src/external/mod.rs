@@ -21,7 +21,7 @@ use url::Url;
 use crate::config::external::ExternalSettings;
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::document::{ReferenceKind, is_url, references};
-use crate::site::{Destination, Site};
+use crate::site::{LinkTarget, Site};
 use crate::source::Span;
 
 const HOSTS_AT_ONCE: usize = 16;
@@ -44,7 +44,7 @@ impl Links {
             // Other references become URLs only by our own doing, as a link to a folder does.
             let written = references(&site[page].document.blocks).into_iter();
             for reference in written.filter(|it| is_url(&it.name) || it.kind == ReferenceKind::LocalName) {
-                if let Ok(Destination::Url(url)) = site.resolve(page, reference) {
+                if let Ok(LinkTarget::Url(url)) = site.resolve(page, reference) {
                     self.insert(&url, &reference.span);
                 }
             }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::protocol::Cursor;
 use crate::document::{Block, Heading, Inline, Node, Page, Reference, Target, TargetKind, references, walk};
-use crate::site::{Destination, Listed, PageId, Site};
+use crate::site::{EntryTarget, LinkTarget, PageId, Site};
 use crate::source::{Span, path};
 
 /// Where a link or an entry leads.
@@ -19,12 +19,12 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub fn of(destination: Destination) -> Option<Self> {
+    pub fn of(destination: LinkTarget) -> Option<Self> {
         match destination {
-            Destination::Page { page, anchor, .. } => Some(Self::Place { page, anchor }),
-            Destination::File { source, .. } => Some(Self::File(source)),
-            Destination::Url(url) | Destination::OtherProject { url, .. } => Some(Self::Url(url)),
-            Destination::Generated(_) | Destination::Nowhere => None,
+            LinkTarget::Page { page, anchor, .. } => Some(Self::Place { page, anchor }),
+            LinkTarget::File { source, .. } => Some(Self::File(source)),
+            LinkTarget::Url(url) | LinkTarget::OtherProject { url, .. } => Some(Self::Url(url)),
+            LinkTarget::Generated(_) | LinkTarget::NoLink => None,
         }
     }
 }
@@ -34,7 +34,7 @@ pub fn entries(site: &Site) -> impl Iterator<Item = (&Span, PageId)> {
     let listings = site.page_ids().flat_map(|owner| site.listings(owner));
     let items = listings.flat_map(|listing| listing.items.iter().map(move |item| (listing.entry(item), &item.listed)));
     items.filter_map(|(entry, listed)| match listed {
-        Listed::Page(page) if !entry.is_glob => Some((&entry.span, *page)),
+        EntryTarget::Page(page) if !entry.is_glob => Some((&entry.span, *page)),
         _ => None,
     })
 }

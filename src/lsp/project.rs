@@ -101,7 +101,7 @@ impl Project {
                 }
             }
         }
-        site.survey();
+        site.check();
         if let Some(watcher) = &mut self.watcher
             && watcher.follow(&self.pipeline, &site).is_err()
         {

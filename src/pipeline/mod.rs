@@ -35,7 +35,7 @@ use crate::panics;
 use crate::parse::toc::{self, ExternalToc};
 use crate::parse::{Context, parse_page};
 use crate::progress;
-use crate::site::{Contents, Pending, Site};
+use crate::site::{Pending, Site, SiteInputs};
 use crate::source::{PageName, SharedSources, Source, Tree, path};
 use crate::steps::{FileSet, Plan, Report, Step};
 
@@ -199,7 +199,7 @@ impl Pipeline {
             return Ok(None);
         }
         let is_api_pending = self.programs.jobs().any(|job| self.programs.api(job).is_none());
-        let mut contents = Contents {
+        let mut contents = SiteInputs {
             pages: wanted.iter().map(|file| self.pages[&file.name].page.clone()).collect(),
             excluded_pages: excluded.iter().map(|file| file.name.clone()).collect(),
             static_files: inventory.static_files.clone(),

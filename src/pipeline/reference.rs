@@ -9,7 +9,7 @@ use crate::api::{Api, Layout, ReferencePages};
 use crate::config::{Config, Edition};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::parse::{Context, generate_document};
-use crate::site::Contents;
+use crate::site::SiteInputs;
 use crate::source::{Files, path};
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl CachedReferences {
         }
     }
 
-    pub fn add_to(&self, contents: &mut Contents) {
+    pub fn add_to(&self, contents: &mut SiteInputs) {
         for reference in &self.0 {
             reference.add_to(contents);
         }
@@ -54,7 +54,7 @@ impl CachedReferences {
 
 impl CachedReference {
     /// The project may write the first page itself; any other of the same name is a fault.
-    fn add_to(&self, contents: &mut Contents) {
+    fn add_to(&self, contents: &mut SiteInputs) {
         let mut added = Vec::new();
         for page in &self.pages.pages {
             match contents.pages.binary_search_by(|own| own.name.cmp(&page.name)) {

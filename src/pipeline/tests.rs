@@ -78,7 +78,7 @@ fn outcome(pipeline: &mut Pipeline, changes: &Changes) -> Result<Files, String> 
     // What lets a build skip rendering must never be the same for two different sites.
     let mut by_fingerprint = SITES.lock().unwrap();
     assert!(*by_fingerprint.entry(website.fingerprint()).or_insert_with(|| files.clone()) == files, "{changes:?}");
-    files.insert("findings".into(), serde_json::to_vec(&json::records(&website.site.survey().findings)).unwrap());
+    files.insert("findings".into(), serde_json::to_vec(&json::records(&website.site.check().findings)).unwrap());
     Ok(files)
 }
 

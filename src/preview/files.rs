@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use super::live_tags;
 use super::tabs::Latest;
 use crate::render::html::escape;
-use crate::site::{Destination, PageId, Site};
+use crate::site::{LinkTarget, PageId, Site};
 use crate::source::{PageName, path};
 
 /// Sent by an open tab that fetches its page again. Only such a tab is sent after a page that was
@@ -53,7 +53,7 @@ fn path_of(url: &str) -> String {
 fn moved_to(latest: &Latest, path: &str) -> Option<PageId> {
     let (site, name) = (&latest.website.site, path.strip_suffix(".html")?);
     match site.redirect(name) {
-        Some((_, Destination::Page { page, .. })) => Some(page),
+        Some((_, LinkTarget::Page { page, .. })) => Some(page),
         Some(_) => None,
         None => site.page_named(latest.renamed.get(&PageName::new(name))?),
     }

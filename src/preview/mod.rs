@@ -1,10 +1,10 @@
 //! Follows the user's saves: [`Watcher`] tells what changed, and [`Server`] shows the result.
 
 mod files;
-mod interest;
 mod live_tags;
 mod server;
 mod tabs;
+mod watched_paths;
 mod watcher;
 
 pub use server::Server;

@@ -12,7 +12,7 @@ use notify::event::{EventKind, ModifyKind};
 use notify::{ErrorKind, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
 use rustc_hash::FxHashSet;
 
-use super::interest::Interest;
+use super::watched_paths::WatchedPaths;
 use crate::pipeline::{Changes, Pipeline};
 use crate::render::html::HOME_PATH;
 use crate::site::Site;
@@ -52,10 +52,10 @@ struct Filter {
     docs: PathBuf,
     output: Option<PathBuf>,
     /// That of the last site that could be read.
-    interest: RwLock<Option<Arc<Interest>>>,
+    watched_paths: RwLock<Option<Arc<WatchedPaths>>>,
     is_site_broken: AtomicBool,
     notes: Mutex<Vec<String>>,
-    has_news: AtomicBool,
+    has_newer_changes: AtomicBool,
 }
 
 impl Watcher {
@@ -63,10 +63,10 @@ impl Watcher {
         let filter = Arc::new(Filter {
             docs: docs.to_owned(),
             output: output.map(Path::to_owned),
-            interest: RwLock::default(),
+            watched_paths: RwLock::default(),
             is_site_broken: false.into(),
             notes: Mutex::default(),
-            has_news: false.into(),
+            has_newer_changes: false.into(),
         });
         let (sender, changed) = mpsc::channel();
         let mut native: Option<Box<dyn notify::Watcher>> = None;
@@ -113,9 +113,9 @@ impl Watcher {
     }
 
     /// Whether a change has arrived since the last batch.
-    pub fn has_news(&self) -> impl Fn() -> bool + Sync + use<> {
+    pub fn has_newer_changes(&self) -> impl Fn() -> bool + Sync + use<> {
         let filter = self.filter.clone();
-        move || filter.has_news.load(Ordering::Relaxed)
+        move || filter.has_newer_changes.load(Ordering::Relaxed)
     }
 
     /// Makes [`Self::next_changes`] return, from any thread.
@@ -126,16 +126,16 @@ impl Watcher {
 
     /// Watches what `site` was made from. Call it once its links have been followed.
     pub fn follow(&mut self, pipeline: &Pipeline, site: &Site) -> Result<()> {
-        let interest = Arc::new(Interest::of(pipeline, site));
-        self.watched.retain(|folder| interest.folders.contains(folder));
-        for folder in &interest.folders {
+        let watched_paths = Arc::new(WatchedPaths::of(pipeline, site));
+        self.watched.retain(|folder| watched_paths.folders.contains(folder));
+        for folder in &watched_paths.folders {
             if self.watched.contains(folder) || !folder.is_dir() {
                 continue;
             }
             match self.watch(folder) {
                 Ok(()) => {
                     self.watched.insert(folder.clone());
-                    self.missed.extend(changed_since(folder, self.reading_since - CLOCK_SLACK, &interest));
+                    self.missed.extend(changed_since(folder, self.reading_since - CLOCK_SLACK, &watched_paths));
                 }
                 Err(_) if !folder.is_dir() => {}
                 Err(error) => {
@@ -143,7 +143,7 @@ impl Watcher {
                 }
             }
         }
-        *self.filter.interest.write().unwrap_or_else(PoisonError::into_inner) = Some(interest);
+        *self.filter.watched_paths.write().unwrap_or_else(PoisonError::into_inner) = Some(watched_paths);
         self.filter.is_site_broken.store(false, Ordering::Relaxed);
         self.is_unfinished = false;
         Ok(())
@@ -182,7 +182,7 @@ impl Watcher {
         }
         let start = Instant::now();
         while start.elapsed() < LONGEST_WAIT {
-            self.filter.has_news.store(false, Ordering::Relaxed);
+            self.filter.has_newer_changes.store(false, Ordering::Relaxed);
             let Ok(path) = self.changed.recv_timeout(quiet_after(&changes)) else { break };
             changes.extend(path.filter(matters));
         }
@@ -263,8 +263,8 @@ impl Filter {
 
     /// When events were lost, anything in these may have changed.
     fn all_folders(&self) -> Vec<PathBuf> {
-        let interest = self.interest.read().unwrap_or_else(PoisonError::into_inner);
-        interest.iter().flat_map(|interest| &interest.folders).chain([&self.docs]).cloned().collect()
+        let watched_paths = self.watched_paths.read().unwrap_or_else(PoisonError::into_inner);
+        watched_paths.iter().flat_map(|watched_paths| &watched_paths.folders).chain([&self.docs]).cloned().collect()
     }
 
     /// Polling meets the same error every time, so only the first makes everything be read again.
@@ -287,22 +287,22 @@ impl Filter {
         let is_touch = matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
         let is_output = |path: &Path| self.output.as_ref().is_some_and(|output| path.starts_with(output));
         paths.retain(|path| !(is_output(path) || (is_touch && path.is_dir() && !path.is_symlink())));
-        self.has_news.fetch_or(paths.iter().any(|path| self.matters(path)), Ordering::Relaxed);
+        self.has_newer_changes.fetch_or(paths.iter().any(|path| self.matters(path)), Ordering::Relaxed);
         paths
     }
 
     fn matters(&self, path: &Path) -> bool {
-        let interest = self.interest.read().unwrap_or_else(PoisonError::into_inner);
-        if path == self.docs || interest.as_ref().is_some_and(|interest| interest.covers(path)) {
+        let watched_paths = self.watched_paths.read().unwrap_or_else(PoisonError::into_inner);
+        if path == self.docs || watched_paths.as_ref().is_some_and(|watched_paths| watched_paths.covers(path)) {
             return true;
         }
-        let could_be_anything = interest.is_none() || self.is_site_broken.load(Ordering::Relaxed);
+        let could_be_anything = watched_paths.is_none() || self.is_site_broken.load(Ordering::Relaxed);
         could_be_anything && path.file_name().is_some_and(|name| !is_skipped_name(&name.to_string_lossy(), true))
     }
 }
 
 /// The folder itself if an entry came or went, else the files in it that were written.
-fn changed_since(folder: &Path, time: SystemTime, interest: &Interest) -> Vec<PathBuf> {
+fn changed_since(folder: &Path, time: SystemTime, watched_paths: &WatchedPaths) -> Vec<PathBuf> {
     let is_newer = |path: &Path| {
         fs::metadata(path).and_then(|metadata| metadata.modified()).is_ok_and(|modified| modified >= time)
     };
@@ -310,7 +310,7 @@ fn changed_since(folder: &Path, time: SystemTime, interest: &Interest) -> Vec<Pa
         return vec![folder.to_owned()];
     }
     let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    entries.filter(|path| path.is_file() && is_newer(path) && interest.covers(path)).collect()
+    entries.filter(|path| path.is_file() && is_newer(path) && watched_paths.covers(path)).collect()
 }
 
 #[cfg(test)]

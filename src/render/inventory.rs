@@ -8,7 +8,7 @@ use flate2::write::ZlibEncoder;
 use rustc_hash::FxHashSet;
 
 use crate::document::TargetKind;
-use crate::site::{Generated, PageId, Site};
+use crate::site::{GeneratedPage, PageId, Site};
 use crate::source::path::to_url;
 use crate::symbol::{Domain, Symbol};
 
@@ -24,7 +24,7 @@ pub fn render(site: &Site) -> io::Result<Vec<u8>> {
     for page in site.page_ids().map(|id| &site[id]) {
         add(&page.name, "std:doc", -1, &to_url(&page.name.html_path()), page.title());
     }
-    for generated in Generated::ALL {
+    for generated in GeneratedPage::ALL {
         add(generated.name(), "std:label", -1, &format!("{}.html", generated.name()), generated.title());
     }
     let url_of = |page: PageId, anchor: &str| format!("{}#{}", to_url(&site[page].name.html_path()), to_url(anchor));

@@ -2,7 +2,7 @@
 
 use crate::document::{Block, Definition, Inline, PanelKind, ReferenceKind, plain_text};
 use crate::render::print;
-use crate::site::{Destination, PageId, Site};
+use crate::site::{LinkTarget, PageId, Site};
 
 const MAX_DESCRIPTION_BYTES: usize = 200;
 /// A shorter paragraph is a caption or a row of badges.
@@ -75,7 +75,7 @@ fn has_own_words(site: &Site, page: PageId, content: &[Inline]) -> bool {
         Inline::Styled(_, content) => has_own_words(site, page, content),
         // Any line of a root page might have named a page.
         Inline::Link(link) if link.reference.kind == ReferenceKind::ListedName => {
-            matches!(print::follow(site, page, link).0, Destination::Nowhere)
+            matches!(print::follow(site, page, link).0, LinkTarget::NoLink)
         }
         _ => false,
     })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::listing::resolve;
-use super::{Listed, PageId, Site};
+use super::{EntryTarget, PageId, Site};
 use crate::api::NAVIGATION_LISTS;
 use crate::document::{Toctree, ToctreeEntry, ToctreeOptions};
 
@@ -20,7 +20,7 @@ fn adopt_unlisted_in(site: &mut Site, folder: &str) -> bool {
     let page = |name: &str| site.page_named(&format!("{folder}/{name}"));
     let node = |name: &str| site.navigation.node_of(page(name)?);
     let parent = |name: &str| match site.navigation[site.navigation[node(name)?].parent?].listed {
-        Listed::Page(parent) => Some(parent),
+        EntryTarget::Page(parent) => Some(parent),
         _ => None,
     };
     let beside = || NAVIGATION_LISTS.into_iter().chain(["modules", "classes"]).find_map(parent);

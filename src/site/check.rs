@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::explain::Explainer;
-use super::resolve::Miss;
-use super::{Assets, Destination, PageId, Site, collisions, variant_leaks};
+use super::resolve::LinkError;
+use super::{Assets, LinkTarget, PageId, Site, collisions, variant_leaks};
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::document::{LocalTarget, Reference, ReferenceKind, is_url, normalize_name, references};
 use crate::math;
@@ -15,7 +15,7 @@ use crate::source::{Fault, Source, path};
 
 const MAX_LINK_FINDINGS: usize = 5_000;
 
-pub struct Survey {
+pub struct CheckResult {
     /// Sorted, and at the project's levels.
     pub findings: Vec<Diagnostic>,
     pub assets: Assets,
@@ -23,12 +23,12 @@ pub struct Survey {
 
 #[derive(Default)]
 struct Links<'s> {
-    misses: Vec<(&'s Reference, Miss)>,
+    misses: Vec<(&'s Reference, LinkError)>,
     findings: Vec<Diagnostic>,
     assets: Assets,
 }
 
-impl Survey {
+impl CheckResult {
     pub(super) fn of(site: &Site) -> Self {
         let pages: Vec<PageId> = site.page_ids().collect();
         let follow = |page: &PageId| site.try_on_page("checking", *page, || follow_links(site, *page));
@@ -73,7 +73,7 @@ impl Survey {
         findings.extend(collisions::resolve(site, &mut assets));
         findings.extend(variant_leaks::find(site, &assets));
         findings.extend(case_collisions(site, &assets));
-        Self { findings: diagnostic::settle(findings, &site.config.levels), assets }
+        Self { findings: diagnostic::apply_levels_and_sort(findings, &site.config.levels), assets }
     }
 }
 
@@ -86,7 +86,7 @@ impl Site {
         let mut explainer = Explainer::new(self);
         let misses = links.misses.into_iter().filter_map(|(reference, miss)| explainer.miss(page, reference, miss));
         findings.extend(misses.take(MAX_LINK_FINDINGS));
-        diagnostic::settle(findings, &self.config.levels)
+        diagnostic::apply_levels_and_sort(findings, &self.config.levels)
     }
 }
 
@@ -94,7 +94,7 @@ fn follow_links(site: &Site, page: PageId) -> Links<'_> {
     let mut links = Links::default();
     for reference in references(&site[page].document.blocks) {
         match site.resolve(page, reference) {
-            Ok(Destination::File { path, source, .. }) => drop(links.assets.insert(path, source)),
+            Ok(LinkTarget::File { path, source, .. }) => drop(links.assets.insert(path, source)),
             Ok(destination) if reference.kind == ReferenceKind::Number && !site.has_number(&destination) => {
                 links.findings.push(unnumbered(site, reference));
             }
@@ -107,9 +107,9 @@ fn follow_links(site: &Site, page: PageId) -> Links<'_> {
 }
 
 /// For a reST name that stands for an address which leads nowhere, that address.
-fn written_address<'s>(site: &'s Site, page: PageId, mut reference: &'s Reference, miss: &Miss) -> &'s Reference {
+fn written_address<'s>(site: &'s Site, page: PageId, mut reference: &'s Reference, miss: &LinkError) -> &'s Reference {
     // Any other miss comes from an address, so the names do not go round in a circle.
-    while reference.kind == ReferenceKind::LocalName && !matches!(miss, Miss::Name) {
+    while reference.kind == ReferenceKind::LocalName && !matches!(miss, LinkError::Name) {
         match site[page].outline.local_names.get(&normalize_name(&reference.name)) {
             Some(LocalTarget::Redirect(next)) => reference = next,
             _ => break,
@@ -140,7 +140,7 @@ fn missing_branding(site: &Site) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for (key, names) in site.config.settings.html.resources() {
         for name in names.iter().filter(|name| !is_url(name) && !site.config.is_from_conf(&["html", key])) {
-            if matches!(site.file(&path::join("", name), ""), Err(Miss::Path(_))) {
+            if matches!(site.file(&path::join("", name), ""), Err(LinkError::Path(_))) {
                 findings.push(Diagnostic::for_fault(Fault::Missing, name, site.config.span_of(&["html", key, name])));
             }
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Listed, Listing, PageId, Site};
+use super::{EntryTarget, PageId, ResolvedToctree, Site};
 use crate::document::{OutlinePart, Section, ToctreeOptions};
 
 /// Far beyond what anyone reads; bounds the recursion.
@@ -10,14 +10,14 @@ const MAX_DEPTH: usize = 32;
 
 pub struct ContentsEntry<'s> {
     pub title: &'s str,
-    pub listed: Listed,
+    pub listed: EntryTarget,
     /// The section, if the entry has one. The first of a page stands for the page itself.
     pub section: Option<&'s Section>,
     pub children: Vec<ContentsEntry<'s>>,
 }
 
 impl Site {
-    pub fn contents<'s>(&'s self, owner: PageId, listing: &'s Listing) -> Vec<ContentsEntry<'s>> {
+    pub fn contents<'s>(&'s self, owner: PageId, listing: &'s ResolvedToctree) -> Vec<ContentsEntry<'s>> {
         let options = &listing.toctree.options;
         self.contents_with(owner, listing, options)
     }
@@ -25,7 +25,7 @@ impl Site {
     pub(super) fn contents_with<'s>(
         &'s self,
         owner: PageId,
-        listing: &'s Listing,
+        listing: &'s ResolvedToctree,
         options: &ToctreeOptions,
     ) -> Vec<ContentsEntry<'s>> {
         let mut unfolder = Unfolder { site: self, options, unfolded: FxHashSet::from_iter([owner]) };
@@ -41,11 +41,11 @@ struct Unfolder<'s, 'o> {
 }
 
 impl<'s> Unfolder<'s, '_> {
-    fn listing(&mut self, listing: &'s Listing, depth: usize) -> Vec<ContentsEntry<'s>> {
+    fn listing(&mut self, listing: &'s ResolvedToctree, depth: usize) -> Vec<ContentsEntry<'s>> {
         let mut entries = Vec::new();
         for item in &listing.items {
             let first = entries.len();
-            if let Listed::Page(page) = item.listed
+            if let EntryTarget::Page(page) = item.listed
                 && self.unfolded.insert(page)
             {
                 entries.extend(self.page(page, depth));
@@ -79,7 +79,12 @@ impl<'s> Unfolder<'s, '_> {
             loose.extend(self.nested(listing, depth - 1));
         }
         if entries.is_empty() {
-            entries.push(ContentsEntry { title: "", listed: Listed::Page(page), section: None, children: Vec::new() });
+            entries.push(ContentsEntry {
+                title: "",
+                listed: EntryTarget::Page(page),
+                section: None,
+                children: Vec::new(),
+            });
         }
         entries[0].children.extend(loose);
         entries
@@ -88,7 +93,7 @@ impl<'s> Unfolder<'s, '_> {
     fn section(&mut self, page: PageId, section: &'s Section, depth: usize) -> ContentsEntry<'s> {
         ContentsEntry {
             title: &section.title,
-            listed: Listed::Page(page),
+            listed: EntryTarget::Page(page),
             section: Some(section),
             children: self.parts(page, &section.parts, depth - 1),
         }
@@ -111,7 +116,7 @@ impl<'s> Unfolder<'s, '_> {
         entries
     }
 
-    fn nested(&mut self, listing: &'s Listing, depth: usize) -> Vec<ContentsEntry<'s>> {
+    fn nested(&mut self, listing: &'s ResolvedToctree, depth: usize) -> Vec<ContentsEntry<'s>> {
         let is_shown = depth > 0 && (self.options.includes_hidden || !listing.toctree.options.is_hidden);
         if is_shown { self.listing(listing, depth) } else { Vec::new() }
     }

@@ -10,7 +10,7 @@ use super::explain_moves::MoveExplainer;
 use super::explain_other_projects::OtherProjectExplainer;
 use super::homes::{Home, Homes};
 use super::other_projects::Request;
-use super::resolve::Miss;
+use super::resolve::LinkError;
 use super::{IndexKind, PageId, Site, explain_symbols};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::document::{Reference, ReferenceKind, TargetKind, ToctreeEntry, references};
@@ -91,7 +91,7 @@ impl<'s> Explainer<'s> {
         Diagnostic::new(Code::MissingPage, entry.span.clone(), message, help)
     }
 
-    pub fn miss(&mut self, from: PageId, reference: &Reference, miss: Miss) -> Option<Diagnostic> {
+    pub fn miss(&mut self, from: PageId, reference: &Reference, miss: LinkError) -> Option<Diagnostic> {
         let (site, name, span) = (self.site, &reference.name, reference.span.clone());
         if let Some(request) = Request::of_explicit(reference).or_else(|| Request::of_prefixed(reference, site)) {
             return self.other_projects.miss(site, reference, &request);
@@ -99,7 +99,7 @@ impl<'s> Explainer<'s> {
         let folder = site[from].name.folder();
         let inventories = site.config.inventories();
         let (code, message, help) = match (reference.kind, miss) {
-            (ReferenceKind::ListedName, Miss::Path(wanted)) => {
+            (ReferenceKind::ListedName, LinkError::Path(wanted)) => {
                 // Most lines of an index are just words.
                 let is_typo =
                     !name.contains(' ') && self.near_page(&wanted).is_some_and(|near| site.is_unindexed(near));
@@ -111,10 +111,12 @@ impl<'s> Explainer<'s> {
             }
             (ReferenceKind::ListedName, _) => return None,
             // In a plain index a link is an entry, and may name a page of other editions.
-            (_, Miss::Excluded(file)) if site.is_plain_index(from) && site.is_excluded_page(&file) => return None,
-            (_, Miss::Fault(fault)) => return Some(Diagnostic::for_fault(fault, name, span)),
-            (ReferenceKind::File, Miss::Path(_)) => return Some(Diagnostic::for_fault(Fault::Missing, name, span)),
-            (_, Miss::Excluded(file)) => (
+            (_, LinkError::Excluded(file)) if site.is_plain_index(from) && site.is_excluded_page(&file) => return None,
+            (_, LinkError::Fault(fault)) => return Some(Diagnostic::for_fault(fault, name, span)),
+            (ReferenceKind::File, LinkError::Path(_)) => {
+                return Some(Diagnostic::for_fault(Fault::Missing, name, span));
+            }
+            (_, LinkError::Excluded(file)) => (
                 Code::BrokenLink,
                 format!("`{file}` is excluded from the site"),
                 "remove the link, or stop excluding the page".into(),
@@ -125,7 +127,7 @@ impl<'s> Explainer<'s> {
                     self.near_symbol(name).or_else(|| self.near_name_in_other_project(reference))
                 });
             }
-            (ReferenceKind::LocalName, Miss::Name) if site.config.has_unknown_rst_names => {
+            (ReferenceKind::LocalName, LinkError::Name) if site.config.has_unknown_rst_names => {
                 let help = "if conf.py computes it, copy the text to `rst-prolog` or `rst-epilog` under `[syntax]`";
                 (Code::UnresolvedReference, format!("no target in this page is named `{name}`"), help.into())
             }
@@ -152,7 +154,7 @@ impl<'s> Explainer<'s> {
                     help,
                 )
             }
-            (_, Miss::Anchor(page, fragment)) => {
+            (_, LinkError::Anchor(page, fragment)) => {
                 let anchors = &site[page].outline.anchors;
                 let near = self.suggest(&fragment, anchors.keys().map(String::as_str), anchors.len());
                 let help = match (self.moves.help(site, from, reference), near) {
@@ -162,7 +164,7 @@ impl<'s> Explainer<'s> {
                 };
                 (Code::BrokenAnchor, format!("{} has no anchor `#{fragment}`", site.file_of(page)), help)
             }
-            (_, Miss::Path(wanted)) => {
+            (_, LinkError::Path(wanted)) => {
                 let help = self
                     .moves
                     .help(site, from, reference)
@@ -174,7 +176,7 @@ impl<'s> Explainer<'s> {
                     help,
                 )
             }
-            (kind, Miss::Name) => {
+            (kind, LinkError::Name) => {
                 let help = self.label_help(reference).unwrap_or("correct the name, or define it".into());
                 (Code::BrokenLink, format!("no {} is named `{name}`", noun(kind)), help)
             }
@@ -266,17 +268,17 @@ impl<'s> Explainer<'s> {
 }
 
 /// Whether the reference has the form of a label or a symbol rather than of a path or a heading.
-fn could_be_external(reference: &Reference, miss: &Miss) -> bool {
+fn could_be_external(reference: &Reference, miss: &LinkError) -> bool {
     let name = &reference.name;
     match (reference.kind, miss) {
         (ReferenceKind::LocalName | ReferenceKind::Footnote, _) => false,
         (ReferenceKind::Page, _) => name.contains(':'),
-        (_, Miss::Anchor(..)) => {
+        (_, LinkError::Anchor(..)) => {
             name.starts_with('#')
                 && (name.contains(|c: char| ".:/".contains(c) || c.is_uppercase())
                     || reference.span.text().starts_with("[]"))
         }
-        (_, Miss::Path(_)) => !name.contains(['/', '#']) && !has_file_extension(name),
+        (_, LinkError::Path(_)) => !name.contains(['/', '#']) && !has_file_extension(name),
         _ => true,
     }
 }

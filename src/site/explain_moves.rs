@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::resolve::Miss;
-use super::{Address, Destination, PageId, Site};
+use super::resolve::LinkError;
+use super::{Address, LinkTarget, PageId, Site};
 use crate::document::{Reference, is_url};
 use crate::source::path;
 
@@ -21,10 +21,10 @@ impl<'s> MoveExplainer<'s> {
     pub fn help(&self, site: &'s Site, from: PageId, link: &Reference) -> Option<String> {
         let old = site.address_in(from, link)?;
         match site.redirected(&old) {
-            Some(Destination::Page { page, anchor, .. }) => {
+            Some(LinkTarget::Page { page, anchor, .. }) => {
                 return Some(format!("it has moved: link to `{}`", site.link_between(from, page, &anchor)));
             }
-            Some(Destination::Url(url)) => return Some(format!("it has moved: link to `{url}`")),
+            Some(LinkTarget::Url(url)) => return Some(format!("it has moved: link to `{url}`")),
             _ => {}
         }
         // Where the page is missing too, its name is the likelier fault.
@@ -55,8 +55,8 @@ impl Site {
         }
         let (way, anchor) = link.name.split_once('#').unwrap_or((&link.name, ""));
         let page = match self.resolve(from, &Reference { name: way.to_owned(), ..link.clone() }) {
-            Ok(Destination::Page { page, .. }) => self[page].name.clone(),
-            Err(Miss::Path(file)) => self.config.page_name(file.strip_suffix(".html").unwrap_or(&file)),
+            Ok(LinkTarget::Page { page, .. }) => self[page].name.clone(),
+            Err(LinkError::Path(file)) => self.config.page_name(file.strip_suffix(".html").unwrap_or(&file)),
             _ => return None,
         };
         Some(Address::new(&page, &percent_decode_str(anchor).decode_utf8_lossy()))

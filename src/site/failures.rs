@@ -32,12 +32,12 @@ impl Site {
 
     /// The survey's findings, and the failures so far. Ask after rendering.
     pub fn all_findings(&self) -> Cow<'_, [Diagnostic]> {
-        let surveyed = &self.survey().findings;
+        let surveyed = &self.check().findings;
         let mut findings = self.failures();
         if findings.is_empty() {
             return Cow::Borrowed(surveyed);
         }
         findings.extend_from_slice(surveyed);
-        Cow::Owned(diagnostic::settle(findings, &self.config.levels))
+        Cow::Owned(diagnostic::apply_levels_and_sort(findings, &self.config.levels))
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{IndexKind, Listed, Listing, PageId, Site};
+use super::{EntryTarget, IndexKind, PageId, ResolvedToctree, Site};
 use crate::document::ToctreeEntry;
 use crate::source::path;
 
@@ -10,7 +10,7 @@ use crate::source::path;
 pub struct Home<'s> {
     pub owner: PageId,
     /// `None` while the owner lists nothing.
-    pub listing: Option<&'s Listing>,
+    pub listing: Option<&'s ResolvedToctree>,
     /// In a listing, the entry to follow, unless that is the last. Without one, the owner's own entry.
     pub entry: Option<&'s ToctreeEntry>,
 }
@@ -40,7 +40,7 @@ impl<'s> Homes<'s> {
                     }
                 }
                 for item in &listing.items {
-                    if let Listed::Page(page) = item.listed {
+                    if let EntryTarget::Page(page) = item.listed {
                         listed_overviews
                             .extend(overview_folder(&site[page].name).map(|it| (it, page, listing.entry(item))));
                     }
@@ -72,7 +72,7 @@ impl Candidate<'_> {
     }
 }
 
-fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s Listing) -> FxHashMap<&'s str, Candidate<'s>> {
+fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s ResolvedToctree) -> FxHashMap<&'s str, Candidate<'s>> {
     let name = &site[owner].name;
     let own_folder = if owner == site.root { Some(name.folder()) } else { overview_folder(name) };
     let at_end = |folder| Candidate {
@@ -82,7 +82,7 @@ fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s Listing) -> FxHash
     };
     let mut found: FxHashMap<&str, Candidate> = own_folder.map(|folder| (folder, at_end(folder))).into_iter().collect();
     for item in &listing.items {
-        let Listed::Page(page) = item.listed else { continue };
+        let EntryTarget::Page(page) = item.listed else { continue };
         let (name, entry) = (&site[page].name, listing.entry(item));
         // An overview that can list its folder stands among the pages of the folder above.
         let folder = match overview_folder(name) {

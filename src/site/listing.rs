@@ -10,7 +10,7 @@ use crate::parse::toc::ExternalToc;
 use crate::source::path;
 
 /// A toctree with its entries resolved and its globs expanded.
-pub struct Listing {
+pub struct ResolvedToctree {
     pub toctree: Arc<Toctree>,
     pub items: Vec<Item>,
     /// Indexes of the entries that name nothing.
@@ -21,7 +21,7 @@ pub struct Listing {
 
 #[derive(Hash)]
 pub struct Item {
-    pub listed: Listed,
+    pub listed: EntryTarget,
     /// An index into the toctree's entries.
     pub entry: usize,
     /// Beyond 0 only in a plain index, whose lists may nest.
@@ -29,22 +29,22 @@ pub struct Item {
 }
 
 #[derive(Clone, Debug, PartialEq, Hash)]
-pub enum Listed {
+pub enum EntryTarget {
     Page(PageId),
     /// `self`: a link to a page that neither places it nor repeats what it lists.
-    Mention(PageId),
+    LinkToPage(PageId),
     Url(String),
-    Generated(Generated),
+    Generated(GeneratedPage),
 }
 
 /// The pages that docsbuild writes by itself, unless the user has one of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub enum Generated {
+pub enum GeneratedPage {
     Index,
     Search,
 }
 
-impl Generated {
+impl GeneratedPage {
     pub const ALL: [Self; 2] = [Self::Index, Self::Search];
 
     /// Sphinx's module index has no page of its own here.
@@ -71,9 +71,9 @@ impl Generated {
     }
 }
 
-impl Listing {
+impl ResolvedToctree {
     pub fn pages(&self) -> impl Iterator<Item = PageId> {
-        self.items.iter().filter_map(|item| if let Listed::Page(page) = item.listed { Some(page) } else { None })
+        self.items.iter().filter_map(|item| if let EntryTarget::Page(page) = item.listed { Some(page) } else { None })
     }
 
     pub fn entry(&self, item: &Item) -> &ToctreeEntry {
@@ -83,19 +83,19 @@ impl Listing {
 
 impl Site {
     /// What the item is called where it is listed.
-    pub fn item_title<'s>(&'s self, listing: &'s Listing, item: &'s Item) -> &'s str {
+    pub fn item_title<'s>(&'s self, listing: &'s ResolvedToctree, item: &'s Item) -> &'s str {
         listing.entry(item).title.as_deref().unwrap_or_else(|| match &item.listed {
-            Listed::Page(page) | Listed::Mention(page) => self[*page].title(),
-            Listed::Url(url) => url,
-            Listed::Generated(generated) => generated.title(),
+            EntryTarget::Page(page) | EntryTarget::LinkToPage(page) => self[*page].title(),
+            EntryTarget::Url(url) => url,
+            EntryTarget::Generated(generated) => generated.title(),
         })
     }
 }
 
 /// By page, and then once more for the entries that `_toc.yml` puts under a missing page.
-pub(super) fn resolve_all(site: &Site, toc: Option<&ExternalToc>) -> Vec<Vec<Listing>> {
+pub(super) fn resolve_all(site: &Site, toc: Option<&ExternalToc>) -> Vec<Vec<ResolvedToctree>> {
     let own = |page| site[page].outline.toctrees.iter().map(move |toctree| resolve(site, page, toctree)).collect();
-    let mut listings: Vec<Vec<Listing>> = site.page_ids().map(own).chain([Vec::new()]).collect();
+    let mut listings: Vec<Vec<ResolvedToctree>> = site.page_ids().map(own).chain([Vec::new()]).collect();
     for (owner, toctree) in toc.iter().flat_map(|toc| &toc.toctrees) {
         let owner = site.page_at(&path::join("", owner));
         listings[owner.map_or(site.pages.len(), |owner| owner.0)].push(resolve(
@@ -120,15 +120,15 @@ pub(super) fn withheld_pages(site: &Site) -> FxHashSet<PageId> {
     let mut reached = FxHashSet::default();
     while let Some(page) = waiting.pop() {
         if reached.insert(page) {
-            waiting.extend(site.listings(page).iter().flat_map(Listing::pages).chain(withheld(page)));
+            waiting.extend(site.listings(page).iter().flat_map(ResolvedToctree::pages).chain(withheld(page)));
         }
     }
     reached
 }
 
-pub(super) fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Listing {
+pub(super) fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> ResolvedToctree {
     let mut listing =
-        Listing { toctree: toctree.clone(), items: Vec::new(), missing: Vec::new(), repeated: Vec::new() };
+        ResolvedToctree { toctree: toctree.clone(), items: Vec::new(), missing: Vec::new(), repeated: Vec::new() };
     let mut seen = FxHashSet::default();
     for (index, entry) in toctree.entries.iter().enumerate() {
         let name = path::join_page(site[owner].name.folder(), &entry.target);
@@ -141,19 +141,23 @@ pub(super) fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Lis
                 .missing
                 .extend((matches.is_empty() && !matches_excluded() && !site.may_match_pending(&name)).then_some(index));
             listing.items.extend(
-                matches.into_iter().filter(|page| *page != owner && seen.insert(*page)).map(Listed::Page).map(item),
+                matches
+                    .into_iter()
+                    .filter(|page| *page != owner && seen.insert(*page))
+                    .map(EntryTarget::Page)
+                    .map(item),
             );
             continue;
         }
         match site.page_at(&name) {
-            _ if entry.target == "self" => listing.items.push(item(Listed::Mention(owner))),
-            Some(page) if seen.insert(page) => listing.items.push(item(Listed::Page(page))),
+            _ if entry.target == "self" => listing.items.push(item(EntryTarget::LinkToPage(owner))),
+            Some(page) if seen.insert(page) => listing.items.push(item(EntryTarget::Page(page))),
             Some(_) => listing.repeated.push(index),
             None if site.is_excluded_page(&name) => {}
-            None if is_url(&entry.target) => listing.items.push(item(Listed::Url(entry.target.clone()))),
+            None if is_url(&entry.target) => listing.items.push(item(EntryTarget::Url(entry.target.clone()))),
             None if site.is_pending(&name) => {}
-            None => match Generated::named(&name) {
-                Some(generated) => listing.items.push(item(Listed::Generated(generated))),
+            None => match GeneratedPage::named(&name) {
+                Some(generated) => listing.items.push(item(EntryTarget::Generated(generated))),
                 None => listing.missing.push(index),
             },
         }

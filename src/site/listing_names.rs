@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Destination, Site};
+use super::{LinkTarget, Site};
 use crate::symbol::{Kind, Name, Query, Wanted};
 
 impl Site {
@@ -12,7 +12,7 @@ impl Site {
     }
 
     /// `written` may have scopes, and `is_call` tells whether a parenthesis follows it.
-    pub fn symbol_in_listing(&self, written: &str, is_call: bool) -> Option<Destination> {
+    pub fn symbol_in_listing(&self, written: &str, is_call: bool) -> Option<LinkTarget> {
         let wanted = Wanted::InlineCode { is_call };
         let query = Query { domain: None, wanted, name: Name::split(written), scope: Arc::default(), overload: None };
         let (page, target) = self.symbol(&query)?;
@@ -28,6 +28,6 @@ impl Site {
             kind if kind.is_type() && !is_whole => written.starts_with(char::is_uppercase) || written.ends_with("_t"),
             _ => is_whole && !is_word,
         };
-        is_meant.then(|| Destination::Page { page, anchor: target.anchor.clone(), title: String::new() })
+        is_meant.then(|| LinkTarget::Page { page, anchor: target.anchor.clone(), title: String::new() })
     }
 }

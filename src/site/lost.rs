@@ -81,7 +81,7 @@ impl<'s> Comparison<'s> {
     /// By a copied file, by the page that leads to a root page of another name, or by a redirect with a fault of its own.
     fn is_still_served(&self, name: &PageName) -> bool {
         &**name == "index"
-            || self.now.survey().assets.contains_key(&name.html_path())
+            || self.now.check().assets.contains_key(&name.html_path())
             || self.now.has_redirect_for(&Address::new(name, ""))
     }
 

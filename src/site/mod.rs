@@ -1,7 +1,7 @@
 //! The pages as one site: what lists what, where each link leads, and what is wrong.
 //!
 //! [`Site::new`] reads only outlines, and is cheap enough to run on every change.
-//! [`Site::survey`] then follows every link.
+//! [`Site::check`] then follows every link.
 
 mod api;
 mod bookmarks;
@@ -36,14 +36,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
-pub use check::Survey;
+pub use check::CheckResult;
 pub use contents::ContentsEntry;
-pub use listing::{Generated, Listed, Listing};
+pub use listing::{EntryTarget, GeneratedPage, ResolvedToctree};
 pub use navigation::{Navigation, NodeId};
 use numbers::Numbers;
 pub use pending::Pending;
 pub use redirects::Address;
-pub use resolve::Destination;
+pub use resolve::LinkTarget;
 use rustc_hash::{FxHashMap, FxHashSet};
 use targets::Targets;
 
@@ -62,7 +62,7 @@ pub struct PageId(usize);
 pub type Assets = BTreeMap<String, PathBuf>;
 
 /// All that a site is made from.
-pub struct Contents {
+pub struct SiteInputs {
     pub config: Arc<Config>,
     pub edition: Edition,
     /// Those that this edition leaves out. An index may list them.
@@ -96,7 +96,7 @@ pub struct Site {
     ids: FxHashMap<PageName, PageId>,
     static_files: Arc<Assets>,
     /// By page: its own toctrees in order, then what `_toc.yml` or a plain index gives it.
-    listings: Vec<Vec<Listing>>,
+    listings: Vec<Vec<ResolvedToctree>>,
     index_kind: IndexKind,
     included: FxHashSet<PathBuf>,
     excluded_pages: FxHashSet<PageName>,
@@ -112,7 +112,7 @@ pub struct Site {
     failures: failures::Failures,
     redirects: OnceLock<redirects::Redirects>,
     todo_list: OnceLock<Vec<Block>>,
-    survey: OnceLock<Survey>,
+    survey: OnceLock<CheckResult>,
     revision: OnceLock<Option<String>>,
 }
 
@@ -124,8 +124,8 @@ pub enum IndexKind {
 }
 
 impl Site {
-    pub fn new(contents: Contents) -> Result<Self> {
-        let Contents { config, edition, excluded_pages, pages, toc, static_files, theme_files, mut findings, .. } =
+    pub fn new(contents: SiteInputs) -> Result<Self> {
+        let SiteInputs { config, edition, excluded_pages, pages, toc, static_files, theme_files, mut findings, .. } =
             contents;
         let ids: FxHashMap<_, _> =
             pages.iter().enumerate().map(|(index, page)| (page.name.clone(), PageId(index))).collect();
@@ -198,7 +198,7 @@ impl Site {
         self.config.split_suffix(path).and_then(|(name, _)| self.page_named(name)).or_else(|| self.page_named(path))
     }
 
-    pub fn listings(&self, page: PageId) -> &[Listing] {
+    pub fn listings(&self, page: PageId) -> &[ResolvedToctree] {
         &self.listings[page.0]
     }
 
@@ -242,8 +242,8 @@ impl Site {
     }
 
     /// The findings, and the files to copy.
-    pub fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(self))
+    pub fn check(&self) -> &CheckResult {
+        self.survey.get_or_init(|| CheckResult::of(self))
     }
 
     /// The page's file as it is named from the docs folder.

@@ -5,14 +5,14 @@ use std::ops::Index;
 use rustc_hash::FxHashSet;
 
 use super::listing::Item;
-use super::{Listed, Listing, PageId, Site};
+use super::{EntryTarget, PageId, ResolvedToctree, Site};
 use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NodeId(usize);
 
 pub struct Node {
-    pub listed: Listed,
+    pub listed: EntryTarget,
     pub title: String,
     /// Set on the first node of each toctree; empty if that has no caption.
     pub caption: Option<String>,
@@ -36,7 +36,7 @@ struct Visit<'s> {
     page: PageId,
     /// The page's node, then the last node at each depth of a plain index's lists.
     parents: Vec<NodeId>,
-    items: Box<dyn Iterator<Item = (&'s Listing, usize, &'s Item)> + 's>,
+    items: Box<dyn Iterator<Item = (&'s ResolvedToctree, usize, &'s Item)> + 's>,
 }
 
 impl Navigation {
@@ -55,7 +55,7 @@ impl Navigation {
         let mut is_open = vec![false; site.pages.len()];
         // A glob can close a cycle through every page that it matches, and is reported once.
         let mut cyclic_entries = FxHashSet::default();
-        navigation.add(Listed::Page(site.root), site[site.root].title(), None, None);
+        navigation.add(EntryTarget::Page(site.root), site[site.root].title(), None, None);
         is_open[site.root.0] = true;
         let mut stack = vec![visit(site.root, Self::ROOT)];
         while let Some(current) = stack.last_mut() {
@@ -65,20 +65,20 @@ impl Navigation {
                 continue;
             };
             let listed = match item.listed {
-                Listed::Page(page) if is_open[page.0] => {
+                EntryTarget::Page(page) if is_open[page.0] => {
                     if cyclic_entries.insert((std::ptr::from_ref(listing), item.entry)) {
                         findings.push(cycle(site, &stack, page, listing, item));
                     }
                     continue;
                 }
-                Listed::Page(page) if navigation.node_of(page).is_some() => Listed::Mention(page),
+                EntryTarget::Page(page) if navigation.node_of(page).is_some() => EntryTarget::LinkToPage(page),
                 ref listed => listed.clone(),
             };
             current.parents.truncate(item.depth + 1);
             let caption = (at == 0).then(|| listing.toctree.options.caption.clone().unwrap_or_default());
             let node = navigation.add(listed, site.item_title(listing, item), caption, current.parents.last().copied());
             current.parents.push(node);
-            if let Listed::Page(page) = navigation[node].listed {
+            if let EntryTarget::Page(page) = navigation[node].listed {
                 is_open[page.0] = true;
                 stack.push(visit(page, node));
             }
@@ -86,9 +86,9 @@ impl Navigation {
         navigation
     }
 
-    fn add(&mut self, listed: Listed, title: &str, caption: Option<String>, parent: Option<NodeId>) -> NodeId {
+    fn add(&mut self, listed: EntryTarget, title: &str, caption: Option<String>, parent: Option<NodeId>) -> NodeId {
         let id = NodeId(self.nodes.len());
-        if let Listed::Page(page) = listed {
+        if let EntryTarget::Page(page) = listed {
             self.node_of[page.0] = Some(id);
         }
         let position = parent.map_or(0, |parent| {
@@ -114,7 +114,7 @@ impl Navigation {
     }
 
     pub fn reading_order(&self) -> impl Iterator<Item = PageId> {
-        self.nodes.iter().filter_map(|node| if let Listed::Page(page) = node.listed { Some(page) } else { None })
+        self.nodes.iter().filter_map(|node| if let EntryTarget::Page(page) = node.listed { Some(page) } else { None })
     }
 
     pub fn next(&self, node: NodeId) -> Option<NodeId> {
@@ -126,7 +126,7 @@ impl Navigation {
     }
 
     fn first_page(&self, indexes: impl Iterator<Item = usize>) -> Option<NodeId> {
-        indexes.map(NodeId).find(|id| matches!(self[*id].listed, Listed::Page(_)))
+        indexes.map(NodeId).find(|id| matches!(self[*id].listed, EntryTarget::Page(_)))
     }
 }
 
@@ -144,7 +144,7 @@ impl Index<NodeId> for Navigation {
     }
 }
 
-fn cycle(site: &Site, stack: &[Visit], page: PageId, listing: &Listing, item: &Item) -> Diagnostic {
+fn cycle(site: &Site, stack: &[Visit], page: PageId, listing: &ResolvedToctree, item: &Item) -> Diagnostic {
     const LONGEST_SHOWN: usize = 20;
     let members =
         stack.iter().map(|visit| visit.page).skip_while(|open| *open != page).take(LONGEST_SHOWN).chain([page]);

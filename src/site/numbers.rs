@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ContentsEntry, Destination, Listed, PageId, Site};
+use super::{ContentsEntry, EntryTarget, LinkTarget, PageId, Site};
 use crate::document::{Anchor, FigureKind, Section, SectionNumbering, ToctreeOptions};
 
 #[derive(Default)]
@@ -33,16 +33,16 @@ impl Site {
     }
 
     /// What is not a page's cannot be told, and counts as having one. So does a page outside the reading order.
-    pub(super) fn has_number(&self, destination: &Destination) -> bool {
-        let Destination::Page { page, anchor, .. } = destination else { return true };
+    pub(super) fn has_number(&self, destination: &LinkTarget) -> bool {
+        let LinkTarget::Page { page, anchor, .. } = destination else { return true };
         let place = self[*page].outline.anchors.get(anchor);
         self.navigation.node_of(*page).is_none()
             || place.is_some_and(|place| self.number(*page, &place.own_anchor).is_some())
     }
 
     /// Fills in the text of a `numref`: `%s` or `{number}`, and `{name}`.
-    pub fn fill_number(&self, destination: &Destination, pattern: &str) -> String {
-        let Destination::Page { page, anchor, .. } = destination else { return pattern.to_owned() };
+    pub fn fill_number(&self, destination: &LinkTarget, pattern: &str) -> String {
+        let LinkTarget::Page { page, anchor, .. } = destination else { return pattern.to_owned() };
         let place = self[*page].outline.anchors.get(anchor).cloned().unwrap_or_default();
         let digits = self.number(*page, &place.own_anchor).map_or("", |number| &number.digits);
         pattern.replace("%s", digits).replace("{number}", digits).replace("{name}", &place.title)
@@ -88,7 +88,7 @@ impl Numbers {
     /// The outermost numbered toctree decides.
     fn sections(&mut self, entries: &[ContentsEntry], prefix: &str, depth: usize, format: &str) {
         let sections = entries.iter().filter_map(|entry| match entry.listed {
-            Listed::Page(page) if depth > 0 => Some((page, entry.section?, &entry.children)),
+            EntryTarget::Page(page) if depth > 0 => Some((page, entry.section?, &entry.children)),
             _ => None,
         });
         for (count, (page, section, children)) in (1..).zip(sections) {

@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{Destination, PageId, Site};
+use super::{LinkTarget, PageId, Site};
 use crate::config::inventories::{Inventory, Object};
 use crate::document::{Reference, ReferenceKind, TargetKind, is_url, normalize_name};
 use crate::symbol::{Domain, Kind, Name, Query, Wanted};
@@ -106,7 +106,7 @@ impl Request {
 
 impl Site {
     /// For a reference that this project has nothing for.
-    pub(super) fn fall_back_on_other_projects(&self, from: PageId, reference: &Reference) -> Option<Destination> {
+    pub(super) fn fall_back_on_other_projects(&self, from: PageId, reference: &Reference) -> Option<LinkTarget> {
         if self.config.inventories().all.is_empty() || reference.kind == ReferenceKind::File {
             return None;
         }
@@ -118,7 +118,7 @@ impl Site {
         anywhere.or_else(|| self.in_other_project(from, &Request::of_prefixed(reference, self)?))
     }
 
-    pub(super) fn in_other_project(&self, from: PageId, request: &Request) -> Option<Destination> {
+    pub(super) fn in_other_project(&self, from: PageId, request: &Request) -> Option<LinkTarget> {
         let inventories = self.config.inventories();
         let (inventory, object) = request.names.iter().find_map(|name| {
             let candidates: Vec<(&Inventory, &Object)> = if request.has_wildcards {
@@ -134,7 +134,7 @@ impl Site {
         })?;
         let is_relative = !is_url(&inventory.url) && !inventory.url.starts_with('/');
         let to_top = if is_relative { "../".repeat(self[from].name.matches('/').count()) } else { String::new() };
-        Some(Destination::OtherProject {
+        Some(LinkTarget::OtherProject {
             url: format!("{to_top}{}/{}", inventory.url, object.location.replace(' ', "%20")),
             title: object.title.clone().unwrap_or_else(|| object.name.clone()),
             project: inventory.objects.as_ref().map_or(String::new(), |objects| objects.project.clone()),

@@ -1,7 +1,7 @@
 //! What a step or Doxygen would provide, had it run. References to that are neither links nor faults.
 
 use super::other_projects::Request;
-use super::resolve::Miss;
+use super::resolve::LinkError;
 use super::{PageId, Site};
 use crate::document::{Reference, ReferenceKind, TargetKind};
 use crate::source::path;
@@ -42,13 +42,13 @@ impl Site {
     }
 
     /// Whether pending text could define the name or the anchor that a reference has missed.
-    pub(super) fn may_be_defined_by_pending(&self, from: PageId, reference: &Reference, miss: &Miss) -> bool {
+    pub(super) fn may_be_defined_by_pending(&self, from: PageId, reference: &Reference, miss: &LinkError) -> bool {
         if Request::of_explicit(reference).or_else(|| Request::of_prefixed(reference, self)).is_some() {
             return false;
         }
         let is_bare = !reference.name.trim_start_matches('#').contains(['/', '.', '#']);
         match (reference.kind, miss) {
-            (_, Miss::Anchor(page, _)) if self[*page].document.is_incomplete => true,
+            (_, LinkError::Anchor(page, _)) if self[*page].document.is_incomplete => true,
             (ReferenceKind::LocalName | ReferenceKind::Footnote, _) => self[from].document.is_incomplete,
             (
                 ReferenceKind::Any | ReferenceKind::Target(TargetKind::Symbol) | ReferenceKind::Declarations { .. },
@@ -60,7 +60,7 @@ impl Site {
                 true
             }
             (ReferenceKind::Target(_) | ReferenceKind::Number, _) => self.lacks_text(),
-            (ReferenceKind::Address, Miss::Path(_) | Miss::Anchor(..) | Miss::Name) if is_bare => {
+            (ReferenceKind::Address, LinkError::Path(_) | LinkError::Anchor(..) | LinkError::Name) if is_bare => {
                 let is_like_symbol = reference.name.contains(['_', ':']) || reference.span.text().starts_with("[]");
                 (self.pending.has_api && is_like_symbol) || self.lacks_text()
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::listing::Item;
-use super::{Destination, Listed, Listing, PageId, Site};
+use super::{EntryTarget, LinkTarget, PageId, ResolvedToctree, Site};
 use crate::document::{Block, Reference, ReferenceKind, Toctree, ToctreeEntry, ToctreeOptions, plain_text, references};
 use crate::source::path;
 
@@ -16,7 +16,7 @@ pub fn add_listings(site: &mut Site) {
     let mut placed = FxHashSet::from_iter([site.root]);
     let mut waiting = VecDeque::from([site.root]);
     while let Some(owner) = waiting.pop_front() {
-        let in_toctrees = site.listings(owner).iter().flat_map(Listing::pages);
+        let in_toctrees = site.listings(owner).iter().flat_map(ResolvedToctree::pages);
         waiting.extend(in_toctrees.filter(|page| placed.insert(*page)));
         if !site.is_plain_index(owner) {
             continue;
@@ -25,7 +25,7 @@ pub fn add_listings(site: &mut Site) {
         reader.blocks(&site[owner].document.blocks, 0);
         let is_divided = reader.groups.len() > 1;
         let listings: Vec<_> = reader.groups.into_iter().map(|group| group.into_listing(is_divided)).collect();
-        waiting.extend(listings.iter().flat_map(Listing::pages));
+        waiting.extend(listings.iter().flat_map(ResolvedToctree::pages));
         site.listings[owner.0].extend(listings);
     }
 }
@@ -45,14 +45,14 @@ struct Group {
 }
 
 impl Group {
-    fn into_listing(self, shows_caption: bool) -> Listing {
+    fn into_listing(self, shows_caption: bool) -> ResolvedToctree {
         let options = ToctreeOptions {
             caption: self.caption.filter(|_| shows_caption),
             is_hidden: true,
             ..ToctreeOptions::default()
         };
         let toctree = Toctree { span: self.entries[0].span.clone(), entries: self.entries, options };
-        Listing { toctree: Arc::new(toctree), items: self.items, missing: Vec::new(), repeated: Vec::new() }
+        ResolvedToctree { toctree: Arc::new(toctree), items: self.items, missing: Vec::new(), repeated: Vec::new() }
     }
 }
 
@@ -113,7 +113,7 @@ impl Reader<'_> {
             _ => return None,
         };
         match self.site.resolve(self.owner, &Reference { name: name.to_owned(), ..reference.clone() }) {
-            Ok(Destination::Page { page, .. }) => Some(page),
+            Ok(LinkTarget::Page { page, .. }) => Some(page),
             _ => None,
         }
     }
@@ -123,7 +123,7 @@ impl Reader<'_> {
             self.groups.push(Group { caption, entries: Vec::new(), items: Vec::new() });
         }
         if let Some(group) = self.groups.last_mut() {
-            group.items.push(Item { listed: Listed::Page(page), entry: group.entries.len(), depth });
+            group.items.push(Item { listed: EntryTarget::Page(page), entry: group.entries.len(), depth });
             group.entries.push(ToctreeEntry {
                 title: None,
                 target: reference.name.clone(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Destination, PageId, Site};
+use super::{LinkTarget, PageId, Site};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Level};
 use crate::document::is_url;
@@ -65,10 +65,10 @@ pub(super) enum End {
 }
 
 impl End {
-    fn destination(&self) -> Option<Destination> {
+    fn destination(&self) -> Option<LinkTarget> {
         match self.clone() {
-            Self::Page { page, anchor } => Some(Destination::Page { page, anchor, title: String::new() }),
-            Self::Url(url) => Some(Destination::Url(url)),
+            Self::Page { page, anchor } => Some(LinkTarget::Page { page, anchor, title: String::new() }),
+            Self::Url(url) => Some(LinkTarget::Url(url)),
             Self::Absent | Self::Nothing | Self::Cycle => None,
         }
     }
@@ -83,14 +83,14 @@ impl Redirects {
 
 impl Site {
     /// The old names of pages that lead somewhere. A page of the old name takes its place back.
-    pub fn redirects(&self) -> impl Iterator<Item = (PageName, Destination)> {
+    pub fn redirects(&self) -> impl Iterator<Item = (PageName, LinkTarget)> {
         let mut names: Vec<&PageName> = self.redirected_addresses().map(|old| &old.page).collect();
         names.dedup();
         names.into_iter().filter_map(|old| self.redirect(old))
     }
 
     /// A page that has redirects only for its anchors leads where the first of them does.
-    pub fn redirect(&self, old: &str) -> Option<(PageName, Destination)> {
+    pub fn redirect(&self, old: &str) -> Option<(PageName, LinkTarget)> {
         if self.page_named(old).is_some() {
             return None;
         }
@@ -104,9 +104,9 @@ impl Site {
     }
 
     /// The anchors that lead away from a page, or from the old name of one.
-    pub fn anchor_redirects(&self, page: &PageName) -> Vec<(&str, Destination)> {
+    pub fn anchor_redirects(&self, page: &PageName) -> Vec<(&str, LinkTarget)> {
         let redirects = self.followed_redirects();
-        let mut found: BTreeMap<&str, Destination> = BTreeMap::new();
+        let mut found: BTreeMap<&str, LinkTarget> = BTreeMap::new();
         // A reader is sent straight to the page's last name, and so past the redirects of those in between.
         let mut name = page.clone();
         for _ in 0..MAX_NAMES_BETWEEN {
@@ -124,7 +124,7 @@ impl Site {
     }
 
     /// Where the redirects lead a reader who asks for `old`, if that exists.
-    pub fn redirected(&self, old: &Address) -> Option<Destination> {
+    pub fn redirected(&self, old: &Address) -> Option<LinkTarget> {
         match self.end_of(old) {
             End::Page { page, anchor } if !self.has_anchor(page, &anchor) => None,
             end => end.destination(),

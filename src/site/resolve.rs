@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
 use super::other_projects::Request;
-use super::{Generated, IndexKind, PageId, Site};
+use super::{GeneratedPage, IndexKind, PageId, Site};
 use crate::document::{LocalTarget, Reference, ReferenceKind, TargetKind, is_url, normalize_name};
 use crate::source::{Fault, path};
 
@@ -18,7 +18,7 @@ const IMAGE_EXTENSIONS: [&str; 6] = ["svg", "png", "gif", "jpg", "jpeg", "webp"]
 const OPAQUE_SCHEMES: &str = "about blob callto data doi geo http https im irc javascript magnet mailto man matrix ms-settings news sip skype sms tel urn vscode xmpp";
 const MAX_ALIAS_STEPS: usize = 16;
 
-pub enum Destination {
+pub enum LinkTarget {
     Url(String),
     /// `anchor` is empty for the top of the page; `title` is what a link without text shows.
     Page {
@@ -26,7 +26,7 @@ pub enum Destination {
         anchor: String,
         title: String,
     },
-    Generated(Generated),
+    Generated(GeneratedPage),
     /// `project` is its name and version.
     OtherProject {
         url: String,
@@ -40,11 +40,11 @@ pub enum Destination {
         suffix: String,
     },
     /// Nothing is wrong, but the site has nothing to link to.
-    Nowhere,
+    NoLink,
 }
 
 /// Why a reference leads nowhere.
-pub enum Miss {
+pub enum LinkError {
     /// Nothing is at this path from the docs folder.
     Path(String),
     Excluded(String),
@@ -53,9 +53,9 @@ pub enum Miss {
     Fault(Fault),
 }
 
-type Resolved = Result<Destination, Miss>;
+type Resolved = Result<LinkTarget, LinkError>;
 
-impl Destination {
+impl LinkTarget {
     /// What a link to it shows that has no text of its own.
     pub fn title<'a>(&'a self, reference: &'a Reference) -> &'a str {
         match self {
@@ -72,10 +72,10 @@ impl Destination {
 impl Site {
     pub fn resolve(&self, from: PageId, reference: &Reference) -> Resolved {
         if let Some(request) = Request::of_explicit(reference) {
-            return self.in_other_project(from, &request).ok_or(Miss::Name);
+            return self.in_other_project(from, &request).ok_or(LinkError::Name);
         }
         match self.resolve_in_this_project(from, reference) {
-            Err(miss @ (Miss::Name | Miss::Path(_) | Miss::Anchor(..))) => {
+            Err(miss @ (LinkError::Name | LinkError::Path(_) | LinkError::Anchor(..))) => {
                 self.fall_back_on_other_projects(from, reference).ok_or(miss)
             }
             resolved => resolved,
@@ -85,38 +85,38 @@ impl Site {
     fn resolve_in_this_project(&self, from: PageId, reference: &Reference) -> Resolved {
         let name = reference.name.as_str();
         match reference.kind {
-            ReferenceKind::Address if is_label_with_colon(name) => self.label(from, name).ok_or(Miss::Name),
-            ReferenceKind::Address | ReferenceKind::File if is_url(name) => Ok(Destination::Url(name.to_owned())),
+            ReferenceKind::Address if is_label_with_colon(name) => self.label(from, name).ok_or(LinkError::Name),
+            ReferenceKind::Address | ReferenceKind::File if is_url(name) => Ok(LinkTarget::Url(name.to_owned())),
             ReferenceKind::Address => self.address(from, reference),
             ReferenceKind::File => self.along_paths(from, reference, |path, suffix| self.file_or_image(path, suffix)),
             ReferenceKind::Page => self.named_page(from, name),
             ReferenceKind::ListedName if self.is_plain_index(from) => self
                 .named_page(from, name)
                 .or_else(|miss| self.named_page(from, &format!("{name}/index")).or(Err(miss))),
-            ReferenceKind::ListedName => Ok(Destination::Nowhere),
-            ReferenceKind::Target(TargetKind::Label) => self.label(from, name).ok_or(Miss::Name),
+            ReferenceKind::ListedName => Ok(LinkTarget::NoLink),
+            ReferenceKind::Target(TargetKind::Label) => self.label(from, name).ok_or(LinkError::Name),
             ReferenceKind::Target(TargetKind::Symbol) => self.resolve_symbol(reference),
             ReferenceKind::Target(TargetKind::DoxygenId) => {
                 self.named_target(TargetKind::DoxygenId, name).map_or_else(|| self.resolve_symbol(reference), Ok)
             }
             ReferenceKind::Declarations { depth, skips_root } => self.declarations(reference, depth, skips_root),
-            ReferenceKind::Target(kind) => self.named_target(kind, name).ok_or(Miss::Name),
-            ReferenceKind::Number => self.numbered(from, name).ok_or(Miss::Name),
+            ReferenceKind::Target(kind) => self.named_target(kind, name).ok_or(LinkError::Name),
+            ReferenceKind::Number => self.numbered(from, name).ok_or(LinkError::Name),
             ReferenceKind::Any => self
                 .label(from, name)
                 .or_else(|| self.named_page(from, name).ok())
                 .or_else(|| self.resolve_symbol(reference).ok())
                 .or_else(|| self.object(name))
-                .ok_or(Miss::Name),
+                .ok_or(LinkError::Name),
             ReferenceKind::LocalName => self.local_name(from, name),
             ReferenceKind::Footnote => {
                 let citation = || self.target(TargetKind::Label, &format!("[{name}]")).map(|(page, _)| page);
                 let page = Some(from)
                     .filter(|own| self[*own].outline.footnotes.contains_key(name))
                     .or_else(citation)
-                    .ok_or(Miss::Name)?;
-                let (anchor, mark) = self[page].outline.footnotes.get(name).ok_or(Miss::Name)?;
-                Ok(Destination::Page { page, anchor: anchor.clone(), title: mark.clone() })
+                    .ok_or(LinkError::Name)?;
+                let (anchor, mark) = self[page].outline.footnotes.get(name).ok_or(LinkError::Name)?;
+                Ok(LinkTarget::Page { page, anchor: anchor.clone(), title: mark.clone() })
             }
         }
     }
@@ -157,10 +157,10 @@ impl Site {
             paths.insert(usize::from(!reference.from_included_file), from_file);
         }
         let mut attempts = paths.iter().map(|path| find(&self.without_detour(path), suffix));
-        let first = attempts.next().unwrap_or(Err(Miss::Name));
+        let first = attempts.next().unwrap_or(Err(LinkError::Name));
         match first {
-            Err(Miss::Path(_) | Miss::Fault(Fault::Outside)) => {
-                attempts.find(|other| matches!(other, Ok(_) | Err(Miss::Anchor(..)))).unwrap_or(first)
+            Err(LinkError::Path(_) | LinkError::Fault(Fault::Outside)) => {
+                attempts.find(|other| matches!(other, Ok(_) | Err(LinkError::Anchor(..)))).unwrap_or(first)
             }
             _ => first,
         }
@@ -182,23 +182,25 @@ impl Site {
             return self.within(page, &decode(suffix.split_once('#').map_or("", |(_, fragment)| fragment)));
         }
         if self.is_excluded_page(stem) {
-            return Err(Miss::Excluded(stem.to_owned()));
+            return Err(LinkError::Excluded(stem.to_owned()));
         }
         if self.is_pending(stem) {
-            return Ok(Destination::Nowhere);
+            return Ok(LinkTarget::NoLink);
         }
         match self.file(path, suffix) {
-            Ok(Destination::File { .. })
+            Ok(LinkTarget::File { .. })
                 if self.config.split_suffix(path).is_some() && self.config.is_excluded(path) =>
             {
-                Err(Miss::Excluded(path.to_owned()))
+                Err(LinkError::Excluded(path.to_owned()))
             }
-            Ok(Destination::Nowhere | Destination::Url(_))
+            Ok(LinkTarget::NoLink | LinkTarget::Url(_))
                 if let Ok(index) = self.file(&path::join(path, "index.html"), suffix) =>
             {
                 Ok(index)
             }
-            Err(Miss::Path(_)) if let Some(generated) = Generated::named(stem) => Ok(Destination::Generated(generated)),
+            Err(LinkError::Path(_)) if let Some(generated) = GeneratedPage::named(stem) => {
+                Ok(LinkTarget::Generated(generated))
+            }
             found => found,
         }
     }
@@ -214,14 +216,14 @@ impl Site {
         let label = self[page].outline.local_names.get(&normalize_name(id)).and_then(LocalTarget::anchor);
         match anchors.get_key_value(&id.to_lowercase()).map(|(anchor, _)| anchor).or(label) {
             Some(anchor) => Ok(self.place(page, anchor)),
-            None => Err(Miss::Anchor(page, id.to_owned())),
+            None => Err(LinkError::Anchor(page, id.to_owned())),
         }
     }
 
-    fn place(&self, page: PageId, anchor: &str) -> Destination {
+    fn place(&self, page: PageId, anchor: &str) -> LinkTarget {
         let title =
             self[page].outline.anchors.get(anchor).map(|place| place.title.as_str()).filter(|title| !title.is_empty());
-        Destination::Page { page, anchor: anchor.to_owned(), title: title.unwrap_or(self[page].title()).to_owned() }
+        LinkTarget::Page { page, anchor: anchor.to_owned(), title: title.unwrap_or(self[page].title()).to_owned() }
     }
 
     fn file_or_image(&self, path: &str, suffix: &str) -> Resolved {
@@ -237,12 +239,12 @@ impl Site {
 
     /// `path` is from the docs folder.
     pub fn file(&self, path: &str, suffix: &str) -> Resolved {
-        let copied = |path, source| Ok(Destination::File { path, source, suffix: suffix.to_owned() });
+        let copied = |path, source| Ok(LinkTarget::File { path, source, suffix: suffix.to_owned() });
         if self.edition.excludes(path) && self.config.split_suffix(path).is_some() {
-            return Err(Miss::Excluded(path.to_owned()));
+            return Err(LinkError::Excluded(path.to_owned()));
         }
         if self.is_pending(path) {
-            return Ok(Destination::Nowhere);
+            return Ok(LinkTarget::NoLink);
         }
         if let Some(source) = self.static_files.get(path) {
             return copied(path.to_owned(), source.clone());
@@ -257,55 +259,55 @@ impl Site {
         let in_project = || path::between(&self.config.project_root, &file);
         match found {
             Ok(found) if found.is_folder => {
-                Ok(self.config.repository_url("tree", &in_project()).map_or(Destination::Nowhere, Destination::Url))
+                Ok(self.config.repository_url("tree", &in_project()).map_or(LinkTarget::NoLink, LinkTarget::Url))
             }
             Ok(found) if path.starts_with("../") => copied(format!("{OUTSIDE_FILES}/{}", in_project()), found.real),
             Ok(found) => copied(path.to_owned(), found.real),
-            Err(Fault::Missing) => Err(Miss::Path(path.to_owned())),
-            Err(fault) => Err(Miss::Fault(fault)),
+            Err(Fault::Missing) => Err(LinkError::Path(path.to_owned())),
+            Err(fault) => Err(LinkError::Fault(fault)),
         }
     }
 
     fn named_page(&self, from: PageId, name: &str) -> Resolved {
         let path = path::join_page(self[from].name.folder(), name);
-        match (self.page_at(&path), Generated::named(&path)) {
+        match (self.page_at(&path), GeneratedPage::named(&path)) {
             (Some(page), _) => Ok(self.place(page, "")),
-            (None, Some(generated)) => Ok(Destination::Generated(generated)),
-            (None, None) if self.is_excluded_page(&path) => Err(Miss::Excluded(path)),
-            (None, None) if self.is_pending(&path) => Ok(Destination::Nowhere),
-            (None, None) => Err(Miss::Path(path)),
+            (None, Some(generated)) => Ok(LinkTarget::Generated(generated)),
+            (None, None) if self.is_excluded_page(&path) => Err(LinkError::Excluded(path)),
+            (None, None) if self.is_pending(&path) => Ok(LinkTarget::NoLink),
+            (None, None) => Err(LinkError::Path(path)),
         }
     }
 
-    fn label(&self, from: PageId, name: &str) -> Option<Destination> {
+    fn label(&self, from: PageId, name: &str) -> Option<LinkTarget> {
         // A fragment's labels are not the site's, but its own links may use them.
         let own = || self.is_fragment(from).then(|| self.local_name(from, name).ok()).flatten();
         let generated = || {
-            Generated::named(name).map(|generated| {
-                self.page_named(name).map_or(Destination::Generated(generated), |page| self.place(page, ""))
+            GeneratedPage::named(name).map(|generated| {
+                self.page_named(name).map_or(LinkTarget::Generated(generated), |page| self.place(page, ""))
             })
         };
         self.named_target(TargetKind::Label, name).or_else(own).or_else(generated)
     }
 
-    fn object(&self, name: &str) -> Option<Destination> {
+    fn object(&self, name: &str) -> Option<LinkTarget> {
         [TargetKind::Symbol, TargetKind::Option, TargetKind::Term, TargetKind::Equation]
             .into_iter()
             .find_map(|kind| self.named_target(kind, name))
     }
 
-    fn named_target(&self, kind: TargetKind, name: &str) -> Option<Destination> {
+    fn named_target(&self, kind: TargetKind, name: &str) -> Option<LinkTarget> {
         let (page, target) = self.target(kind, name)?;
         Some(match kind {
             TargetKind::Label | TargetKind::Equation => self.place(page, &target.anchor),
-            _ => Destination::Page { page, anchor: target.anchor.clone(), title: name.to_owned() },
+            _ => LinkTarget::Page { page, anchor: target.anchor.clone(), title: name.to_owned() },
         })
     }
 
     /// Shown by its title where it has no number.
-    fn numbered(&self, from: PageId, name: &str) -> Option<Destination> {
+    fn numbered(&self, from: PageId, name: &str) -> Option<LinkTarget> {
         let mut destination = self.label(from, name)?;
-        if let Destination::Page { page, anchor, title } = &mut destination
+        if let LinkTarget::Page { page, anchor, title } = &mut destination
             && let Some(number) =
                 self[*page].outline.anchors.get(anchor).and_then(|place| self.number(*page, &place.own_anchor))
         {
@@ -316,11 +318,11 @@ impl Site {
 
     fn local_name<'s>(&'s self, from: PageId, mut name: &'s str) -> Resolved {
         for _ in 0..MAX_ALIAS_STEPS {
-            match self[from].outline.local_names.get(&normalize_name(name)).ok_or(Miss::Name)? {
+            match self[from].outline.local_names.get(&normalize_name(name)).ok_or(LinkError::Name)? {
                 LocalTarget::Anchor(anchor) => return Ok(self.place(from, anchor)),
                 LocalTarget::Redirect(alias) if alias.kind == ReferenceKind::LocalName => name = &alias.name,
                 LocalTarget::Redirect(address) if is_url(&address.name) => {
-                    return Ok(Destination::Url(address.name.clone()));
+                    return Ok(LinkTarget::Url(address.name.clone()));
                 }
                 LocalTarget::Redirect(address) => {
                     return self
@@ -329,7 +331,7 @@ impl Site {
                 }
             }
         }
-        Err(Miss::Name)
+        Err(LinkError::Name)
     }
 }
 

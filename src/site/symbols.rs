@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::resolve::Miss;
-use super::{Destination, PageId, Site};
+use super::resolve::LinkError;
+use super::{LinkTarget, PageId, Site};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Reference, Target};
 use crate::symbol::{Domain, Kind, Lookup, Name, Query, Symbol, SymbolTable, Wanted, grammar};
@@ -71,15 +71,20 @@ impl Site {
         }
     }
 
-    pub(super) fn resolve_symbol(&self, reference: &Reference) -> Result<Destination, Miss> {
-        let (page, target) = self.symbol(reference.query.as_ref().ok_or(Miss::Name)?).ok_or(Miss::Name)?;
-        Ok(Destination::Page { page, anchor: target.anchor.clone(), title: reference.name.clone() })
+    pub(super) fn resolve_symbol(&self, reference: &Reference) -> Result<LinkTarget, LinkError> {
+        let (page, target) = self.symbol(reference.query.as_ref().ok_or(LinkError::Name)?).ok_or(LinkError::Name)?;
+        Ok(LinkTarget::Page { page, anchor: target.anchor.clone(), title: reference.name.clone() })
     }
 
     /// Its title is the declarations of the overloads, and of what is in them down to `depth`.
-    pub(super) fn declarations(&self, reference: &Reference, depth: u8, skips_root: bool) -> Result<Destination, Miss> {
-        let query = reference.query.as_ref().ok_or(Miss::Name)?;
-        let Lookup::Found(found) = self.symbols.find(query) else { return Err(Miss::Name) };
+    pub(super) fn declarations(
+        &self,
+        reference: &Reference,
+        depth: u8,
+        skips_root: bool,
+    ) -> Result<LinkTarget, LinkError> {
+        let query = reference.query.as_ref().ok_or(LinkError::Name)?;
+        let Lookup::Found(found) = self.symbols.find(query) else { return Err(LinkError::Name) };
         let mut roots = vec![found];
         if query.overload.is_none() && found.symbol.kind == Kind::Function {
             roots = self.symbols.named(&found.symbol.name).filter(|other| other.place.0 == found.place.0).collect();
@@ -100,12 +105,12 @@ impl Site {
             }
         }
         let anchor = self.target_at(found.place).anchor.clone();
-        Ok(Destination::Page { page: found.place.0, anchor, title: lines.join("\n") })
+        Ok(LinkTarget::Page { page: found.place.0, anchor, title: lines.join("\n") })
     }
 
     /// Where inline code leads by itself, which it does if it names one C or C++ symbol and cannot
     /// be an ordinary word: a field needs its scope, and a method its scope or its parentheses.
-    pub fn autolink(&self, code: &str) -> Option<Destination> {
+    pub fn autolink(&self, code: &str) -> Option<LinkTarget> {
         if self.symbols.entries().is_empty() || !self.config.settings.api.autolink {
             return None;
         }
@@ -115,6 +120,6 @@ impl Site {
         let query =
             Query { domain: None, wanted: Wanted::InlineCode { is_call }, name, scope: Arc::default(), overload: None };
         let (page, target) = self.symbol(&query)?;
-        Some(Destination::Page { page, anchor: target.anchor.clone(), title: written.to_owned() })
+        Some(LinkTarget::Page { page, anchor: target.anchor.clone(), title: written.to_owned() })
     }
 }

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::{Assets, Destination, Site};
+use super::{Assets, LinkTarget, Site};
 use crate::diagnostic::Diagnostic;
 use crate::document::references;
 use crate::source::{Source, Span, path};
@@ -28,7 +28,7 @@ pub fn find(site: &Site, assets: &Assets) -> Vec<Diagnostic> {
         }
         site.try_on_page("checking", page, || {
             for reference in references(&site[page].document.blocks) {
-                if let Ok(Destination::File { path, source, .. }) = site.resolve(page, reference) {
+                if let Ok(LinkTarget::File { path, source, .. }) = site.resolve(page, reference) {
                     check(&path, &source, &reference.span);
                 }
             }
@@ -40,7 +40,7 @@ pub fn find(site: &Site, assets: &Assets) -> Vec<Diagnostic> {
     }
     let html = &site.config.settings.html;
     for name in html.resources().into_iter().flat_map(|(_, names)| names) {
-        if let Ok(Destination::File { path, source, .. }) = site.file(&path::join("", name), "") {
+        if let Ok(LinkTarget::File { path, source, .. }) = site.file(&path::join("", name), "") {
             check(&path, &source, &Source::new(&source, "").first_line());
         }
     }

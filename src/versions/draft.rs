@@ -17,7 +17,7 @@ use crate::pipeline::{Changes, Pipeline};
 use crate::render::html::Website;
 use crate::render::{Content, print};
 use crate::ship;
-use crate::site::{Generated, Site};
+use crate::site::{GeneratedPage, Site};
 
 const CHANGES_TITLE: &str = "API changes";
 
@@ -75,7 +75,7 @@ impl Draft {
         };
         output::sync(&destination, &paths, render, || None)?;
         draft.findings.extend(site.all_findings().iter().cloned());
-        draft.findings = diagnostic::settle(draft.findings, &site.config.levels);
+        draft.findings = diagnostic::apply_levels_and_sort(draft.findings, &site.config.levels);
         Ok(draft)
     }
 
@@ -113,7 +113,7 @@ impl Draft {
     fn describe_pages(&mut self, site: &Site, paths: &BTreeSet<String>) {
         let pages = site.page_ids().filter(|page| !site.is_fragment(*page));
         let pages: BTreeSet<String> = pages.map(|page| site[page].name.html_path()).collect();
-        let generated = Generated::ALL.map(|page| format!("{}.html", page.name()));
+        let generated = GeneratedPage::ALL.map(|page| format!("{}.html", page.name()));
         let mut others: BTreeSet<String> = site.redirects().map(|(old, _)| old.html_path()).chain(generated).collect();
         others.insert("index.html".to_owned());
         others.retain(|path| paths.contains(path) && !pages.contains(path));

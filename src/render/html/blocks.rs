@@ -11,7 +11,7 @@ use crate::document::{
     Alignment, Block, Cell, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Table, Target,
     TargetKind, Toctree,
 };
-use crate::site::{Listing, PageId, Site};
+use crate::site::{PageId, ResolvedToctree, Site};
 
 pub struct Writer<'s> {
     pub out: String,
@@ -31,7 +31,7 @@ pub struct Writer<'s> {
     pub member_depth: usize,
     /// Several targets may share an id, and a heading's label shares the heading's.
     written_ids: FxHashSet<&'s str>,
-    pub listings: FxHashMap<*const Toctree, &'s Listing>,
+    pub listings: FxHashMap<*const Toctree, &'s ResolvedToctree>,
     /// Its anchor.
     pub last_heading: &'s str,
 }

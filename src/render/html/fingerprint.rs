@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Website;
 use crate::document::references;
-use crate::site::{Destination, PageId, Site};
+use crate::site::{LinkTarget, PageId, Site};
 use crate::source::path;
 
 impl Website {
@@ -19,7 +19,7 @@ impl Website {
         let try_page = |page: &PageId| site.try_on_page("checking", *page, || of_page(site, *page));
         let pages = || Vec::from_iter(site.page_ids()).par_iter().map(try_page).collect::<Vec<_>>();
         let (revision, pages) = rayon::join(|| site.revision(), pages);
-        let files = site.survey().assets.iter().chain(site.theme_files.iter()).chain(self.theme.own_files());
+        let files = site.check().assets.iter().chain(site.theme_files.iter()).chain(self.theme.own_files());
         let files: Vec<u64> =
             Vec::from_iter(files).par_iter().map(|(name, file)| hash((name, fs::read(file).ok()))).collect();
         // Another build of docsbuild may render the same pages otherwise.
@@ -41,11 +41,11 @@ fn of_page(site: &Site, id: PageId) -> u64 {
     let listings: Vec<_> = site.listings(id).iter().map(|listing| (&listing.toctree, &listing.items)).collect();
     // Where a link leads also depends on which files exist.
     let leads_to = |reference| match site.resolve(id, reference) {
-        Ok(Destination::Page { page, anchor, .. }) => hash((page, anchor)),
-        Ok(Destination::File { path, .. } | Destination::Url(path)) => hash(path),
-        Ok(Destination::OtherProject { url, title, project }) => hash((url, title, project)),
-        Ok(Destination::Generated(page)) => hash(page),
-        Ok(Destination::Nowhere) | Err(_) => 0,
+        Ok(LinkTarget::Page { page, anchor, .. }) => hash((page, anchor)),
+        Ok(LinkTarget::File { path, .. } | LinkTarget::Url(path)) => hash(path),
+        Ok(LinkTarget::OtherProject { url, title, project }) => hash((url, title, project)),
+        Ok(LinkTarget::Generated(page)) => hash(page),
+        Ok(LinkTarget::NoLink) | Err(_) => 0,
     };
     let links: Vec<_> = references(&page.document.blocks).into_iter().map(leads_to).collect();
     let content = (

@@ -10,7 +10,7 @@ use super::markup::Urls;
 use super::{blocks, llms, outline, redirects, sidebar};
 use crate::document::is_url;
 use crate::render::summary;
-use crate::site::{Destination, Navigation, NodeId, PageId, Site};
+use crate::site::{LinkTarget, Navigation, NodeId, PageId, Site};
 use crate::source::path;
 
 const MAX_BREADCRUMBS: usize = 8;
@@ -151,6 +151,6 @@ fn preview_image_url(site: &Site) -> Option<String> {
     if is_url(name) {
         return Some(name.to_owned());
     }
-    let Ok(Destination::File { path, .. }) = site.file(&path::join("", name), "") else { return None };
+    let Ok(LinkTarget::File { path, .. }) = site.file(&path::join("", name), "") else { return None };
     Some(absolute_url(html.base_url.as_deref()?, &path))
 }

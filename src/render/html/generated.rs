@@ -3,12 +3,12 @@
 use super::frame::absolute_url;
 use super::markup::{Urls, escape, put};
 use crate::document::TargetKind;
-use crate::site::{Generated, Site};
+use crate::site::{GeneratedPage, Site};
 
-pub fn page(site: &Site, page: Generated) -> String {
+pub fn page(site: &Site, page: GeneratedPage) -> String {
     match page {
-        Generated::Index => index(site),
-        Generated::Search => "<h1>Search</h1>\n<p>Press <kbd>/</kbd> and type. Search needs JavaScript; \
+        GeneratedPage::Index => index(site),
+        GeneratedPage::Search => "<h1>Search</h1>\n<p>Press <kbd>/</kbd> and type. Search needs JavaScript; \
              without it, use the <a href=\"genindex.html\">index</a>.</p>\n"
             .to_owned(),
     }

@@ -4,7 +4,7 @@ use super::blocks::Writer;
 use super::code;
 use super::markup::{attribute, escape, push_breakable_text, push_text, put};
 use crate::document::{Html, HtmlPart, Image, Inline, Link, Reference, ReferenceKind, Style, TargetKind};
-use crate::site::Destination;
+use crate::site::LinkTarget;
 
 /// Longer code would not fit a phone. Outside a link it scrolls there, but the keyboard could not scroll it inside one.
 const LONGEST_UNBROKEN_LINK: usize = 32;
@@ -92,12 +92,12 @@ impl<'s> Writer<'s> {
     /// A link that leads nowhere keeps its text; the finding says why.
     fn link(&mut self, link: &'s Link) {
         let reference = &link.reference;
-        let destination = self.site.resolve(self.page, reference).unwrap_or(Destination::Nowhere);
+        let destination = self.site.resolve(self.page, reference).unwrap_or(LinkTarget::NoLink);
         // Links cannot nest.
         let url = if self.is_in_link { None } else { self.urls.destination(&destination) };
         let title = destination.title(reference);
         let tooltip = match &destination {
-            Destination::OtherProject { project, .. } if link.tooltip.is_empty() => project,
+            LinkTarget::OtherProject { project, .. } if link.tooltip.is_empty() => project,
             _ => &link.tooltip,
         };
         let is_listed = reference.kind == ReferenceKind::ListedName && url.is_some();

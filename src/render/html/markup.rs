@@ -4,7 +4,7 @@ use std::fmt;
 
 use pulldown_cmark_escape::{FmtWriter, escape_html};
 
-use crate::site::{Destination, Listed, PageId, Site};
+use crate::site::{EntryTarget, LinkTarget, PageId, Site};
 use crate::source::path::{relative, to_url};
 
 /// Appends formatted markup to a `String`, which cannot fail.
@@ -78,21 +78,21 @@ impl Urls<'_> {
         if anchor.is_empty() { file } else { format!("{file}#{}", anchor.replace('%', "%25").replace(' ', "%20")) }
     }
 
-    pub fn listed(&self, listed: &Listed) -> String {
+    pub fn listed(&self, listed: &EntryTarget) -> String {
         match listed {
-            Listed::Page(page) | Listed::Mention(page) => self.page(*page, ""),
-            Listed::Url(url) => url.clone(),
-            Listed::Generated(page) => self.file(&format!("{}.html", page.name())),
+            EntryTarget::Page(page) | EntryTarget::LinkToPage(page) => self.page(*page, ""),
+            EntryTarget::Url(url) => url.clone(),
+            EntryTarget::Generated(page) => self.file(&format!("{}.html", page.name())),
         }
     }
 
-    pub fn destination(&self, destination: &Destination) -> Option<String> {
+    pub fn destination(&self, destination: &LinkTarget) -> Option<String> {
         Some(match destination {
-            Destination::Url(url) | Destination::OtherProject { url, .. } => url.clone(),
-            Destination::Page { page, anchor, .. } => self.page(*page, anchor),
-            Destination::Generated(page) => self.listed(&Listed::Generated(*page)),
-            Destination::File { path, suffix, .. } => self.file(path) + suffix,
-            Destination::Nowhere => return None,
+            LinkTarget::Url(url) | LinkTarget::OtherProject { url, .. } => url.clone(),
+            LinkTarget::Page { page, anchor, .. } => self.page(*page, anchor),
+            LinkTarget::Generated(page) => self.listed(&EntryTarget::Generated(*page)),
+            LinkTarget::File { path, suffix, .. } => self.file(path) + suffix,
+            LinkTarget::NoLink => return None,
         })
     }
 }

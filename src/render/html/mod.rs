@@ -31,7 +31,7 @@ use rayon::prelude::*;
 use theme::Theme;
 
 use super::{Content, inventory, search, tag_file};
-use crate::site::{Destination, Generated, PageId, Site};
+use crate::site::{GeneratedPage, LinkTarget, PageId, Site};
 use crate::source::{PageName, path};
 
 /// Holds the theme's files and the search index, clear of any name of the user's.
@@ -68,7 +68,7 @@ impl Website {
         let site = &self.site;
         let mut paths: Vec<String> = site.page_ids().map(|page| site[page].name.html_path()).collect();
         paths.extend(site.redirects().map(|(old, _)| old.html_path()));
-        paths.extend(Generated::ALL.map(|page| format!("{}.html", page.name())));
+        paths.extend(GeneratedPage::ALL.map(|page| format!("{}.html", page.name())));
         paths.extend(ALWAYS_WRITTEN.map(String::from));
         if site.config.settings.html.base_url.is_some() {
             paths.push(SITEMAP_PATH.to_owned());
@@ -77,7 +77,7 @@ impl Website {
             paths.push(tag_file::PATH.to_owned());
         }
         paths.extend(self.search().file_names().map(|name| format!("{SEARCH_FOLDER}{name}")));
-        paths.extend(site.survey().assets.keys().cloned());
+        paths.extend(site.check().assets.keys().cloned());
         paths.extend(self.theme.files.keys().cloned());
         paths.extend(llms::paths(site));
         paths.extend(previews::paths(site));
@@ -100,13 +100,13 @@ impl Website {
         if let Some(name) = path.strip_prefix(previews::FOLDER) {
             return Ok(previews::of_page(site, name).map(Content::from));
         }
-        if let Some(source) = site.survey().assets.get(path) {
+        if let Some(source) = site.check().assets.get(path) {
             return Ok(Some(Content::CopyOf(source.clone())));
         }
         if let Some((old, new)) = name.and_then(|name| site.redirect(name)) {
             return Ok(Some(redirects::page(site, &old, &new).into()));
         }
-        if let Some(page) = Generated::ALL.into_iter().find(|page| Some(page.name()) == name) {
+        if let Some(page) = GeneratedPage::ALL.into_iter().find(|page| Some(page.name()) == name) {
             let content = generated::page(site, page);
             return Ok(Some(self.further_page(page.name(), page.title(), content)?.into()));
         }
@@ -118,7 +118,7 @@ impl Website {
         let base_url = site.config.settings.html.base_url.as_deref();
         let text = match path {
             HOME_PATH => {
-                let root = Destination::Page { page: site.root, anchor: String::new(), title: String::new() };
+                let root = LinkTarget::Page { page: site.root, anchor: String::new(), title: String::new() };
                 redirects::page(site, &PageName::new("index"), &root)
             }
             NOT_FOUND_PATH => {

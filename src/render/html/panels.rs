@@ -3,7 +3,7 @@
 use super::blocks::Writer;
 use super::markup::{attribute, escape, put};
 use crate::document::{Block, Inline, Panel, PanelKind, Reference, plain_text};
-use crate::site::Destination;
+use crate::site::LinkTarget;
 
 impl<'s> Writer<'s> {
     pub fn panel(&mut self, panel: &'s Panel) {
@@ -62,7 +62,7 @@ impl<'s> Writer<'s> {
     fn card(&mut self, panel: &'s Panel, link: Option<&Reference>) {
         self.open_box(panel, "card", "");
         self.blocks(&panel.body);
-        let destination = link.and_then(|link| self.site.resolve(self.page, link).ok()).unwrap_or(Destination::Nowhere);
+        let destination = link.and_then(|link| self.site.resolve(self.page, link).ok()).unwrap_or(LinkTarget::NoLink);
         if let Some(url) = self.urls.destination(&destination) {
             let label = panel.body.iter().find_map(title).map_or_else(|| url.clone(), plain_text);
             put!(self.out, "<a class=\"card-link\" href=\"{}\" aria-label=\"{}\"></a>", escape(&url), escape(&label));

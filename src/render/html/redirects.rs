@@ -1,11 +1,11 @@
 //! What sends a reader on from the old address of a page or of an anchor.
 
 use super::markup::{Urls, escape, put};
-use crate::site::{Destination, PageId, Site};
+use crate::site::{LinkTarget, PageId, Site};
 use crate::source::{PageName, path};
 
 /// The script carries the reader's anchor over; the refresh serves those without scripts.
-pub fn page(site: &Site, old: &PageName, new: &Destination) -> String {
+pub fn page(site: &Site, old: &PageName, new: &LinkTarget) -> String {
     let up = path::relative(old.folder(), "");
     let urls = Urls { site, page: None, prefix: &up };
     let url = urls.destination(new).unwrap_or_default();

@@ -4,7 +4,7 @@
 //! the way down to themselves and the entries near it, and a script loads the rest on demand.
 
 use super::markup::{Urls, escape, push_breakable_text, put};
-use crate::site::{Generated, Listed, Navigation, NodeId, Site};
+use crate::site::{EntryTarget, GeneratedPage, Navigation, NodeId, Site};
 
 /// Up to this many entries, every page holds them all.
 const WHOLE_TREE_LIMIT: usize = 150;
@@ -64,7 +64,7 @@ impl Sidebar<'_> {
 
     /// Without scripts, it leads to the index of all pages.
     fn link_to_more(&mut self) {
-        let url = self.urls.listed(&Listed::Generated(Generated::Index));
+        let url = self.urls.listed(&EntryTarget::Generated(GeneratedPage::Index));
         put!(self.out, "<li class=\"more\"><a href=\"{}\">More…</a></li>", escape(&url));
     }
 
@@ -78,7 +78,7 @@ impl Sidebar<'_> {
         }
         let state = match node.listed {
             _ if self.trail.last() == Some(&id) => " aria-current=\"page\"",
-            Listed::Url(_) => " class=\"external\"",
+            EntryTarget::Url(_) => " class=\"external\"",
             _ => "",
         };
         put!(self.out, "<li><a href=\"{}\"{state}>", escape(&self.urls.listed(&node.listed)));
@@ -106,7 +106,7 @@ impl Sidebar<'_> {
 fn title(site: &Site, node: NodeId) -> std::borrow::Cow<'_, str> {
     let node = &site.navigation[node];
     match node.listed {
-        Listed::Page(page) if let Some(number) = site.page_number(page) => {
+        EntryTarget::Page(page) if let Some(number) = site.page_number(page) => {
             format!("{}. {}", number.digits, node.title).into()
         }
         _ => node.title.as_str().into(),

@@ -13,7 +13,7 @@ use super::{OWN_FOLDER, frame};
 use crate::diagnostic::human;
 use crate::document::is_url;
 use crate::render::Content;
-use crate::site::{Destination, PageId, Site};
+use crate::site::{LinkTarget, PageId, Site};
 use crate::source::path;
 
 macro_rules! embedded {
@@ -162,7 +162,7 @@ impl Theme {
         if is_url(name) {
             return Some(Resource { url: name.to_owned(), is_local: false });
         }
-        let Ok(Destination::File { path, source, .. }) = site.file(&path::join("", name), "") else {
+        let Ok(LinkTarget::File { path, source, .. }) = site.file(&path::join("", name), "") else {
             self.notes
                 .push(format!("the settings name `{name}`, which is no file of the project; the site goes without it"));
             return None;

@@ -3,7 +3,7 @@
 use super::blocks::Writer;
 use super::markup::{attribute, escape, push_text, put};
 use crate::document::{ContentsOptions, Section, Toctree};
-use crate::site::{ContentsEntry, Listed, Listing, PageId};
+use crate::site::{ContentsEntry, EntryTarget, PageId, ResolvedToctree};
 
 impl<'s> Writer<'s> {
     /// One that the page itself holds.
@@ -25,7 +25,7 @@ impl<'s> Writer<'s> {
         }
     }
 
-    fn toctree(&mut self, listing: &'s Listing) {
+    fn toctree(&mut self, listing: &'s ResolvedToctree) {
         let entries = self.site.contents(self.page, listing);
         if entries.is_empty() {
             return;
@@ -53,7 +53,7 @@ impl<'s> Writer<'s> {
         self.out.push_str("<ul>\n");
         for entry in entries {
             put!(self.out, "<li><a{}>", attribute("href", &self.entry_url(entry)));
-            if let (Listed::Page(page), Some(section)) = (&entry.listed, entry.section) {
+            if let (EntryTarget::Page(page), Some(section)) = (&entry.listed, entry.section) {
                 self.section_number(*page, &section.anchor);
             }
             push_text(&mut self.out, entry.title);
@@ -68,7 +68,7 @@ impl<'s> Writer<'s> {
 
     /// The entry for a page's title leads to the top of the page, without an anchor.
     fn entry_url(&self, entry: &ContentsEntry) -> String {
-        if let (Listed::Page(page), Some(section)) = (&entry.listed, entry.section) {
+        if let (EntryTarget::Page(page), Some(section)) = (&entry.listed, entry.section) {
             let is_title = self.site[*page].outline.first_section().is_some_and(|first| std::ptr::eq(first, section));
             if !is_title {
                 return self.urls.page(*page, &section.anchor);
@@ -88,7 +88,7 @@ fn section_entries<'s>(
     }
     let entry = |section: &'s Section| {
         let children = section_entries(page, section.subsections(), depth - 1);
-        ContentsEntry { title: &section.title, listed: Listed::Page(page), section: Some(section), children }
+        ContentsEntry { title: &section.title, listed: EntryTarget::Page(page), section: Some(section), children }
     };
     sections.map(entry).collect()
 }

@@ -7,7 +7,7 @@ use super::roff::{self, Roff};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Block, Definition, DefinitionKind, Inline, List, Panel, PanelKind, Style, Table, plain_text};
 use crate::render::print::{self, raw_html};
-use crate::site::{Destination, Listing, PageId, Site};
+use crate::site::{LinkTarget, PageId, ResolvedToctree, Site};
 use crate::source::Span;
 
 const INDENT: usize = 4;
@@ -120,7 +120,7 @@ impl<'s> Writer<'s> {
         }
     }
 
-    fn toctree(&mut self, listing: &Listing) {
+    fn toctree(&mut self, listing: &ResolvedToctree) {
         for entry in self.site.contents(self.page, listing) {
             self.item("\\(bu", 2, &[Block::Plain(vec![Inline::text(entry.title)])]);
         }
@@ -215,7 +215,7 @@ impl<'s> Writer<'s> {
             Inline::Styled(Style::Class(classes), _) if print::is_hidden(classes) => String::new(),
             Inline::Styled(_, content) => self.inlines(content, face),
             Inline::Link(link) => match print::follow(self.site, self.page, link) {
-                (Destination::Url(url) | Destination::OtherProject { url, .. }, content)
+                (LinkTarget::Url(url) | LinkTarget::OtherProject { url, .. }, content)
                     if !face.keeps_lines && !url.ends_with(&plain_text(&content)) =>
                 {
                     self.inlines(&content, face) + &roff::words(&format!(" <{url}>"))

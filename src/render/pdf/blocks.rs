@@ -6,7 +6,7 @@ use super::Writer;
 use super::syntax::{breakable, collapsed, string};
 use crate::document::{Block, Definition, DefinitionKind, Figure, FigureKind, Inline, List, Panel, PanelKind};
 use crate::render::print::{self, raw_html};
-use crate::site::{Destination, Listed, Listing};
+use crate::site::{EntryTarget, LinkTarget, ResolvedToctree};
 
 impl Writer<'_> {
     /// Returns an expression of Typst.
@@ -133,7 +133,7 @@ impl Writer<'_> {
                 let destination = link.as_ref().and_then(|link| self.site.resolve(self.page, link).ok());
                 if let Some(destination) = destination {
                     let words = match &destination {
-                        Destination::Page { title, .. } => title.clone(),
+                        LinkTarget::Page { title, .. } => title.clone(),
                         _ => link.as_ref().map(|link| link.name.clone()).unwrap_or_default(),
                     };
                     let link = self.linked(&destination, breakable(&format!("→ {words}"), self.line_width));
@@ -156,16 +156,18 @@ impl Writer<'_> {
     }
 
     /// Only its pages: their sections are in the book's contents.
-    fn toctree(&mut self, listing: &Listing) -> String {
+    fn toctree(&mut self, listing: &ResolvedToctree) -> String {
         let mut entries = String::new();
         for entry in self.site.contents(self.page, listing) {
             let title = breakable(entry.title, self.line_width);
             match entry.listed {
-                Listed::Page(page) | Listed::Mention(page) if self.site.navigation.node_of(page).is_some() => {
+                EntryTarget::Page(page) | EntryTarget::LinkToPage(page)
+                    if self.site.navigation.node_of(page).is_some() =>
+                {
                     let anchor = entry.section.map_or("", |section| &section.anchor);
                     entries += &format!("page-entry({}, {title}),", self.link_label(page, anchor));
                 }
-                Listed::Url(url) => entries += &(self.linked(&Destination::Url(url), title) + ","),
+                EntryTarget::Url(url) => entries += &(self.linked(&LinkTarget::Url(url), title) + ","),
                 _ => {}
             }
         }

@@ -8,7 +8,7 @@ use super::Writer;
 use super::syntax::{breakable, collapsed, string};
 use crate::document::{Code, Diagram, Image};
 use crate::render::print::{self, raw_html};
-use crate::site::Destination;
+use crate::site::LinkTarget;
 
 const POINTS_PER_UNIT: [(&str, f32); 9] = [
     ("", 0.75),
@@ -29,7 +29,7 @@ impl Writer<'_> {
             return "[]".into();
         }
         let (name, span) = (&image.reference.name, image.reference.span.clone());
-        let destination = self.site.resolve(self.page, &image.reference).unwrap_or(Destination::Nowhere);
+        let destination = self.site.resolve(self.page, &image.reference).unwrap_or(LinkTarget::NoLink);
         let mut words = if image.alt.trim().is_empty() { "image" } else { image.alt.trim() }.to_owned();
         match &destination {
             _ if image.classes == raw_html::EMBEDDED => {
@@ -40,7 +40,7 @@ impl Writer<'_> {
                     (alt, name) => format!("{alt}: {name}"),
                 };
             }
-            Destination::File { path, source, .. } => match self.limits.refused_images.get(source) {
+            LinkTarget::File { path, source, .. } => match self.limits.refused_images.get(source) {
                 Some(reason) => {
                     let help = format!("save it as PNG, JPEG, GIF, WebP or SVG, or {ONLY_FOR_HTML}");
                     self.cannot_show(span, format!("the PDF cannot show `{name}`: {reason}"), &help);
@@ -53,7 +53,7 @@ impl Writer<'_> {
                     return format!("picture({file}, {width}, {height}, {scale}%)");
                 }
             },
-            Destination::Url(_) => {
+            LinkTarget::Url(_) => {
                 let help = format!("save the image in the project, or {ONLY_FOR_HTML}");
                 self.cannot_show(span, "the PDF cannot show an image that is not a file of the project".into(), &help);
             }
@@ -76,7 +76,7 @@ impl Writer<'_> {
 
     pub(super) fn logo(&mut self) -> Option<String> {
         let name = self.site.config.settings.html.logo.as_deref()?;
-        let Ok(Destination::File { path, source, .. }) = self.site.file(name, "") else { return None };
+        let Ok(LinkTarget::File { path, source, .. }) = self.site.file(name, "") else { return None };
         if self.limits.refused_images.contains_key(&source) {
             return None;
         }

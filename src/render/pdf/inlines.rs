@@ -7,7 +7,7 @@ use super::code::LONGEST_WORD;
 use super::syntax::{breakable, code, collapsed, string};
 use crate::document::{Inline, Link, ReferenceKind, Style, is_url, plain_text};
 use crate::render::print::{self, raw_html};
-use crate::site::{Destination, PageId};
+use crate::site::{LinkTarget, PageId};
 use crate::source::path::to_url;
 
 /// Typst refuses longer ones.
@@ -101,26 +101,26 @@ impl Writer<'_> {
     }
 
     /// What is in the site but not in the book is linked to if the site's address is known.
-    pub(super) fn linked(&mut self, destination: &Destination, body: String) -> String {
+    pub(super) fn linked(&mut self, destination: &LinkTarget, body: String) -> String {
         let base_url = self.site.config.settings.html.base_url.as_deref();
         let in_site = |path: &str| base_url.map(|base| format!("{}/{}", base.trim_end_matches('/'), to_url(path)));
         let url = match destination {
             _ if self.is_in_link => None,
-            Destination::Page { page, anchor, .. } if self.site.navigation.node_of(*page).is_some() => {
+            LinkTarget::Page { page, anchor, .. } if self.site.navigation.node_of(*page).is_some() => {
                 return format!("link(label({}), {body})", self.link_label(*page, anchor));
             }
-            Destination::Page { page, .. } => in_site(&self.site[*page].name.html_path()),
-            Destination::File { path, .. } => in_site(path),
-            Destination::Url(url) if url.starts_with("//") => Some(format!("https:{url}")),
-            Destination::Url(url) => Some(url.clone()),
-            Destination::OtherProject { url, .. } if is_url(url) => Some(url.clone()),
-            Destination::OtherProject { url, .. } => base_url.and_then(|base| {
+            LinkTarget::Page { page, .. } => in_site(&self.site[*page].name.html_path()),
+            LinkTarget::File { path, .. } => in_site(path),
+            LinkTarget::Url(url) if url.starts_with("//") => Some(format!("https:{url}")),
+            LinkTarget::Url(url) => Some(url.clone()),
+            LinkTarget::OtherProject { url, .. } if is_url(url) => Some(url.clone()),
+            LinkTarget::OtherProject { url, .. } => base_url.and_then(|base| {
                 let page =
                     Url::parse(&format!("{}/{}", base.trim_end_matches('/'), to_url(&self.site[self.page].name)))
                         .ok()?;
                 Some(page.join(url).ok()?.into())
             }),
-            Destination::Generated(_) | Destination::Nowhere => None,
+            LinkTarget::Generated(_) | LinkTarget::NoLink => None,
         };
         match url {
             Some(url) if url.len() <= MAX_URL_BYTES => format!("link({}, {body})", string(&url)),

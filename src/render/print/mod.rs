@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use unicode_width::UnicodeWidthChar;
 
 use crate::document::{Block, Inline, Link, Node, Numbering, ReferenceKind, walk};
-use crate::site::{Destination, PageId, Site};
+use crate::site::{LinkTarget, PageId, Site};
 use crate::source::revision;
 
 const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
@@ -40,13 +40,13 @@ pub fn short_name(site: &Site) -> String {
 }
 
 /// Where a link on `page` leads, and what it shows.
-pub(super) fn follow<'l>(site: &Site, page: PageId, link: &'l Link) -> (Destination, Cow<'l, [Inline]>) {
-    let destination = site.resolve(page, &link.reference).unwrap_or(Destination::Nowhere);
+pub(super) fn follow<'l>(site: &Site, page: PageId, link: &'l Link) -> (LinkTarget, Cow<'l, [Inline]>) {
+    let destination = site.resolve(page, &link.reference).unwrap_or(LinkTarget::NoLink);
     let title = destination.title(&link.reference);
     let text = match (link.reference.kind, &link.content[..]) {
         (ReferenceKind::Footnote, _) => format!("[{title}]"),
         (ReferenceKind::Number, [Inline::Text(pattern)]) => site.fill_number(&destination, pattern),
-        (ReferenceKind::ListedName, _) if !matches!(destination, Destination::Nowhere) => title.to_owned(),
+        (ReferenceKind::ListedName, _) if !matches!(destination, LinkTarget::NoLink) => title.to_owned(),
         (_, []) => title.to_owned(),
         (_, content) => return (destination, content.into()),
     };

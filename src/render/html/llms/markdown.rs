@@ -6,7 +6,7 @@ use crate::document::{
 use crate::render::html::markup::Urls;
 use crate::render::print::{self, raw_html};
 use crate::render::summary;
-use crate::site::{ContentsEntry, Destination, Listing, PageId, Site};
+use crate::site::{ContentsEntry, LinkTarget, PageId, ResolvedToctree, Site};
 use crate::source::Span;
 
 struct Writer<'s> {
@@ -144,7 +144,7 @@ impl Writer<'_> {
         }
     }
 
-    fn toctree(&self, listing: &Listing) -> String {
+    fn toctree(&self, listing: &ResolvedToctree) -> String {
         if listing.toctree.options.is_hidden {
             return String::new();
         }
@@ -197,7 +197,7 @@ impl Writer<'_> {
             }
             Inline::Image(image) if print::is_hidden(&image.classes) => String::new(),
             Inline::Image(image) => {
-                let target = self.site.resolve(self.page, &image.reference).unwrap_or(Destination::Nowhere);
+                let target = self.site.resolve(self.page, &image.reference).unwrap_or(LinkTarget::NoLink);
                 match self.urls.destination(&target) {
                     Some(url) if !url.starts_with("data:") => {
                         format!("![{}]({})", escape(&image.alt), destination(&url))

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::markup::{Urls, put};
 use crate::render::summary;
-use crate::site::{Listed, Navigation, NodeId, PageId, Site};
+use crate::site::{EntryTarget, Navigation, NodeId, PageId, Site};
 
 const INDEX_PATH: &str = "llms.txt";
 const FULL_PATH: &str = "llms-full.txt";
@@ -80,7 +80,7 @@ fn caption_before(site: &Site, node: NodeId) -> Option<&str> {
         return None;
     }
     for &entry in navigation[Navigation::ROOT].children[..=navigation[node].position].iter().rev() {
-        if entry != node && matches!(navigation[entry].listed, Listed::Page(_)) {
+        if entry != node && matches!(navigation[entry].listed, EntryTarget::Page(_)) {
             return None;
         }
         if let Some(caption) = navigation[entry].caption.as_deref().filter(|caption| !caption.is_empty()) {

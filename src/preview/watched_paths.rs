@@ -11,7 +11,7 @@ use crate::site::Site;
 use crate::source::{is_skipped_name, path, revision};
 use crate::steps::FileSet;
 
-pub struct Interest {
+pub struct WatchedPaths {
     config: Arc<Config>,
     /// What was read or looked for, and the folders on the way to it.
     paths: FxHashSet<PathBuf>,
@@ -22,7 +22,7 @@ pub struct Interest {
     pub folders: FxHashSet<PathBuf>,
 }
 
-impl Interest {
+impl WatchedPaths {
     /// Call it once the site's links have been followed.
     pub fn of(pipeline: &Pipeline, site: &Site) -> Self {
         let (page_folders, copied_folders) = pipeline.listed_folders();
