@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code;
 use super::footnotes::Marks;
-use super::markup::{Urls, attribute, escape, push_text, put};
+use super::markup::{Urls, escape, put};
 use super::outline::Member;
 use crate::document::{
     Alignment, Block, Cell, Definition, DefinitionKind, Figure, FigureKind, Heading, Inline, List, Table, Target,

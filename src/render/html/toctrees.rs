@@ -52,7 +52,8 @@ impl<'s> Writer<'s> {
     fn entries(&mut self, entries: &[ContentsEntry]) {
         self.out.push_str("<ul>\n");
         for entry in entries {
-            put!(self.out, "<li><a{}>", attribute("href", &self.entry_url(entry)));
+            let url = self.entry_url(entry);
+            put!(self.out, "<li><a{}>", attribute("href", &url));
             if let (EntryTarget::Page(page), Some(section)) = (&entry.listed, entry.section) {
                 self.section_number(*page, &section.anchor);
             }

@@ -55,7 +55,7 @@ pub fn inlines<'i>(content: &'i [Inline], place: &Span) -> Cow<'i, [Inline]> {
 enum Item {
     Inline(Inline),
     Block(Block),
-    ListItem(Vec<Block>),
+    ListEntry(Vec<Block>),
     /// With whether it is a header.
     Cell(Cell, bool),
     Row(Vec<Cell>, bool),
@@ -207,11 +207,11 @@ impl<'p> Reader<'p> {
                 return loose;
             }
             b"table" => return table(items),
-            b"li" => return vec![Item::ListItem(crate::document::without_paragraph_spacing(into_blocks(items)))],
+            b"li" => return vec![Item::ListEntry(crate::document::without_paragraph_spacing(into_blocks(items)))],
             b"ul" | b"ol" => {
                 let numbering = (&tag.name[..] == b"ol").then_some(Numbering { start: 1, style: '1' });
                 let items = items.into_iter().map(|item| match item {
-                    Item::ListItem(body) => body,
+                    Item::ListEntry(body) => body,
                     other => into_blocks(vec![other]),
                 });
                 Block::List(Box::new(List { numbering, items: items.filter(|body| !body.is_empty()).collect() }))
@@ -290,7 +290,7 @@ fn into_blocks(items: Vec<Item>) -> Vec<Block> {
         }
         match items.next() {
             Some(Item::Block(block)) => blocks.push(block),
-            Some(Item::ListItem(body) | Item::Cell(Cell { body, .. }, _)) => blocks.extend(body),
+            Some(Item::ListEntry(body) | Item::Cell(Cell { body, .. }, _)) => blocks.extend(body),
             Some(Item::Row(cells, _)) => blocks.extend(cells.into_iter().flat_map(|cell| cell.body)),
             Some(Item::Inline(_)) | None => {}
         }
