@@ -12,7 +12,7 @@ use crate::config::{self, Config, Overrides};
 use crate::diagnostic::{self, identity};
 use crate::edit::{self, Plan};
 use crate::pipeline::{Changes, Pipeline};
-use crate::site::lost::{self, LostAddress};
+use crate::site::lost_addresses::{self, LostAddress};
 use crate::source::Tree;
 use crate::source::commit::Commit;
 use crate::source::path::{printable, shown};
@@ -118,8 +118,8 @@ impl Base {
         };
         now.findings = identity::new_findings(&now.findings, &before.findings, |it| tree.exists(it), |it| it.exists());
         now.links.remove(&before.links);
-        let lost = lost::lost_addresses(&before.site, &now.site, &self.name);
-        lost::explain_broken_links(&now.site, &lost, &mut now.findings);
+        let lost = lost_addresses::lost_addresses(&before.site, &now.site, &self.name);
+        lost_addresses::explain_broken_links(&now.site, &lost, &mut now.findings);
         // Freeing a large site takes longer than the system's reclaiming it.
         std::mem::forget(before);
         Ok(lost)

@@ -8,7 +8,7 @@ use super::splice::Splice;
 use super::written;
 use crate::config::Syntax;
 use crate::document::{ToctreeEntry, is_url};
-use crate::site::homes::Home;
+use crate::site::placement::Placement;
 use crate::site::{EntryTarget, ResolvedToctree, Site};
 use crate::source::{PageName, Span, path};
 
@@ -20,29 +20,31 @@ pub struct PageToList {
     pub title: String,
 }
 
-/// Adds `pages` to their common `home`.
-pub fn add(plan: &mut Plan, site: &Site, home: Home, pages: &[PageToList]) {
+/// Adds `pages` to their common `placement`.
+pub fn add(plan: &mut Plan, site: &Site, placement: Placement, pages: &[PageToList]) {
     let files: Vec<&str> = pages.iter().map(|page| page.file.as_str()).collect();
-    plan.splice(entries_for(site, home, pages), &format!("list {}", files.join(", ")));
+    plan.splice(entries_for(site, placement, pages), &format!("list {}", files.join(", ")));
 }
 
-pub fn entries_for(site: &Site, home: Home, pages: &[PageToList]) -> Splice {
+pub fn entries_for(site: &Site, placement: Placement, pages: &[PageToList]) -> Splice {
     let is_own = |listing: &ResolvedToctree| {
-        site[home.owner].outline.toctrees.iter().any(|own| Arc::ptr_eq(own, &listing.toctree))
+        site[placement.owner].outline.toctrees.iter().any(|own| Arc::ptr_eq(own, &listing.toctree))
     };
-    let folder = site[home.owner].name.folder();
-    match (home.listing, &site.config.toc) {
-        (Some(listing), _) if is_own(listing) => in_toctree(site, folder, listing, home.entry, pages),
-        (Some(listing), Some(_)) => in_yaml(site, listing, home.entry, pages),
-        (Some(listing), None) => in_list(site, folder, listing, pages).unwrap_or_else(|| new_list(site, home, pages)),
-        (None, Some(_)) if let Some(entry) = home.entry => under_yaml_entry(site, entry, pages),
+    let folder = site[placement.owner].name.folder();
+    match (placement.listing, &site.config.toc) {
+        (Some(listing), _) if is_own(listing) => in_toctree(site, folder, listing, placement.entry, pages),
+        (Some(listing), Some(_)) => in_yaml(site, listing, placement.entry, pages),
+        (Some(listing), None) => {
+            in_list(site, folder, listing, pages).unwrap_or_else(|| new_list(site, placement, pages))
+        }
+        (None, Some(_)) if let Some(entry) = placement.entry => under_yaml_entry(site, entry, pages),
         (None, Some(toc)) => {
             let key = if toc.text.contains("jb-book") { "chapters" } else { "entries" };
             let lines = joined(pages, |page| format!("\n- file: {}", yaml_text(&page.name, None)));
             Splice::insert(&toc.first_line(), toc.text.trim_end().len(), format!("\n{key}:{lines}"))
         }
-        (None, None) if site.is_plain_index(home.owner) => new_list(site, home, pages),
-        (None, None) => new_toctree(site, home, pages),
+        (None, None) if site.is_plain_index(placement.owner) => new_list(site, placement, pages),
+        (None, None) => new_toctree(site, placement, pages),
     }
 }
 
@@ -118,7 +120,7 @@ fn joined(pages: &[PageToList], line: impl FnMut(&PageToList) -> String) -> Stri
 
 /// The last entry that names a page as such.
 fn model(listing: &ResolvedToctree) -> Option<&ToctreeEntry> {
-    let pages = listing.items.iter().filter(|item| matches!(item.listed, EntryTarget::Page(_)));
+    let pages = listing.items.iter().filter(|item| matches!(item.target, EntryTarget::Page(_)));
     pages.map(|item| listing.entry(item)).filter(|entry| !entry.is_glob).max_by_key(|entry| entry.span.range.start)
 }
 
@@ -216,7 +218,7 @@ fn in_list(site: &Site, folder: &str, listing: &ResolvedToctree, pages: &[PageTo
         let bullet = marker.trim_start_matches(|c: char| c.is_ascii_digit()).trim_end();
         let is_alone = marker.is_empty() && line.content().trim_end() == entry.span.text();
         let is_beside =
-            matches!(item.listed, EntryTarget::Page(page) if site[page].name.folder() == pages[0].name.folder());
+            matches!(item.target, EntryTarget::Page(page) if site[page].name.folder() == pages[0].name.folder());
         let rank = (is_beside, Reverse(item.depth), line.start);
         (is_alone || matches!(bullet, "-" | "*" | "+" | "." | ")" | "#.")).then_some((rank, entry, line, marker))
     });
@@ -256,8 +258,8 @@ fn bare(name: &str) -> String {
     if is_plain { name.to_owned() } else { format!("`{name}`") }
 }
 
-fn new_list(site: &Site, home: Home, pages: &[PageToList]) -> Splice {
-    let (source, folder) = (&site[home.owner].source, site[home.owner].name.folder());
+fn new_list(site: &Site, placement: Placement, pages: &[PageToList]) -> Splice {
+    let (source, folder) = (&site[placement.owner].source, site[placement.owner].name.folder());
     let is_rst = matches!(site.config.split_suffix(&source.path.to_string_lossy()), Some((_, Syntax::Rst)));
     let lines = joined(pages, |page| {
         let name = path::relative(folder, &page.name);
@@ -266,8 +268,8 @@ fn new_list(site: &Site, home: Home, pages: &[PageToList]) -> Splice {
     Splice::insert(&source.first_line(), source.text.trim_end_matches('\n').len(), format!("\n{lines}"))
 }
 
-fn new_toctree(site: &Site, home: Home, pages: &[PageToList]) -> Splice {
-    let (source, folder) = (&site[home.owner].source, site[home.owner].name.folder());
+fn new_toctree(site: &Site, placement: Placement, pages: &[PageToList]) -> Splice {
+    let (source, folder) = (&site[placement.owner].source, site[placement.owner].name.folder());
     let lines = |margin: &str| joined(pages, |page| format!("\n{margin}{}", spelled(site, folder, page, "")));
     let toctree = match site.config.split_suffix(&source.path.to_string_lossy()) {
         Some((_, Syntax::Rst)) => format!(".. toctree::\n   :maxdepth: 1\n{}", lines("   ")),

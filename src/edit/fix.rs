@@ -1,7 +1,7 @@
 //! `check --fix`: gets every unindexed page into an index.
 //!
 //! It works in rounds, because a corrected entry or a newly listed index may bring in other pages,
-//! and may be the better home for those that remain.
+//! and may be the better placement for those that remain.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -19,7 +19,7 @@ use crate::document::{ReferenceKind, references};
 use crate::interrupt;
 use crate::output::transaction::Transaction;
 use crate::pipeline::Changes;
-use crate::site::homes::{Home, Homes, folders_above, overview_folder};
+use crate::site::placement::{Placement, Placements, folders_above, overview_folder};
 use crate::site::{PageId, ResolvedToctree, Site};
 use crate::source::{PageName, Span, path};
 
@@ -96,29 +96,29 @@ fn round(site: &Site, pages: &[PageId], batch: usize) -> (Plan, Vec<PageName>) {
 
 /// Returns those of `pages` that it has listed, which are at least one.
 fn list(plan: &mut Plan, site: &Site, pages: &[PageId]) -> Vec<PageId> {
-    let homes = Homes::of(site);
-    let mut groups: Vec<(Home, Vec<PageId>)> = Vec::new();
+    let placements = Placements::of(site);
+    let mut groups: Vec<(Placement, Vec<PageId>)> = Vec::new();
     let mut group_of_home = FxHashMap::default();
     for &page in pages {
-        let home = homes.nearest(&site[page].name);
-        let key = (home.listing.map(std::ptr::from_ref), home.entry.map(std::ptr::from_ref));
+        let placement = placements.nearest(&site[page].name);
+        let key = (placement.listing.map(std::ptr::from_ref), placement.entry.map(std::ptr::from_ref));
         let group = *group_of_home.entry(key).or_insert_with(|| {
-            groups.push((home, Vec::new()));
+            groups.push((placement, Vec::new()));
             groups.len() - 1
         });
         groups[group].1.push(page);
     }
-    let newcomer = |page: &PageId| {
+    let page_to_list = |page: &PageId| {
         let file = path::between(&site.config.docs, &site[*page].source.path);
         PageToList { name: site[*page].name.clone(), file, title: site[*page].title().to_owned() }
     };
     let (mut listed, mut places) = (Vec::new(), BTreeSet::new());
-    for (home, group) in groups {
-        let newcomers: Vec<PageToList> = group.iter().map(newcomer).collect();
+    for (placement, group) in groups {
+        let pages_to_list: Vec<PageToList> = group.iter().map(page_to_list).collect();
         // An inner list of `_toc.yml` may end where the outer one does. The next round gets the order right.
-        let place = entry::entries_for(site, home, &newcomers).span;
+        let place = entry::entries_for(site, placement, &pages_to_list).span;
         if places.insert((place.source.path.clone(), place.range.start)) {
-            entry::add(plan, site, home, &newcomers);
+            entry::add(plan, site, placement, &pages_to_list);
             listed.extend(group);
         }
     }
@@ -128,7 +128,7 @@ fn list(plan: &mut Plan, site: &Site, pages: &[PageId]) -> Vec<PageId> {
 /// Those that no other of `pages` lists or is the overview for; of a cycle, one.
 fn topmost(site: &Site, pages: &[PageId]) -> Vec<PageId> {
     let listed: BTreeSet<PageId> =
-        pages.iter().flat_map(|page| site.listings(*page)).flat_map(ResolvedToctree::pages).collect();
+        pages.iter().flat_map(|page| site.toctrees(*page)).flat_map(ResolvedToctree::pages).collect();
     let mut overviews: FxHashMap<&str, PageId> = FxHashMap::default();
     for &page in pages.iter().filter(|page| !listed.contains(page)) {
         if let Some(folder) = overview_folder(&site[page].name)
@@ -179,7 +179,7 @@ fn faulty_entries(site: &Site) -> Vec<(PageId, &str, &Span)> {
     let faulty: BTreeSet<_> = findings.map(|finding| place(&finding.span)).collect();
     let mut entries = Vec::new();
     for owner in site.navigation.reading_order() {
-        let listed = site.listings(owner).iter().flat_map(|listing| &listing.toctree.entries);
+        let listed = site.toctrees(owner).iter().flat_map(|listing| &listing.toctree.entries);
         entries.extend(listed.filter(|entry| !entry.is_glob).map(|entry| (owner, entry.target.as_str(), &entry.span)));
         if site.is_plain_index(owner) {
             let links = references(&site[owner].document.blocks).into_iter();

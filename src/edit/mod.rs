@@ -6,7 +6,6 @@
 mod entry;
 mod fix;
 mod init;
-mod mention;
 mod migration;
 mod new;
 mod plan;
@@ -18,6 +17,7 @@ mod retitle;
 mod slips;
 mod splice;
 mod written;
+mod written_paths;
 
 use std::path::{Path, PathBuf};
 

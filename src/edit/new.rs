@@ -11,7 +11,7 @@ use super::{Load, ensure_usable};
 use crate::config::Syntax;
 use crate::document::ToctreeEntry;
 use crate::pipeline::Changes;
-use crate::site::homes::Homes;
+use crate::site::placement::Placements;
 use crate::site::{PageId, Site};
 use crate::source::PageName;
 use crate::source::path::{self, shown};
@@ -36,8 +36,8 @@ pub fn new_page(load: Load, file: &Path, is_dry_run: bool) -> Result<Plan> {
     };
     plan.create(file, text, "create");
     if !is_awaited(&site, &name) {
-        let newcomer = PageToList { name: name.clone(), file: in_docs, title };
-        entry::add(&mut plan, &site, Homes::of(&site).nearest(&name), &[newcomer]);
+        let page_to_list = PageToList { name: name.clone(), file: in_docs, title };
+        entry::add(&mut plan, &site, Placements::of(&site).nearest(&name), &[page_to_list]);
     }
     if !is_dry_run {
         plan.apply(&site.config.docs, || {
@@ -53,7 +53,7 @@ pub fn new_page(load: Load, file: &Path, is_dry_run: bool) -> Result<Plan> {
 /// Whether a glob, or an entry that names nothing yet, will list the page.
 fn is_awaited(site: &Site, name: &str) -> bool {
     site.navigation.reading_order().any(|owner| {
-        let mut entries = site.listings(owner).iter().flat_map(|listing| &listing.toctree.entries);
+        let mut entries = site.toctrees(owner).iter().flat_map(|listing| &listing.toctree.entries);
         entries.any(|entry| covers(site, owner, entry, name))
     })
 }

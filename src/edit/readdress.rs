@@ -5,14 +5,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::mention::WrittenPath;
 use super::plan::Plan;
 use super::relocate::{editions, ensure_no_worse};
 use super::splice::Splice;
+use super::written_paths::WrittenPath;
 use super::{Load, redirects, written};
 use crate::diagnostic::nearest;
 use crate::document::{Reference, ReferenceKind, TargetKind, references};
-use crate::site::lost::{LostAddress, letters};
+use crate::site::lost_addresses::{LostAddress, letters};
 use crate::site::{Address, PageId, Site};
 use crate::source::path::{self, shown};
 
@@ -21,7 +21,7 @@ type Moves = BTreeMap<Address, Address>;
 
 /// Each end is a page's file and an anchor. That of `new` may be empty.
 pub fn move_anchor(load: Load, old: (&Path, &str), new: (&Path, &str), is_dry_run: bool) -> Result<Plan> {
-    let (sites, mentions) = editions(load)?;
+    let (sites, paths) = editions(load)?;
     let site = &sites[0];
     let (old, new) = (address_of(site, old)?, address_of(site, new)?);
     ensure!(old != new, "both name `{old}`");
@@ -40,7 +40,7 @@ pub fn move_anchor(load: Load, old: (&Path, &str), new: (&Path, &str), is_dry_ru
         None if site.redirect(&old.page).is_none() => notes.push(format!("no page is named `{}` any more", old.page)),
         _ => {}
     }
-    let mut plan = rewrite_links(&sites, &mentions, &moves);
+    let mut plan = rewrite_links(&sites, &paths, &moves);
     plan.notes.extend(notes);
     redirects::record(&mut plan, &site.config, &[(old, new)])?;
     if !is_dry_run {
@@ -60,8 +60,8 @@ pub fn redirect_lost(load: Load, lost: &[LostAddress]) -> Result<Plan> {
     if moves.is_empty() {
         return Ok(Plan::default());
     }
-    let (sites, mentions) = editions(load)?;
-    let mut plan = rewrite_links(&sites, &mentions, &moves);
+    let (sites, paths) = editions(load)?;
+    let mut plan = rewrite_links(&sites, &paths, &moves);
     redirects::record(&mut plan, &sites[0].config, &redirected)?;
     // More findings are no reason to go back: a page that is listed again brings its own.
     plan.apply(&sites[0].config.docs, || editions(load).map(drop))?;
@@ -70,8 +70,8 @@ pub fn redirect_lost(load: Load, lost: &[LostAddress]) -> Result<Plan> {
 
 /// For anchors that have changed: from each old address to the new one.
 pub fn plan_to_follow(load: Load, moves: &[(Address, Address)]) -> Result<Plan> {
-    let (sites, mentions) = editions(load)?;
-    let mut plan = rewrite_links(&sites, &mentions, &moves.iter().cloned().collect());
+    let (sites, paths) = editions(load)?;
+    let mut plan = rewrite_links(&sites, &paths, &moves.iter().cloned().collect());
     redirects::record(&mut plan, &sites[0].config, moves)?;
     Ok(plan)
 }
@@ -96,10 +96,10 @@ fn ensure_exists(sites: &[Site], new: &Address) -> Result<()> {
     bail!("{} has no anchor `#{}`\nhelp: {help}", shown(&site[page].source.path), new.anchor)
 }
 
-fn rewrite_links(sites: &[Site], mentions: &[Vec<WrittenPath>], moves: &Moves) -> Plan {
+fn rewrite_links(sites: &[Site], paths: &[Vec<WrittenPath>], moves: &Moves) -> Plan {
     // By the link, which every edition and every page that includes it has again.
     let mut rewrites = BTreeMap::new();
-    for (site, mentions) in sites.iter().zip(mentions) {
+    for (site, paths) in sites.iter().zip(paths) {
         let rewriter = Rewriter { site, moves };
         let mut found = Vec::new();
         for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
@@ -109,7 +109,7 @@ fn rewrite_links(sites: &[Site], mentions: &[Vec<WrittenPath>], moves: &Moves) -
                 found.extend(change.map(|change| (page, &link.span, change)));
             }
         }
-        found.extend(mentions.iter().filter_map(|it| Some((it.page, &it.span, rewriter.by_path(it)?))));
+        found.extend(paths.iter().filter_map(|it| Some((it.page, &it.span, rewriter.by_path(it)?))));
         for (page, link, (old_text, text)) in found {
             let place = written::find(link, &old_text, &site[page].source.first_line());
             let start = place.as_ref().unwrap_or(link);
@@ -185,13 +185,13 @@ impl Rewriter<'_> {
     }
 
     /// An entry or a link that names a page which is gone.
-    fn by_path(&self, mention: &WrittenPath) -> Option<(String, String)> {
+    fn by_path(&self, written_path: &WrittenPath) -> Option<(String, String)> {
         let config = &self.site.config;
-        let file = path::between(&config.docs, &mention.target);
+        let file = path::between(&config.docs, &written_path.target);
         let old = Address::new(&config.page_name(file.strip_suffix(".html").unwrap_or(&file)), "");
         let page = self.site.page_named(&self.moves.get(&old)?.page)?;
-        let way = self.way_like(&mention.written, &path::between(&config.docs, mention.base.folder()), page);
-        Some((mention.written.clone(), if mention.is_url_encoded { written::encoded(&way) } else { way }))
+        let way = self.way_like(&written_path.written, &path::between(&config.docs, written_path.base.folder()), page);
+        Some((written_path.written.clone(), if written_path.is_url_encoded { written::encoded(&way) } else { way }))
     }
 
     /// The way from `folder` to `page`, with a suffix if `model` has one.

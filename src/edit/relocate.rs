@@ -8,15 +8,15 @@ use clap::ValueEnum;
 use percent_encoding::percent_decode_str;
 
 use super::entry::{self, PageToList};
-use super::mention::{self, Base, Form, WrittenPath};
 use super::plan::Plan;
 use super::splice::Splice;
+use super::written_paths::{self, Base, Form, WrittenPath};
 use super::{Load, ensure_usable, redirects, written};
 use crate::config::{Config, Format, SectionLabels};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Page, ReferenceKind, TargetKind, references};
 use crate::pipeline::Changes;
-use crate::site::homes::Homes;
+use crate::site::placement::Placements;
 use crate::site::{Address, EntryTarget, Site};
 use crate::source::path::{self, shown};
 use crate::source::{PageName, Span};
@@ -28,7 +28,7 @@ struct Move<'a> {
 }
 
 pub fn relocate(load: Load, old: &Path, new: &Path, is_dry_run: bool) -> Result<Plan> {
-    let (sites, mentions) = editions(load)?;
+    let (sites, paths) = editions(load)?;
     let site = &sites[0];
     let shift = Move { config: &site.config, old, new };
     shift.ensure_possible(site)?;
@@ -36,8 +36,8 @@ pub fn relocate(load: Load, old: &Path, new: &Path, is_dry_run: bool) -> Result<
     let mut plan = Plan::default();
     plan.rename(old, new);
     let mut splices = BTreeMap::new();
-    for (site, mentions) in sites.iter().zip(&mentions) {
-        for splice in shift.rewrites(site, mentions)?.into_iter().chain(shift.section_labels(site)) {
+    for (site, paths) in sites.iter().zip(&paths) {
+        for splice in shift.rewrites(site, paths)?.into_iter().chain(shift.section_labels(site)) {
             let held = splices.entry((splice.span.file(), splice.span.range.start)).or_insert(splice.clone());
             ensure!(
                 held.text == splice.text,
@@ -68,18 +68,18 @@ pub fn relocate(load: Load, old: &Path, new: &Path, is_dry_run: bool) -> Result<
 pub fn editions(load: Load) -> Result<(Vec<Site>, Vec<Vec<WrittenPath>>)> {
     let mut pipeline = load()?;
     let config = pipeline.config()?;
-    let (mut sites, mut mentions) = (Vec::new(), Vec::new());
+    let (mut sites, mut paths) = (Vec::new(), Vec::new());
     for variant in [None].into_iter().chain(config.settings.variants.keys().map(|name| Some(name.as_str()))) {
         for format in Format::value_variants() {
             pipeline.select(variant, *format);
             let site = pipeline.update(&Changes::default())?;
             // Surveyed now, while the files are as they were read.
             site.check();
-            mentions.push(mention::all(&site, &pipeline.dependencies().collect())?);
+            paths.push(written_paths::all(&site, &pipeline.dependencies().collect())?);
             sites.push(site);
         }
     }
-    Ok((sites, mentions))
+    Ok((sites, paths))
 }
 
 /// A note for each place that could not be read, and so may hold a path that is not rewritten.
@@ -168,17 +168,18 @@ impl Move<'_> {
     }
 
     /// Also those that change nothing, which another includer's may contradict.
-    fn rewrites(&self, site: &Site, mentions: &[WrittenPath]) -> Result<Vec<Splice>> {
+    fn rewrites(&self, site: &Site, paths: &[WrittenPath]) -> Result<Vec<Splice>> {
         let mut splices = Vec::new();
-        for mention in mentions {
-            let (page, way) = (&site[mention.page].source, self.new_way(mention));
-            if way.is_none() && !site[mention.page].document.includes.contains(&mention.span.source.path) {
+        for written_path in paths {
+            let (page, way) = (&site[written_path.page].source, self.new_way(written_path));
+            if way.is_none() && !site[written_path.page].document.includes.contains(&written_path.span.source.path) {
                 continue;
             }
-            let span = written::find(&mention.span, &mention.written, &page.first_line());
+            let span = written::find(&written_path.span, &written_path.written, &page.first_line());
             match way {
                 Some(text) => {
-                    let span = span.with_context(|| cannot_rewrite(&mention.span, "it is not written out there"))?;
+                    let span =
+                        span.with_context(|| cannot_rewrite(&written_path.span, "it is not written out there"))?;
                     let is_bare_yaml = self.config.toc.as_ref().is_some_and(|toc| toc.path == span.source.path)
                         && !span.source.text[..span.range.start].ends_with(['"', '\'', '/']);
                     splices
@@ -191,26 +192,28 @@ impl Move<'_> {
     }
 
     /// `None` if the path holds as it is written.
-    fn new_way(&self, mention: &WrittenPath) -> Option<String> {
-        let base = match &mention.base {
+    fn new_way(&self, written_path: &WrittenPath) -> Option<String> {
+        let base = match &written_path.base {
             Base::Beside(file) => Base::Beside(self.moved(file)),
             top => top.clone(),
         };
-        let (target, model) = (self.moved(&mention.target), mention.written.as_str());
-        let way = self.way(&base, &target, mention.form);
-        if way == self.way(&mention.base, &mention.target, mention.form) && self.holds(mention, &base) {
+        let (target, model) = (self.moved(&written_path.target), written_path.written.as_str());
+        let way = self.way(&base, &target, written_path.form);
+        if way == self.way(&written_path.base, &written_path.target, written_path.form)
+            && self.holds(written_path, &base)
+        {
             return None;
         }
         let way = if model.starts_with('/') { format!("/{way}") } else { written::dotted_like(model, way) };
-        let is_folder = mention.form != Form::Folder || target.file_stem() == mention.target.file_stem();
+        let is_folder = written_path.form != Form::Folder || target.file_stem() == written_path.target.file_stem();
         let way = if model.ends_with('/') && is_folder && !way.ends_with('/') { way + "/" } else { way };
-        Some(if mention.is_url_encoded { written::encoded(&way) } else { way })
+        Some(if written_path.is_url_encoded { written::encoded(&way) } else { way })
     }
 
     /// A path that climbs out of a folder and back in breaks when the folder is renamed.
-    fn holds(&self, mention: &WrittenPath, base: &Base) -> bool {
-        let written = percent_decode_str(&mention.written).decode_utf8_lossy();
-        let before = mention.base.follow(&written);
+    fn holds(&self, written_path: &WrittenPath, base: &Base) -> bool {
+        let written = percent_decode_str(&written_path.written).decode_utf8_lossy();
+        let before = written_path.base.follow(&written);
         before == base.follow(&written) && !before.starts_with(self.old) || self.moved(&before) == base.follow(&written)
     }
 
@@ -247,7 +250,7 @@ impl Move<'_> {
     fn relist(&self, plan: &mut Plan, site: &Site) {
         let (mut globs, mut by_name) = (Vec::new(), BTreeSet::new());
         for owner in site.navigation.reading_order() {
-            for listing in site.listings(owner) {
+            for listing in site.toctrees(owner) {
                 let patterns = listing.toctree.entries.iter().filter(|entry| entry.is_glob);
                 let patterns =
                     patterns.map(|entry| self.config.docs.join(path::join(site[owner].name.folder(), &entry.target)));
@@ -256,17 +259,18 @@ impl Move<'_> {
                 );
                 let named = listing.items.iter().filter(|item| !listing.entry(item).is_glob);
                 by_name.extend(
-                    named.filter_map(|item| if let EntryTarget::Page(page) = item.listed { Some(page) } else { None }),
+                    named.filter_map(|item| if let EntryTarget::Page(page) = item.target { Some(page) } else { None }),
                 );
             }
         }
-        let (globs, homes) = (path::globs(globs.iter().map(|glob| &**glob)).unwrap_or_default(), Homes::of(site));
+        let (globs, placements) =
+            (path::globs(globs.iter().map(|glob| &**glob)).unwrap_or_default(), Placements::of(site));
         for id in site.page_ids().filter(|page| self.takes(&site[*page])) {
             let (page, name, file) = (&site[id], self.name(&site[id]), self.file(&site[id]));
             plan.notes.extend(self.settings_affected(page, &file));
             if site.navigation.node_of(id).is_some() && !by_name.contains(&id) && !globs.is_match(&*name) {
-                let home = homes.nearest(&name);
-                entry::add(plan, site, home, &[PageToList { name, file, title: page.title().to_owned() }]);
+                let placement = placements.nearest(&name);
+                entry::add(plan, site, placement, &[PageToList { name, file, title: page.title().to_owned() }]);
             }
         }
     }

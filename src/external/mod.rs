@@ -48,7 +48,7 @@ impl Links {
                     self.insert(&url, &reference.span);
                 }
             }
-            for entry in site.listings(page).iter().flat_map(|listing| &listing.toctree.entries) {
+            for entry in site.toctrees(page).iter().flat_map(|resolved| &resolved.toctree.entries) {
                 self.insert(&entry.target, &entry.span);
             }
         }

@@ -31,8 +31,8 @@ impl Subject {
 
 /// Every entry of an index that names a page, with that page.
 pub fn entries(site: &Site) -> impl Iterator<Item = (&Span, PageId)> {
-    let listings = site.page_ids().flat_map(|owner| site.listings(owner));
-    let items = listings.flat_map(|listing| listing.items.iter().map(move |item| (listing.entry(item), &item.listed)));
+    let listings = site.page_ids().flat_map(|owner| site.toctrees(owner));
+    let items = listings.flat_map(|listing| listing.items.iter().map(move |item| (listing.entry(item), &item.target)));
     items.filter_map(|(entry, listed)| match listed {
         EntryTarget::Page(page) if !entry.is_glob => Some((&entry.span, *page)),
         _ => None,

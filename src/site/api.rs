@@ -19,7 +19,7 @@ pub fn adopt_unlisted(site: &mut Site) -> bool {
 fn adopt_unlisted_in(site: &mut Site, folder: &str) -> bool {
     let page = |name: &str| site.page_named(&format!("{folder}/{name}"));
     let node = |name: &str| site.navigation.node_of(page(name)?);
-    let parent = |name: &str| match site.navigation[site.navigation[node(name)?].parent?].listed {
+    let parent = |name: &str| match site.navigation[site.navigation[node(name)?].parent?].target {
         EntryTarget::Page(parent) => Some(parent),
         _ => None,
     };
@@ -35,7 +35,7 @@ fn adopt_unlisted_in(site: &mut Site, folder: &str) -> bool {
         is_glob: false,
         span: span.clone(),
     };
-    let entries: Vec<_> = unlisted.filter(|list| !site.listings(*list).is_empty()).map(entry).collect();
+    let entries: Vec<_> = unlisted.filter(|list| !site.toctrees(*list).is_empty()).map(entry).collect();
     if entries.is_empty() {
         return false;
     }

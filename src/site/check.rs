@@ -48,7 +48,7 @@ impl CheckResult {
             findings.extend(site.is_unindexed(page).then(|| explainer.unindexed(page)));
             findings.extend(missing_title(site, page));
             let ownerless = site.listings.last().filter(|_| page == site.root).into_iter().flatten();
-            for listing in site.listings(page).iter().chain(ownerless) {
+            for listing in site.toctrees(page).iter().chain(ownerless) {
                 let entries = &listing.toctree.entries;
                 findings.extend(listing.missing.iter().map(|&index| explainer.missing_entry(page, &entries[index])));
                 findings.extend(listing.repeated.iter().map(|&index| {

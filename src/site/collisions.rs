@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::homes::folders_above;
+use super::placement::folders_above;
 use super::{Assets, Site};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;

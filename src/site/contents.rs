@@ -10,7 +10,7 @@ const MAX_DEPTH: usize = 32;
 
 pub struct ContentsEntry<'s> {
     pub title: &'s str,
-    pub listed: EntryTarget,
+    pub target: EntryTarget,
     /// The section, if the entry has one. The first of a page stands for the page itself.
     pub section: Option<&'s Section>,
     pub children: Vec<ContentsEntry<'s>>,
@@ -45,7 +45,7 @@ impl<'s> Unfolder<'s, '_> {
         let mut entries = Vec::new();
         for item in &listing.items {
             let first = entries.len();
-            if let EntryTarget::Page(page) = item.listed
+            if let EntryTarget::Page(page) = item.target
                 && self.unfolded.insert(page)
             {
                 entries.extend(self.page(page, depth));
@@ -55,7 +55,7 @@ impl<'s> Unfolder<'s, '_> {
                 Some(entry) => entry.title = title,
                 None => entries.push(ContentsEntry {
                     title,
-                    listed: item.listed.clone(),
+                    target: item.target.clone(),
                     section: None,
                     children: Vec::new(),
                 }),
@@ -72,16 +72,16 @@ impl<'s> Unfolder<'s, '_> {
             match part {
                 OutlinePart::Section(section) => entries.push(self.section(page, section, depth)),
                 OutlinePart::Symbol(_) => {}
-                OutlinePart::Toctree(index) => loose.extend(self.nested(&self.site.listings(page)[*index], depth - 1)),
+                OutlinePart::Toctree(index) => loose.extend(self.nested(&self.site.toctrees(page)[*index], depth - 1)),
             }
         }
-        for listing in &self.site.listings(page)[outline.toctrees.len()..] {
+        for listing in &self.site.toctrees(page)[outline.toctrees.len()..] {
             loose.extend(self.nested(listing, depth - 1));
         }
         if entries.is_empty() {
             entries.push(ContentsEntry {
                 title: "",
-                listed: EntryTarget::Page(page),
+                target: EntryTarget::Page(page),
                 section: None,
                 children: Vec::new(),
             });
@@ -93,7 +93,7 @@ impl<'s> Unfolder<'s, '_> {
     fn section(&mut self, page: PageId, section: &'s Section, depth: usize) -> ContentsEntry<'s> {
         ContentsEntry {
             title: &section.title,
-            listed: EntryTarget::Page(page),
+            target: EntryTarget::Page(page),
             section: Some(section),
             children: self.parts(page, &section.parts, depth - 1),
         }
@@ -110,7 +110,7 @@ impl<'s> Unfolder<'s, '_> {
                 OutlinePart::Section(section) | OutlinePart::Symbol(section) => {
                     entries.push(self.section(page, section, depth))
                 }
-                OutlinePart::Toctree(index) => entries.extend(self.nested(&self.site.listings(page)[*index], depth)),
+                OutlinePart::Toctree(index) => entries.extend(self.nested(&self.site.toctrees(page)[*index], depth)),
             }
         }
         entries

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::explain_moves::MoveExplainer;
 use super::explain_other_projects::OtherProjectExplainer;
-use super::homes::{Home, Homes};
 use super::other_projects::Request;
+use super::placement::{Placement, Placements};
 use super::resolve::LinkError;
 use super::{IndexKind, PageId, Site, explain_symbols};
 use crate::diagnostic::{Code, Diagnostic, nearest};
@@ -24,7 +24,7 @@ pub struct Explainer<'s> {
     comparisons: usize,
     other_projects: OtherProjectExplainer,
     moves: MoveExplainer<'s>,
-    homes: OnceCell<Homes<'s>>,
+    placements: OnceCell<Placements<'s>>,
     symbol_names: OnceCell<Rc<BTreeSet<String>>>,
     /// The line and column of each name that a plain index lists.
     listed_lines: FxHashMap<PageId, FxHashSet<(usize, usize)>>,
@@ -37,7 +37,7 @@ impl<'s> Explainer<'s> {
             comparisons: 0,
             other_projects: OtherProjectExplainer::default(),
             moves: MoveExplainer::default(),
-            homes: OnceCell::new(),
+            placements: OnceCell::new(),
             symbol_names: OnceCell::new(),
             listed_lines: FxHashMap::default(),
         }
@@ -47,7 +47,7 @@ impl<'s> Explainer<'s> {
     pub fn unindexed(&self, page: PageId) -> Diagnostic {
         let site = self.site;
         let name = &site[page].name;
-        let Home { owner, listing, entry } = self.homes.get_or_init(|| Homes::of(site)).nearest(name);
+        let Placement { owner, listing, entry } = self.placements.get_or_init(|| Placements::of(site)).nearest(name);
         let from_owner = path::relative(site[owner].name.folder(), name);
         let place =
             listing.map_or_else(|| site[owner].source.first_line().file(), |listing| listing.toctree.span.to_string());

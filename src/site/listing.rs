@@ -21,7 +21,7 @@ pub struct ResolvedToctree {
 
 #[derive(Hash)]
 pub struct Item {
-    pub listed: EntryTarget,
+    pub target: EntryTarget,
     /// An index into the toctree's entries.
     pub entry: usize,
     /// Beyond 0 only in a plain index, whose lists may nest.
@@ -73,7 +73,7 @@ impl GeneratedPage {
 
 impl ResolvedToctree {
     pub fn pages(&self) -> impl Iterator<Item = PageId> {
-        self.items.iter().filter_map(|item| if let EntryTarget::Page(page) = item.listed { Some(page) } else { None })
+        self.items.iter().filter_map(|item| if let EntryTarget::Page(page) = item.target { Some(page) } else { None })
     }
 
     pub fn entry(&self, item: &Item) -> &ToctreeEntry {
@@ -84,7 +84,7 @@ impl ResolvedToctree {
 impl Site {
     /// What the item is called where it is listed.
     pub fn item_title<'s>(&'s self, listing: &'s ResolvedToctree, item: &'s Item) -> &'s str {
-        listing.entry(item).title.as_deref().unwrap_or_else(|| match &item.listed {
+        listing.entry(item).title.as_deref().unwrap_or_else(|| match &item.target {
             EntryTarget::Page(page) | EntryTarget::LinkToPage(page) => self[*page].title(),
             EntryTarget::Url(url) => url,
             EntryTarget::Generated(generated) => generated.title(),
@@ -120,7 +120,7 @@ pub(super) fn withheld_pages(site: &Site) -> FxHashSet<PageId> {
     let mut reached = FxHashSet::default();
     while let Some(page) = waiting.pop() {
         if reached.insert(page) {
-            waiting.extend(site.listings(page).iter().flat_map(ResolvedToctree::pages).chain(withheld(page)));
+            waiting.extend(site.toctrees(page).iter().flat_map(ResolvedToctree::pages).chain(withheld(page)));
         }
     }
     reached
@@ -132,7 +132,7 @@ pub(super) fn resolve(site: &Site, owner: PageId, toctree: &Arc<Toctree>) -> Res
     let mut seen = FxHashSet::default();
     for (index, entry) in toctree.entries.iter().enumerate() {
         let name = path::join_page(site[owner].name.folder(), &entry.target);
-        let item = |listed| Item { listed, entry: index, depth: 0 };
+        let item = |listed| Item { target: listed, entry: index, depth: 0 };
         if entry.is_glob {
             let matches = matching_pages(site, &name);
             let matches_excluded =

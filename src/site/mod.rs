@@ -13,14 +13,14 @@ mod explain_moves;
 mod explain_other_projects;
 mod explain_symbols;
 mod failures;
-pub mod homes;
 mod listing;
 mod listing_names;
-pub mod lost;
+pub mod lost_addresses;
 mod navigation;
 mod numbers;
 mod other_projects;
 mod pending;
+pub mod placement;
 mod plain_index;
 mod redirects;
 mod resolve;
@@ -112,7 +112,7 @@ pub struct Site {
     failures: failures::Failures,
     redirects: OnceLock<redirects::Redirects>,
     todo_list: OnceLock<Vec<Block>>,
-    survey: OnceLock<CheckResult>,
+    check: OnceLock<CheckResult>,
     revision: OnceLock<Option<String>>,
 }
 
@@ -167,7 +167,7 @@ impl Site {
             failures: Default::default(),
             redirects: OnceLock::new(),
             todo_list: OnceLock::new(),
-            survey: OnceLock::new(),
+            check: OnceLock::new(),
         };
         site.listings = listing::resolve_all(&site, toc.as_deref());
         if index_kind == IndexKind::Plain {
@@ -198,7 +198,7 @@ impl Site {
         self.config.split_suffix(path).and_then(|(name, _)| self.page_named(name)).or_else(|| self.page_named(path))
     }
 
-    pub fn listings(&self, page: PageId) -> &[ResolvedToctree] {
+    pub fn toctrees(&self, page: PageId) -> &[ResolvedToctree] {
         &self.listings[page.0]
     }
 
@@ -243,7 +243,7 @@ impl Site {
 
     /// The findings, and the files to copy.
     pub fn check(&self) -> &CheckResult {
-        self.survey.get_or_init(|| CheckResult::of(self))
+        self.check.get_or_init(|| CheckResult::of(self))
     }
 
     /// The page's file as it is named from the docs folder.

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic};
 pub struct NodeId(usize);
 
 pub struct Node {
-    pub listed: EntryTarget,
+    pub target: EntryTarget,
     pub title: String,
     /// Set on the first node of each toctree; empty if that has no caption.
     pub caption: Option<String>,
@@ -46,7 +46,7 @@ impl Navigation {
     pub(super) fn new(site: &Site, findings: &mut Vec<Diagnostic>) -> Self {
         let visit = |page, node| {
             let items = site
-                .listings(page)
+                .toctrees(page)
                 .iter()
                 .flat_map(|listing| listing.items.iter().enumerate().map(move |(at, item)| (listing, at, item)));
             Visit { page, parents: vec![node], items: Box::new(items) }
@@ -64,7 +64,7 @@ impl Navigation {
                 stack.pop();
                 continue;
             };
-            let listed = match item.listed {
+            let listed = match item.target {
                 EntryTarget::Page(page) if is_open[page.0] => {
                     if cyclic_entries.insert((std::ptr::from_ref(listing), item.entry)) {
                         findings.push(cycle(site, &stack, page, listing, item));
@@ -78,7 +78,7 @@ impl Navigation {
             let caption = (at == 0).then(|| listing.toctree.options.caption.clone().unwrap_or_default());
             let node = navigation.add(listed, site.item_title(listing, item), caption, current.parents.last().copied());
             current.parents.push(node);
-            if let EntryTarget::Page(page) = navigation[node].listed {
+            if let EntryTarget::Page(page) = navigation[node].target {
                 is_open[page.0] = true;
                 stack.push(visit(page, node));
             }
@@ -95,7 +95,14 @@ impl Navigation {
             self.nodes[parent.0].children.push(id);
             self[parent].children.len() - 1
         });
-        self.nodes.push(Node { listed, title: title.to_owned(), caption, parent, position, children: Vec::new() });
+        self.nodes.push(Node {
+            target: listed,
+            title: title.to_owned(),
+            caption,
+            parent,
+            position,
+            children: Vec::new(),
+        });
         id
     }
 
@@ -114,7 +121,7 @@ impl Navigation {
     }
 
     pub fn reading_order(&self) -> impl Iterator<Item = PageId> {
-        self.nodes.iter().filter_map(|node| if let EntryTarget::Page(page) = node.listed { Some(page) } else { None })
+        self.nodes.iter().filter_map(|node| if let EntryTarget::Page(page) = node.target { Some(page) } else { None })
     }
 
     pub fn next(&self, node: NodeId) -> Option<NodeId> {
@@ -126,7 +133,7 @@ impl Navigation {
     }
 
     fn first_page(&self, indexes: impl Iterator<Item = usize>) -> Option<NodeId> {
-        indexes.map(NodeId).find(|id| matches!(self[*id].listed, EntryTarget::Page(_)))
+        indexes.map(NodeId).find(|id| matches!(self[*id].target, EntryTarget::Page(_)))
     }
 }
 

@@ -60,7 +60,7 @@ impl Numbers {
         let format = &site.config.settings.syntax.number_formats.section;
         let everything = ToctreeOptions { includes_hidden: true, ..ToctreeOptions::default() };
         for page in site.navigation.reading_order() {
-            for listing in site.listings(page).iter().filter(|listing| listing.toctree.options.numbered_depth > 0) {
+            for listing in site.toctrees(page).iter().filter(|listing| listing.toctree.options.numbered_depth > 0) {
                 numbers.sections(
                     &site.contents_with(page, listing, &everything),
                     "",
@@ -87,7 +87,7 @@ impl Numbers {
 
     /// The outermost numbered toctree decides.
     fn sections(&mut self, entries: &[ContentsEntry], prefix: &str, depth: usize, format: &str) {
-        let sections = entries.iter().filter_map(|entry| match entry.listed {
+        let sections = entries.iter().filter_map(|entry| match entry.target {
             EntryTarget::Page(page) if depth > 0 => Some((page, entry.section?, &entry.children)),
             _ => None,
         });

@@ -16,7 +16,7 @@ pub fn add_listings(site: &mut Site) {
     let mut placed = FxHashSet::from_iter([site.root]);
     let mut waiting = VecDeque::from([site.root]);
     while let Some(owner) = waiting.pop_front() {
-        let in_toctrees = site.listings(owner).iter().flat_map(ResolvedToctree::pages);
+        let in_toctrees = site.toctrees(owner).iter().flat_map(ResolvedToctree::pages);
         waiting.extend(in_toctrees.filter(|page| placed.insert(*page)));
         if !site.is_plain_index(owner) {
             continue;
@@ -123,7 +123,7 @@ impl Reader<'_> {
             self.groups.push(Group { caption, entries: Vec::new(), items: Vec::new() });
         }
         if let Some(group) = self.groups.last_mut() {
-            group.items.push(Item { listed: EntryTarget::Page(page), entry: group.entries.len(), depth });
+            group.items.push(Item { target: EntryTarget::Page(page), entry: group.entries.len(), depth });
             group.entries.push(ToctreeEntry {
                 title: None,
                 target: reference.name.clone(),

@@ -31,14 +31,14 @@ pub struct Writer<'s> {
     pub member_depth: usize,
     /// Several targets may share an id, and a heading's label shares the heading's.
     written_ids: FxHashSet<&'s str>,
-    pub listings: FxHashMap<*const Toctree, &'s ResolvedToctree>,
+    pub toctrees: FxHashMap<*const Toctree, &'s ResolvedToctree>,
     /// Its anchor.
     pub last_heading: &'s str,
 }
 
 /// The page's HTML without the theme around it, and the entries that its outline lists.
 pub fn article(site: &Site, page: PageId) -> (String, Vec<Member<'_>>) {
-    let listings = site.listings(page).iter().map(|listing| (&raw const *listing.toctree, listing)).collect();
+    let toctrees = site.toctrees(page).iter().map(|resolved| (&raw const *resolved.toctree, resolved)).collect();
     let mut writer = Writer {
         out: String::with_capacity(site[page].source.text.len() * 2),
         site,
@@ -52,7 +52,7 @@ pub fn article(site: &Site, page: PageId) -> (String, Vec<Member<'_>>) {
         members: Vec::new(),
         member_depth: 0,
         written_ids: FxHashSet::default(),
-        listings,
+        toctrees,
         last_heading: "",
     };
     writer.blocks(&site[page].document.blocks);

@@ -38,7 +38,7 @@ fn of_page(site: &Site, id: PageId) -> u64 {
         .strip_prefix(&site.config.docs)
         .ok()
         .map(|_| path::between(&site.config.project_root, &page.source.path));
-    let listings: Vec<_> = site.listings(id).iter().map(|listing| (&listing.toctree, &listing.items)).collect();
+    let toctrees: Vec<_> = site.toctrees(id).iter().map(|resolved| (&resolved.toctree, &resolved.items)).collect();
     // Where a link leads also depends on which files exist.
     let leads_to = |reference| match site.resolve(id, reference) {
         Ok(LinkTarget::Page { page, anchor, .. }) => hash((page, anchor)),
@@ -56,7 +56,7 @@ fn of_page(site: &Site, id: PageId) -> u64 {
         page.source.text.is_empty(),
     );
     let drawings: Vec<_> = page.outline.diagrams.iter().map(|diagram| site.drawings.svg(diagram)).collect();
-    hash((&page.name, file, content, drawings, listings, links, site.is_fragment(id), site.is_unindexed(id)))
+    hash((&page.name, file, content, drawings, toctrees, links, site.is_fragment(id), site.is_unindexed(id)))
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -55,7 +55,7 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
     let neighbour = |node: NodeId| {
         let is_untitled_root = node == Navigation::ROOT && summary::lacks_title(site, site.root);
         let title = if is_untitled_root { site.title() } else { &navigation[node].title };
-        Neighbour { title, url: urls.listed(&navigation[node].listed) }
+        Neighbour { title, url: urls.entry(&navigation[node].target) }
     };
     let mut breadcrumbs: Vec<_> =
         node.into_iter().flat_map(|node| navigation.ancestors(node)).take(MAX_BREADCRUMBS).map(neighbour).collect();

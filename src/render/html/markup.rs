@@ -78,8 +78,8 @@ impl Urls<'_> {
         if anchor.is_empty() { file } else { format!("{file}#{}", anchor.replace('%', "%25").replace(' ', "%20")) }
     }
 
-    pub fn listed(&self, listed: &EntryTarget) -> String {
-        match listed {
+    pub fn entry(&self, target: &EntryTarget) -> String {
+        match target {
             EntryTarget::Page(page) | EntryTarget::LinkToPage(page) => self.page(*page, ""),
             EntryTarget::Url(url) => url.clone(),
             EntryTarget::Generated(page) => self.file(&format!("{}.html", page.name())),
@@ -90,7 +90,7 @@ impl Urls<'_> {
         Some(match destination {
             LinkTarget::Url(url) | LinkTarget::OtherProject { url, .. } => url.clone(),
             LinkTarget::Page { page, anchor, .. } => self.page(*page, anchor),
-            LinkTarget::Generated(page) => self.listed(&EntryTarget::Generated(*page)),
+            LinkTarget::Generated(page) => self.entry(&EntryTarget::Generated(*page)),
             LinkTarget::File { path, suffix, .. } => self.file(path) + suffix,
             LinkTarget::NoLink => return None,
         })

@@ -64,7 +64,7 @@ impl Sidebar<'_> {
 
     /// Without scripts, it leads to the index of all pages.
     fn link_to_more(&mut self) {
-        let url = self.urls.listed(&EntryTarget::Generated(GeneratedPage::Index));
+        let url = self.urls.entry(&EntryTarget::Generated(GeneratedPage::Index));
         put!(self.out, "<li class=\"more\"><a href=\"{}\">More…</a></li>", escape(&url));
     }
 
@@ -76,12 +76,12 @@ impl Sidebar<'_> {
         {
             put!(self.out, "<li class=\"caption\">{}</li>", escape(caption));
         }
-        let state = match node.listed {
+        let state = match node.target {
             _ if self.trail.last() == Some(&id) => " aria-current=\"page\"",
             EntryTarget::Url(_) => " class=\"external\"",
             _ => "",
         };
-        put!(self.out, "<li><a href=\"{}\"{state}>", escape(&self.urls.listed(&node.listed)));
+        put!(self.out, "<li><a href=\"{}\"{state}>", escape(&self.urls.entry(&node.target)));
         push_breakable_text(&mut self.out, &title(site, id));
         self.out.push_str("</a>");
         if !node.children.is_empty() {
@@ -105,7 +105,7 @@ impl Sidebar<'_> {
 
 fn title(site: &Site, node: NodeId) -> std::borrow::Cow<'_, str> {
     let node = &site.navigation[node];
-    match node.listed {
+    match node.target {
         EntryTarget::Page(page) if let Some(number) = site.page_number(page) => {
             format!("{}. {}", number.digits, node.title).into()
         }
@@ -121,7 +121,7 @@ pub fn whole_tree(site: &Site) -> String {
         let children: Vec<usize> = node.children.iter().map(|child| child.index()).collect();
         serde_json::json!([
             title(site, id),
-            urls.listed(&node.listed),
+            urls.entry(&node.target),
             node.caption.as_deref().unwrap_or_default(),
             children
         ])

@@ -9,29 +9,29 @@ impl<'s> Writer<'s> {
     /// One that the page itself holds.
     pub fn own_toctree(&mut self, toctree: &'s Toctree) {
         if !toctree.options.is_hidden
-            && let Some(listing) = self.listings.get(&&raw const *toctree)
+            && let Some(resolved) = self.toctrees.get(&&raw const *toctree)
         {
-            self.toctree(listing);
+            self.toctree(resolved);
         }
     }
 
     /// Those that `_toc.yml` gives the page.
     pub fn external_listings(&mut self, even_hidden: bool) {
         let own_count = self.site[self.page].outline.toctrees.len();
-        for listing in &self.site.listings(self.page)[own_count..] {
-            if even_hidden || !listing.toctree.options.is_hidden {
-                self.toctree(listing);
+        for resolved in &self.site.toctrees(self.page)[own_count..] {
+            if even_hidden || !resolved.toctree.options.is_hidden {
+                self.toctree(resolved);
             }
         }
     }
 
-    fn toctree(&mut self, listing: &'s ResolvedToctree) {
-        let entries = self.site.contents(self.page, listing);
+    fn toctree(&mut self, resolved: &'s ResolvedToctree) {
+        let entries = self.site.contents(self.page, resolved);
         if entries.is_empty() {
             return;
         }
         self.out.push_str("<div class=\"toctree\">");
-        if let Some(caption) = &listing.toctree.options.caption {
+        if let Some(caption) = &resolved.toctree.options.caption {
             put!(self.out, "<p class=\"caption\">{}</p>", escape(caption));
         }
         self.entries(&entries);
@@ -54,7 +54,7 @@ impl<'s> Writer<'s> {
         for entry in entries {
             let url = self.entry_url(entry);
             put!(self.out, "<li><a{}>", attribute("href", &url));
-            if let (EntryTarget::Page(page), Some(section)) = (&entry.listed, entry.section) {
+            if let (EntryTarget::Page(page), Some(section)) = (&entry.target, entry.section) {
                 self.section_number(*page, &section.anchor);
             }
             push_text(&mut self.out, entry.title);
@@ -69,13 +69,13 @@ impl<'s> Writer<'s> {
 
     /// The entry for a page's title leads to the top of the page, without an anchor.
     fn entry_url(&self, entry: &ContentsEntry) -> String {
-        if let (EntryTarget::Page(page), Some(section)) = (&entry.listed, entry.section) {
+        if let (EntryTarget::Page(page), Some(section)) = (&entry.target, entry.section) {
             let is_title = self.site[*page].outline.first_section().is_some_and(|first| std::ptr::eq(first, section));
             if !is_title {
                 return self.urls.page(*page, &section.anchor);
             }
         }
-        self.urls.listed(&entry.listed)
+        self.urls.entry(&entry.target)
     }
 }
 
@@ -89,7 +89,7 @@ fn section_entries<'s>(
     }
     let entry = |section: &'s Section| {
         let children = section_entries(page, section.subsections(), depth - 1);
-        ContentsEntry { title: &section.title, listed: EntryTarget::Page(page), section: Some(section), children }
+        ContentsEntry { title: &section.title, target: EntryTarget::Page(page), section: Some(section), children }
     };
     sections.map(entry).collect()
 }

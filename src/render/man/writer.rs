@@ -100,15 +100,16 @@ impl<'s> Writer<'s> {
                 self.item(&roff::words(&format!("[{}]", note.mark)), note.mark.len() + 3, &note.body)
             }
             Block::Toctree(toctree) if self.shows_toctrees && !toctree.options.is_hidden => {
-                if let Some(listing) = self.site.listings(self.page).iter().find(|it| Arc::ptr_eq(&it.toctree, toctree))
+                if let Some(resolved) =
+                    self.site.toctrees(self.page).iter().find(|it| Arc::ptr_eq(&it.toctree, toctree))
                 {
-                    self.toctree(listing);
+                    self.toctree(resolved);
                 }
             }
             Block::ExternalToctrees if self.shows_toctrees => {
                 let own = self.site[self.page].outline.toctrees.len();
-                for listing in &self.site.listings(self.page)[own..] {
-                    self.toctree(listing);
+                for resolved in &self.site.toctrees(self.page)[own..] {
+                    self.toctree(resolved);
                 }
             }
             Block::Toctree(_)
@@ -120,8 +121,8 @@ impl<'s> Writer<'s> {
         }
     }
 
-    fn toctree(&mut self, listing: &ResolvedToctree) {
-        for entry in self.site.contents(self.page, listing) {
+    fn toctree(&mut self, resolved: &ResolvedToctree) {
+        for entry in self.site.contents(self.page, resolved) {
             self.item("\\(bu", 2, &[Block::Plain(vec![Inline::text(entry.title)])]);
         }
     }

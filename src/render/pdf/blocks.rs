@@ -54,8 +54,8 @@ impl Writer<'_> {
                 format!("endnote({mark}, {})", self.blocks(&note.body))
             }
             Block::Toctree(toctree) if !toctree.options.is_hidden => {
-                let listing = self.site.listings(self.page).iter().find(|it| Arc::ptr_eq(&it.toctree, toctree));
-                listing.map(|listing| self.toctree(listing)).unwrap_or_default()
+                let resolved = self.site.toctrees(self.page).iter().find(|it| Arc::ptr_eq(&it.toctree, toctree));
+                resolved.map(|resolved| self.toctree(resolved)).unwrap_or_default()
             }
             Block::ExternalToctrees => self.external_listings(true),
             Block::Rule => "rule".into(),
@@ -150,17 +150,17 @@ impl Writer<'_> {
     }
 
     pub(super) fn external_listings(&mut self, even_hidden: bool) -> String {
-        let external = &self.site.listings(self.page)[self.site[self.page].outline.toctrees.len()..];
-        let shown = external.iter().filter(|listing| even_hidden || !listing.toctree.options.is_hidden);
-        shown.map(|listing| self.toctree(listing) + "\n").collect()
+        let external = &self.site.toctrees(self.page)[self.site[self.page].outline.toctrees.len()..];
+        let shown = external.iter().filter(|resolved| even_hidden || !resolved.toctree.options.is_hidden);
+        shown.map(|resolved| self.toctree(resolved) + "\n").collect()
     }
 
     /// Only its pages: their sections are in the book's contents.
-    fn toctree(&mut self, listing: &ResolvedToctree) -> String {
+    fn toctree(&mut self, resolved: &ResolvedToctree) -> String {
         let mut entries = String::new();
-        for entry in self.site.contents(self.page, listing) {
+        for entry in self.site.contents(self.page, resolved) {
             let title = breakable(entry.title, self.line_width);
-            match entry.listed {
+            match entry.target {
                 EntryTarget::Page(page) | EntryTarget::LinkToPage(page)
                     if self.site.navigation.node_of(page).is_some() =>
                 {
@@ -171,7 +171,7 @@ impl Writer<'_> {
                 _ => {}
             }
         }
-        let caption = super::optional_string(listing.toctree.options.caption.as_deref());
+        let caption = super::optional_string(resolved.toctree.options.caption.as_deref());
         if entries.is_empty() { entries } else { format!("entries({caption}, ({entries}))") }
     }
 }

@@ -26,8 +26,8 @@ pub fn page(urls: Urls, page: PageId) -> String {
     }
     parts.push(writer.blocks(&site[page].document.blocks));
     // What `_toc.yml` gives the page follows the page's own toctrees.
-    let external = &site.listings(page)[site[page].outline.toctrees.len()..];
-    parts.extend(external.iter().map(|listing| writer.toctree(listing)));
+    let external = &site.toctrees(page)[site[page].outline.toctrees.len()..];
+    parts.extend(external.iter().map(|resolved| writer.toctree(resolved)));
     paragraphs(parts) + "\n"
 }
 
@@ -66,9 +66,9 @@ impl Writer<'_> {
             Block::Panel(panel) => self.panel(panel),
             Block::Footnote(note) => format!("{} {}", escape(&format!("[{}]", note.mark)), self.blocks(&note.body)),
             Block::Toctree(toctree) => {
-                let listings = self.site.listings(self.page).iter();
-                let own = listings.filter(|listing| std::sync::Arc::ptr_eq(&listing.toctree, toctree));
-                paragraphs(own.map(|listing| self.toctree(listing)))
+                let toctrees = self.site.toctrees(self.page).iter();
+                let own = toctrees.filter(|resolved| std::sync::Arc::ptr_eq(&resolved.toctree, toctree));
+                paragraphs(own.map(|resolved| self.toctree(resolved)))
             }
             Block::Rule => "***".to_owned(),
             Block::ExternalToctrees | Block::Contents(_) | Block::Html(_) | Block::Target(_) => String::new(),
@@ -144,18 +144,18 @@ impl Writer<'_> {
         }
     }
 
-    fn toctree(&self, listing: &ResolvedToctree) -> String {
-        if listing.toctree.options.is_hidden {
+    fn toctree(&self, resolved: &ResolvedToctree) -> String {
+        if resolved.toctree.options.is_hidden {
             return String::new();
         }
-        let caption = escape(listing.toctree.options.caption.as_deref().unwrap_or_default());
-        paragraphs([surrounded(&caption, "**"), self.entries(&self.site.contents(self.page, listing))])
+        let caption = escape(resolved.toctree.options.caption.as_deref().unwrap_or_default());
+        paragraphs([surrounded(&caption, "**"), self.entries(&self.site.contents(self.page, resolved))])
     }
 
     /// Only the top level: `llms.txt` lists every page.
     fn entries(&self, entries: &[ContentsEntry]) -> String {
         let line = |entry: &ContentsEntry| {
-            format!("- [{}]({})", escape(entry.title), destination(&self.urls.listed(&entry.listed)))
+            format!("- [{}]({})", escape(entry.title), destination(&self.urls.entry(&entry.target)))
         };
         entries.iter().map(line).collect::<Vec<_>>().join("\n")
     }

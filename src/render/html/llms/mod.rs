@@ -80,7 +80,7 @@ fn caption_before(site: &Site, node: NodeId) -> Option<&str> {
         return None;
     }
     for &entry in navigation[Navigation::ROOT].children[..=navigation[node].position].iter().rev() {
-        if entry != node && matches!(navigation[entry].listed, EntryTarget::Page(_)) {
+        if entry != node && matches!(navigation[entry].target, EntryTarget::Page(_)) {
             return None;
         }
         if let Some(caption) = navigation[entry].caption.as_deref().filter(|caption| !caption.is_empty()) {

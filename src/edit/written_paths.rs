@@ -100,7 +100,7 @@ impl Finder<'_> {
         }
     }
 
-    fn mention(&self, span: &Span, written: &str, base: Base, (target, form): (PathBuf, Form)) -> WrittenPath {
+    fn written_path(&self, span: &Span, written: &str, base: Base, (target, form): (PathBuf, Form)) -> WrittenPath {
         WrittenPath {
             page: self.page,
             span: span.clone(),
@@ -123,7 +123,7 @@ impl Finder<'_> {
     /// A page's name; one that names nothing still names the same nothing afterwards.
     fn named(&self, span: &Span, written: &str, base: Base) -> WrittenPath {
         let place = base.follow(written);
-        self.mention(span, written, base, self.page_at(&place).unwrap_or((place, Form::File)))
+        self.written_path(span, written, base, self.page_at(&place).unwrap_or((place, Form::File)))
     }
 
     fn link(&self, reference: &Reference) -> Option<WrittenPath> {
@@ -171,7 +171,7 @@ impl Finder<'_> {
         let is_own_file = |base: &&Base| matches!(base, Base::Beside(file) if *file == span.source.path);
         let base = fitting().find(is_own_file).or(fitting().next()).unwrap_or(&bases[0]).clone();
         let is_url_encoded = is_link || span.text().starts_with(['!', '[']) || written.contains('%');
-        Some(WrittenPath { is_url_encoded, ..self.mention(span, written, base, target) })
+        Some(WrittenPath { is_url_encoded, ..self.written_path(span, written, base, target) })
     }
 
     fn page_at(&self, place: &Path) -> Option<(PathBuf, Form)> {
@@ -205,7 +205,7 @@ impl Finder<'_> {
                     let target = first.follow(written);
                     let is_same = !written.starts_with('/') && bases[1].follow(written) == target;
                     let base = if is_same { &bases[1] } else { first }.clone();
-                    found.push(self.mention(
+                    found.push(self.written_path(
                         &source.span(start..start + written.len()),
                         written,
                         base,

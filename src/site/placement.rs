@@ -7,7 +7,7 @@ use crate::document::ToctreeEntry;
 use crate::source::path;
 
 #[derive(Clone, Copy)]
-pub struct Home<'s> {
+pub struct Placement<'s> {
     pub owner: PageId,
     /// `None` while the owner lists nothing.
     pub listing: Option<&'s ResolvedToctree>,
@@ -15,52 +15,57 @@ pub struct Home<'s> {
     pub entry: Option<&'s ToctreeEntry>,
 }
 
-pub struct Homes<'s> {
+pub struct Placements<'s> {
     site: &'s Site,
-    by_folder: FxHashMap<&'s str, Home<'s>>,
+    by_folder: FxHashMap<&'s str, Placement<'s>>,
 }
 
 /// A listing that has pages of a folder, or that the folder's overview has.
 struct Candidate<'s> {
-    home: Home<'s>,
+    placement: Placement<'s>,
     is_of_overview: bool,
     pages: usize,
 }
 
-impl<'s> Homes<'s> {
+impl<'s> Placements<'s> {
     /// A folder's pages go beside those of it that are listed, or else under its overview.
     pub fn of(site: &'s Site) -> Self {
         let mut best: FxHashMap<&str, Candidate> = FxHashMap::default();
         let mut listed_overviews = Vec::new();
         for owner in site.navigation.reading_order() {
-            for listing in site.listings(owner) {
+            for listing in site.toctrees(owner) {
                 for (folder, candidate) in candidates(site, owner, listing) {
                     if best.get(folder).is_none_or(|held| candidate.is_better_than(held)) {
                         best.insert(folder, candidate);
                     }
                 }
                 for item in &listing.items {
-                    if let EntryTarget::Page(page) = item.listed {
+                    if let EntryTarget::Page(page) = item.target {
                         listed_overviews
                             .extend(overview_folder(&site[page].name).map(|it| (it, page, listing.entry(item))));
                     }
                 }
             }
         }
-        let mut by_folder: FxHashMap<&str, Home> = best.into_iter().map(|(folder, it)| (folder, it.home)).collect();
+        let mut by_folder: FxHashMap<&str, Placement> =
+            best.into_iter().map(|(folder, it)| (folder, it.placement)).collect();
         for (folder, page, entry) in listed_overviews {
             if can_start_listing(site, page, entry) {
-                by_folder.entry(folder).or_insert(Home { owner: page, listing: None, entry: Some(entry) });
+                by_folder.entry(folder).or_insert(Placement { owner: page, listing: None, entry: Some(entry) });
             }
         }
         Self { site, by_folder }
     }
 
-    pub fn nearest(&self, name: &str) -> Home<'s> {
+    pub fn nearest(&self, name: &str) -> Placement<'s> {
         // An overview goes above the pages of its folder.
         let mut folders = folders_above(overview_folder(name).unwrap_or(name));
         let found = folders.find_map(|folder| self.by_folder.get(folder).copied());
-        found.unwrap_or(Home { owner: self.site.root, listing: self.site.listings(self.site.root).last(), entry: None })
+        found.unwrap_or(Placement {
+            owner: self.site.root,
+            listing: self.site.toctrees(self.site.root).last(),
+            entry: None,
+        })
     }
 }
 
@@ -68,7 +73,7 @@ impl Candidate<'_> {
     fn is_better_than(&self, held: &Self) -> bool {
         let (rank, held_rank) = ((self.is_of_overview, self.pages), (held.is_of_overview, held.pages));
         // Of one page's listings the last counts, and of two pages the first.
-        rank > held_rank || rank == held_rank && self.home.owner == held.home.owner
+        rank > held_rank || rank == held_rank && self.placement.owner == held.placement.owner
     }
 }
 
@@ -76,17 +81,17 @@ fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s ResolvedToctree) -
     let name = &site[owner].name;
     let own_folder = if owner == site.root { Some(name.folder()) } else { overview_folder(name) };
     let at_end = |folder| Candidate {
-        home: Home { owner, listing: Some(listing), entry: None },
+        placement: Placement { owner, listing: Some(listing), entry: None },
         is_of_overview: own_folder == Some(folder),
         pages: 0,
     };
     let mut found: FxHashMap<&str, Candidate> = own_folder.map(|folder| (folder, at_end(folder))).into_iter().collect();
     for item in &listing.items {
-        let EntryTarget::Page(page) = item.listed else { continue };
+        let EntryTarget::Page(page) = item.target else { continue };
         let (name, entry) = (&site[page].name, listing.entry(item));
         // An overview that can list its folder stands among the pages of the folder above.
         let folder = match overview_folder(name) {
-            Some(folder) if can_start_listing(site, page, entry) || !site.listings(page).is_empty() => {
+            Some(folder) if can_start_listing(site, page, entry) || !site.toctrees(page).is_empty() => {
                 path::folder(folder)
             }
             _ => name.folder(),
@@ -95,7 +100,7 @@ fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s ResolvedToctree) -
         candidate.pages += 1;
         if !candidate.is_of_overview {
             let is_last = item.entry + 1 == listing.toctree.entries.len();
-            candidate.home.entry = if is_last { None } else { Some(entry) };
+            candidate.placement.entry = if is_last { None } else { Some(entry) };
         }
     }
     found
