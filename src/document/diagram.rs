@@ -1,4 +1,4 @@
-//! A diagram as its author wrote it. It is drawn later, since that may take a program.
+//! The source of a diagram. It is drawn in a later stage, because drawing may need an outside program.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -9,7 +9,7 @@ use crate::source::Excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum DiagramLanguage {
-    /// With the name of the layout engine, unless the graph is to choose it.
+    /// Holds the name of the layout engine. Without one, the graph's own `layout` attribute decides.
     Graphviz(Option<&'static str>),
     Mermaid,
 }
@@ -17,7 +17,7 @@ pub enum DiagramLanguage {
 pub struct Diagram {
     pub language: DiagramLanguage,
     pub source: Excerpt,
-    /// If it is empty, the diagram's labels stand for it.
+    /// The text for those who cannot see the drawing. If it is empty, the diagram's labels are used.
     pub alt: String,
 }
 

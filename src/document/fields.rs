@@ -2,7 +2,7 @@
 
 use super::{Block, Definition, DefinitionKind, Inline};
 
-/// The order in which they follow a description, whatever the author's. Others come last.
+/// The order in which the parts are shown, whatever order the author wrote them in. Other labels come last.
 const ORDER: [&str; 9] = [
     "Template parameters",
     "Parameters",
@@ -15,16 +15,17 @@ const ORDER: [&str; 9] = [
     "Postcondition",
 ];
 
-/// Those with the same label are one.
+/// Collects the parts, and merges those that have the same label.
 #[derive(Default)]
 pub struct Fields(Vec<(&'static str, Vec<Block>)>);
 
 impl Fields {
     pub fn add(&mut self, label: &'static str, mut body: Vec<Block>) {
+        if body.is_empty() {
+            return;
+        }
         let Some((_, blocks)) = self.0.iter_mut().find(|(known, _)| *known == label) else {
-            if !body.is_empty() {
-                self.0.push((label, body));
-            }
+            self.0.push((label, body));
             return;
         };
         match (blocks.last_mut(), &mut body[..]) {
@@ -38,7 +39,7 @@ impl Fields {
         self.add(label, vec![Block::Definitions(DefinitionKind::Fields, rows)]);
     }
 
-    /// Puts the items on one line.
+    /// Adds the items as one line, with commas between them.
     pub fn add_list(&mut self, label: &'static str, items: impl IntoIterator<Item = Vec<Inline>>) {
         let line = items.into_iter().collect::<Vec<_>>().join(&Inline::text(", "));
         if !line.is_empty() {

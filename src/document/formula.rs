@@ -1,4 +1,4 @@
-//! A formula, which is typeset once, when its page is made.
+//! A formula in TeX. It is converted to MathML once, when its page is made.
 
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
@@ -53,6 +53,7 @@ impl Hash for Formula {
 
 /// Typesets every formula in `blocks`, and returns a finding for each that cannot be.
 pub(super) fn typeset_all(blocks: &[Block], preamble: &str) -> Vec<Diagnostic> {
+    // Most pages have no formula, and need not read the preamble.
     let mut typesetter = None;
     let mut findings = Vec::new();
     walk(blocks, &mut |node| {
@@ -62,7 +63,8 @@ pub(super) fn typeset_all(blocks: &[Block], preamble: &str) -> Vec<Diagnostic> {
             _ => return,
         };
         let typesetter = typesetter.get_or_insert_with(|| Typesetter::new(preamble));
-        if let Err(cause) = formula.mathml.get_or_init(|| typesetter.convert(&formula.tex, formula.is_displayed)) {
+        let mathml = formula.mathml.get_or_init(|| typesetter.convert(&formula.tex, formula.is_displayed));
+        if let Err(cause) = mathml {
             findings.push(formula.finding(cause));
         }
     });

@@ -1,4 +1,4 @@
-//! What a line of text is made of.
+//! The nodes within a line of text: words, code, links, images and the like.
 
 use super::{Anchor, Formula, Reference, ReferenceKind, Target, TargetKind};
 use crate::source::Span;
@@ -37,11 +37,12 @@ impl Inline {
         Self::Styled(Style::Monospace, vec![Self::text(code)])
     }
 
-    /// An id that only addresses lead to.
+    /// An id in the page that has no name, so that only a URL can lead to it.
     pub fn anchor(anchor: Anchor, span: &Span) -> Self {
         Self::Target(Box::new(Target::new(TargetKind::Anchor, "", anchor, span.clone())))
     }
 
+    /// `classes` are CSS classes, separated by spaces.
     pub fn classed(classes: &str, content: Vec<Inline>) -> Self {
         Self::Styled(Style::Class(classes.into()), content)
     }
@@ -90,14 +91,16 @@ impl Image {
     }
 }
 
-/// A number and a unit, pixels unless given; nothing else can reach a `style` attribute.
+/// Checks that `text` is a number and a unit, so that nothing else can reach a `style` attribute.
+/// A number alone means pixels.
 pub fn css_length(text: &str) -> Option<String> {
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '%');
-    let unit = Some(&text[number.len()..]).filter(|unit| !unit.is_empty()).unwrap_or("px");
-    number.trim().parse::<f32>().ok().map(|number| format!("{number}{unit}"))
+    let unit = if number.len() == text.len() { "px" } else { &text[number.len()..] };
+    let number: f32 = number.trim().parse().ok()?;
+    Some(format!("{number}{unit}"))
 }
 
-/// Raw HTML, cut open at the URLs that must be checked and rewritten.
+/// Raw HTML, split at its URLs so that they can be checked and rewritten.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Html {
     pub parts: Vec<HtmlPart>,

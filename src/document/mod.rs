@@ -31,18 +31,18 @@ use crate::diagnostic::Diagnostic;
 use crate::source::path::file_name;
 use crate::source::{PageName, Source, Span};
 
-/// A document with its place in the site.
+/// A document, with its name in the site and the file that it was read from.
 pub struct Page {
     pub name: PageName,
     pub source: Arc<Source>,
     pub document: Document,
     pub outline: Outline,
-    /// What was found while reading it. Kept here so that a cached page still reports it.
+    /// What was found while reading the page. It is kept here so that a page that is not read again still reports it.
     pub findings: Vec<Diagnostic>,
 }
 
 impl Page {
-    /// `math_preamble` defines the macros that its formulas may use.
+    /// Typesets the document's formulas, which may use the macros in `math_preamble`, and makes its outline.
     pub fn new(
         name: PageName,
         source: Arc<Source>,
@@ -57,10 +57,14 @@ impl Page {
 
     /// The first heading, or failing that the file's name.
     pub fn title(&self) -> &str {
-        self.outline.first_section().map_or_else(|| file_name(&self.name), |section| &section.title)
+        match self.outline.first_section() {
+            Some(section) => &section.title,
+            None => file_name(&self.name),
+        }
     }
 }
 
+/// The content of a page, and what its markup says about the page as a whole.
 #[derive(Default)]
 pub struct Document {
     pub blocks: Vec<Block>,
@@ -68,15 +72,15 @@ pub struct Document {
     pub fields: BTreeMap<String, String>,
     /// Names and contents of `<meta>` tags.
     pub html_meta: BTreeMap<String, String>,
-    /// The files that it includes, as named and with symlinks resolved.
+    /// The files that the page includes. Each is listed twice: as it was named, and with symlinks resolved.
     pub includes: Vec<std::path::PathBuf>,
-    /// Those that stand in an `only` block for other editions.
+    /// The toctrees that are not shown, as in an `only` block for another edition. Their pages are not orphans.
     pub toctrees_of_other_editions: Vec<Arc<Toctree>>,
     /// What `sectnum` asks for.
     pub section_numbering: Option<SectionNumbering>,
-    /// It lacks text that a step or Doxygen would have provided.
+    /// Whether it lacks text that a step or Doxygen would have provided.
     pub is_incomplete: bool,
-    /// It is one of the pages that are made from Doxygen's output alone.
+    /// Whether it is one of the pages that are made from Doxygen's output alone.
     pub is_api_reference: bool,
 }
 
@@ -134,7 +138,7 @@ impl Block {
         Self::Panel(Box::new(Panel { kind, classes: String::new(), title, body }))
     }
 
-    /// Blocks that belong together for the sake of style alone.
+    /// Blocks that are grouped only to give them CSS classes.
     pub fn group(classes: impl Into<String>, body: Vec<Block>) -> Self {
         Self::Panel(Box::new(Panel { kind: PanelKind::Group, classes: classes.into(), title: Vec::new(), body }))
     }
@@ -157,7 +161,7 @@ pub struct Code {
     pub language: String,
     /// The number of the first line, if lines are numbered.
     pub numbered_from: Option<usize>,
-    /// Counted from 1, whatever the numbering.
+    /// The lines to highlight, counted from 1 whatever `numbered_from` says.
     pub emphasized: Vec<RangeInclusive<usize>>,
 }
 
@@ -171,13 +175,16 @@ pub struct List {
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Numbering {
     pub start: u64,
-    /// How the style writes one: `1`, `a`, `A`, `i` or `I`.
+    /// How this style writes the number one: `1`, `a`, `A`, `i` or `I`.
     pub style: char,
 }
 
+/// What the terms of a definition list are.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum DefinitionKind {
+    /// Words, as in a glossary.
     Terms,
+    /// The names of a field list, such as `:Author:`.
     Fields,
     /// Options, functions and the like, whose terms are signatures.
     Objects,
@@ -203,6 +210,7 @@ pub struct Table {
 #[derive(Clone, Debug, Hash)]
 pub struct Cell {
     pub body: Vec<Block>,
+    /// How many columns and rows it spans.
     pub columns: usize,
     pub rows: usize,
 }
@@ -213,7 +221,7 @@ impl Cell {
     }
 }
 
-/// A paragraph that stands alone in a cell or an item needs no spacing of its own.
+/// Turns a paragraph that is alone in a cell or an item, or has only a sublist after it, into [`Block::Plain`].
 pub fn without_paragraph_spacing(mut blocks: Vec<Block>) -> Vec<Block> {
     if let [Block::Paragraph(content)] | [Block::Paragraph(content), Block::List(_)] = blocks.as_mut_slice() {
         blocks[0] = Block::Plain(std::mem::take(content));
@@ -236,7 +244,7 @@ pub struct Figure {
     pub classes: String,
     pub caption: Vec<Inline>,
     pub body: Vec<Block>,
-    /// Follows the caption.
+    /// Further text, which follows the caption.
     pub legend: Vec<Block>,
 }
 
@@ -329,13 +337,15 @@ pub struct Footnote {
     pub body: Vec<Block>,
 }
 
+/// The options of the `contents` directive.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct ContentsOptions {
     pub depth: usize,
-    /// Only the sections below the one that it stands in.
+    /// Whether to list only the subsections of the section that the list stands in.
     pub is_local: bool,
 }
 
+/// A list of pages, which become the children of its own page in the navigation.
 #[derive(Clone, Debug, Hash)]
 pub struct Toctree {
     pub entries: Vec<ToctreeEntry>,

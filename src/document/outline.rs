@@ -12,6 +12,9 @@ use super::{
 };
 use crate::symbol::{Kind, Symbol};
 
+/// A level below that of every heading, so that what has it goes into the innermost open section.
+const INNERMOST_LEVEL: usize = usize::MAX;
+
 #[derive(Default)]
 pub struct Outline {
     /// The sections and toctrees, nested as the headings nest them.
@@ -167,7 +170,7 @@ impl Outline {
             }
             Node::Block(Block::Toctree(toctree)) => {
                 self.add_element(labels, toctree.options.caption.clone().unwrap_or_default(), "");
-                parts_of_open_section(&mut self.parts, usize::MAX).push(OutlinePart::Toctree(self.toctrees.len()));
+                parts_of_open_section(&mut self.parts, INNERMOST_LEVEL).push(OutlinePart::Toctree(self.toctrees.len()));
                 self.toctrees.push(toctree.clone());
             }
             _ => {}
@@ -204,10 +207,10 @@ impl Outline {
 
     /// A member goes under the symbol before it, if that is its scope.
     fn add_symbol_part(&mut self, target: &Target, symbol: &Symbol) {
-        let is_call = matches!(symbol.kind, Kind::Function | Kind::Other("function" | "method"));
-        let title = format!("{}{}", target.name, if is_call { "()" } else { "" });
-        let entry = Section { level: usize::MAX, title, anchor: target.anchor.clone(), parts: Vec::new() };
-        let parts = parts_of_open_section(&mut self.parts, usize::MAX);
+        let is_function = matches!(symbol.kind, Kind::Function | Kind::Other("function" | "method"));
+        let title = format!("{}{}", target.name, if is_function { "()" } else { "" });
+        let entry = Section { level: INNERMOST_LEVEL, title, anchor: target.anchor.clone(), parts: Vec::new() };
+        let parts = parts_of_open_section(&mut self.parts, INNERMOST_LEVEL);
         let is_scope = |outer: &Section| {
             target.name.strip_prefix(&outer.title).is_some_and(|rest| rest.starts_with(symbol.domain.separator()))
         };

@@ -1,4 +1,4 @@
-//! The two ends of a link: what a page asks for, and what a page offers.
+//! The two ends of a link: a [`Reference`] names what it leads to, and a [`Target`] gives a name to a place.
 
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use crate::symbol::{Domain, Name, Query, Symbol, Wanted};
 /// An id within a page.
 pub type Anchor = String;
 
+/// As [`Reference::other_project`], this means the inventories of all other projects.
 pub const ANY_PROJECT: &str = "*";
 
 #[derive(Clone, Debug, Hash)]
@@ -43,7 +44,7 @@ impl Reference {
         Self { query: Some(Arc::new(query)), ..Self::new(ReferenceKind::Target(TargetKind::Symbol), written, span) }
     }
 
-    /// For a name in a declaration or an expression, which may well be another library's.
+    /// For a name in a declaration or an expression. It is optional, because the name may be another library's.
     pub fn to_name_in_code(domain: Domain, name: &Name, scope: &Arc<Name>, span: &Span) -> Self {
         let query = Query {
             domain: Some(domain),
@@ -60,6 +61,7 @@ impl Reference {
     }
 }
 
+/// What the name of a [`Reference`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum ReferenceKind {
     /// What a Markdown link or an `href` holds: a URL, a page, a file or a label.
@@ -88,7 +90,7 @@ pub enum ReferenceKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum TargetKind {
     Label,
-    /// A label that a heading has by its title alone; it yields to one that was written.
+    /// A label that a heading gets from its title. A label of the same name that the author wrote comes first.
     SectionLabel,
     /// Like a label, but known only within its page.
     Local,
@@ -101,7 +103,7 @@ pub enum TargetKind {
     Symbol,
     /// The name of a Doxygen project, a space, and an id in it. The id alone serves as a label.
     DoxygenId,
-    /// A further id, which nothing refers to by name.
+    /// An additional id, which nothing refers to by name.
     Anchor,
 }
 
@@ -124,26 +126,31 @@ impl Target {
         Self { kind, name: name.into(), anchor, redirect: None, symbol: None, is_from_doxygen: false, span }
     }
 
-    /// Of a [`TargetKind::DoxygenId`], without its project.
+    /// The id in the name of a [`TargetKind::DoxygenId`], without the project before it.
     pub fn doxygen_id(&self) -> &str {
         self.name.rsplit(' ').next().unwrap_or_default()
     }
 }
 
-/// What opens the entry of a symbol. Links lead to the first of its `anchors`.
+/// The targets at the start of a symbol's entry, one for each anchor. Links to the symbol lead to the first.
 pub fn symbol_targets(symbol: Symbol, anchors: Vec<Anchor>, span: &Span) -> Vec<Inline> {
     let mut anchors = anchors.into_iter();
-    let target = Target::new(TargetKind::Symbol, symbol.full_name(), anchors.next().unwrap_or_default(), span.clone());
-    let first = Inline::Target(Box::new(Target { symbol: Some(Arc::new(symbol)), ..target }));
-    [first].into_iter().chain(anchors.map(|anchor| Inline::anchor(anchor, span))).collect()
+    let first_anchor = anchors.next().unwrap_or_default();
+    let mut target = Target::new(TargetKind::Symbol, symbol.full_name(), first_anchor, span.clone());
+    target.symbol = Some(Arc::new(symbol));
+
+    let mut targets = Vec::with_capacity(1 + anchors.len());
+    targets.push(Inline::Target(Box::new(target)));
+    targets.extend(anchors.map(|anchor| Inline::anchor(anchor, span)));
+    targets
 }
 
-/// Labels and terms match whatever their case and spacing.
+/// The form in which labels and terms are compared: in lower case, with single spaces.
 pub fn normalize_name(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-/// Whether `address` has a scheme or a host, and so is not the site's to resolve.
+/// Whether `address` has a scheme or a host, and so does not lead to a page or a file of the site.
 pub fn is_url(address: &str) -> bool {
     let is_scheme = |scheme: &str| {
         scheme.len() > 1

@@ -8,11 +8,13 @@ const LINE_WIDTH: usize = 64;
 
 /// `link` says where a name in the declaration leads.
 pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Reference>) -> Inline {
-    let (text, breaks_parameters) = (&declaration.text, is_long(declaration));
+    let text = &declaration.text;
+    let breaks_parameters = is_long(declaration);
     let mut content = Vec::new();
     let mut written = 0;
     for mark in &declaration.marks {
-        let (before, marked) = (&text[written..mark.range.start], &text[mark.range.clone()]);
+        let before = &text[written..mark.range.start];
+        let marked = &text[mark.range.clone()];
         written = mark.range.end;
         let line_start = match mark.meaning {
             Meaning::LineEnd => Some("\n"),
@@ -26,12 +28,12 @@ pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Refer
         }
         push_coloured(&mut content, before);
         match &mark.meaning {
-            Meaning::Declared => content.push(Inline::Styled(Style::Strong, vec![Inline::text(readable(marked))])),
+            Meaning::Declared => content.push(Inline::Styled(Style::Strong, vec![Inline::text(shown_name(marked))])),
             Meaning::Parameter | Meaning::TemplateParameter | Meaning::InnerParameter => {
                 content.push(Inline::classed("parameter", vec![Inline::text(marked)]));
             }
             Meaning::Reference(name) => {
-                let shown = coloured_word(readable(marked));
+                let shown = coloured_word(shown_name(marked));
                 content.push(match link(name) {
                     Some(reference) => Inline::link(reference, vec![shown]),
                     None => shown,
@@ -47,19 +49,22 @@ pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Refer
 
 /// Whether the line with the parameters is too long, and breaking it would help.
 fn is_long(declaration: &Declaration) -> bool {
-    let (marks, text) = (&declaration.marks, &declaration.text);
+    let Declaration { marks, text, .. } = declaration;
     let Some(first) = marks.iter().position(|mark| mark.meaning == Meaning::ParameterStart) else { return false };
-    let line_start = marks[..first].iter().rfind(|mark| mark.meaning == Meaning::LineEnd);
-    let line_end = marks[first..].iter().find(|mark| mark.meaning == Meaning::LineEnd);
-    let line = line_start.map_or(0, |mark| mark.range.start)..line_end.map_or(text.len(), |mark| mark.range.start);
-    line.len() > LINE_WIDTH && !text[marks[first].range.start..].starts_with("void)")
+    let break_before = marks[..first].iter().rfind(|mark| mark.meaning == Meaning::LineEnd);
+    let break_after = marks[first..].iter().find(|mark| mark.meaning == Meaning::LineEnd);
+    let line_start = break_before.map_or(0, |mark| mark.range.start);
+    let line_end = break_after.map_or(text.len(), |mark| mark.range.start);
+    let has_parameters = !text[marks[first].range.start..].starts_with("void)");
+    has_parameters && line_end.saturating_sub(line_start) > LINE_WIDTH
 }
 
-/// The label of what has no name is only for references.
-fn readable(name: &str) -> &str {
+/// An anonymous struct or enum is named `@label` for the sake of references, which readers need not see.
+fn shown_name(name: &str) -> &str {
     if name.starts_with('@') { "[anonymous]" } else { name }
 }
 
+/// Splits `code` into words, string literals and what lies between them, and colours each.
 fn push_coloured(content: &mut Vec<Inline>, mut code: &str) {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '#';
     while let Some(first) = code.chars().next() {
@@ -90,7 +95,7 @@ fn coloured_word(word: &str) -> Inline {
     }
 }
 
-/// The classes are those of highlighted code.
+/// The CSS class of a word. They are the classes that `highlight` gives to code.
 fn class_of(word: &str) -> Option<&'static str> {
     match word {
         "auto" | "class" | "concept" | "const" | "consteval" | "constexpr" | "constinit" | "decltype" | "default"

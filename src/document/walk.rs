@@ -6,7 +6,7 @@ use super::{Block, HtmlPart, Inline, PanelKind, Reference};
 pub enum Node<'a> {
     Block(&'a Block),
     Inline(&'a Inline),
-    /// The start of a definition's term, which is no block but stands apart like one.
+    /// The start of a definition's term. A term is not a block, but its words must not run into those before it.
     Term,
 }
 
@@ -20,7 +20,11 @@ pub fn walk<'a>(blocks: &'a [Block], visit: &mut impl FnMut(Node<'a>)) {
                 walk_inlines(content, visit)
             }
             Block::Quote(body) => walk(body, visit),
-            Block::List(list) => list.items.iter().for_each(|item| walk(item, visit)),
+            Block::List(list) => {
+                for item in &list.items {
+                    walk(item, visit);
+                }
+            }
             Block::Definitions(_, definitions) => {
                 for definition in definitions {
                     for term in &definition.terms {
@@ -30,7 +34,11 @@ pub fn walk<'a>(blocks: &'a [Block], visit: &mut impl FnMut(Node<'a>)) {
                     walk(&definition.body, visit);
                 }
             }
-            Block::Table(table) => table.rows.iter().flatten().for_each(|cell| walk(&cell.body, visit)),
+            Block::Table(table) => {
+                for cell in table.rows.iter().flatten() {
+                    walk(&cell.body, visit);
+                }
+            }
             Block::Figure(figure) => {
                 walk_inlines(&figure.caption, visit);
                 walk(&figure.body, visit);
@@ -72,10 +80,11 @@ pub fn references(blocks: &[Block]) -> Vec<&Reference> {
         Node::Inline(Inline::Link(link)) => found.push(&link.reference),
         Node::Inline(Inline::Image(image)) => found.push(&image.reference),
         Node::Inline(Inline::Html(html)) | Node::Block(Block::Html(html)) => {
-            found.extend(html.parts.iter().filter_map(|part| match part {
-                HtmlPart::Url(reference) => Some(reference),
-                HtmlPart::Markup(_) => None,
-            }));
+            for part in &html.parts {
+                if let HtmlPart::Url(reference) = part {
+                    found.push(reference);
+                }
+            }
         }
         Node::Block(Block::Panel(panel)) => {
             if let PanelKind::Card { link: Some(link) } = &panel.kind {

@@ -24,7 +24,7 @@ impl Parser<'_> {
     }
 
     /// Each limit is reported where the page first passes it.
-    pub(super) fn exceed(&mut self, span: Span, message: String) {
+    pub(super) fn report_limit(&mut self, span: Span, message: String) {
         if self.reported_limits.insert(message.clone()) {
             let help = "flatten or split the page; what lies past the limit is left out";
             self.report(Code::LimitExceeded, span, message, help);

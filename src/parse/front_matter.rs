@@ -29,7 +29,7 @@ pub fn read(parser: &mut Parser, text: Excerpt) -> Excerpt {
     match serde_saphyr::from_str::<Option<Map<String, Value>>>(yaml) {
         Ok(fields) => apply(parser, &Value::Object(fields.unwrap_or_default())),
         Err(error) if error.budget_breach().is_some() => {
-            parser.exceed(
+            parser.report_limit(
                 yaml_error(&text.part(yaml), &error).0,
                 "the front matter is too large or too deeply nested".into(),
             );

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::domain::Scope;
-use super::{Context, Parser, rst};
+use super::{Context, FileScope, Parser, rst};
 use crate::api::{EmbeddedRst, PageHost};
 use crate::config::Syntax;
 use crate::diagnostic::Diagnostic;
@@ -48,8 +48,8 @@ impl PageHost for Parser<'_> {
 
     fn rst_inlines(&mut self, embedded: &EmbeddedRst) -> Vec<Inline> {
         self.in_comment(embedded, |parser, text| {
-            let scope = super::Scope { syntax: Syntax::Rst, ..parser.scope.clone() };
-            parser.within(scope, |parser| parser.inlines(text))
+            let scope = FileScope { syntax: Syntax::Rst, ..parser.scope.clone() };
+            parser.with_scope(scope, |parser| parser.inlines(text))
         })
     }
 }
@@ -62,7 +62,8 @@ impl Parser<'_> {
         let scope = Scope::new(Name::clone(&embedded.scope), None);
         let outer = [Domain::C, Domain::Cpp].map(|domain| mem::replace(self.domains.scope(domain), scope.clone()));
         // A comment may hold a directive that shows the same comment.
-        let result = self.expand(format!("the comment at {span}"), text.len(), &span, |parser| read(parser, &text));
+        let result =
+            self.read_expansion(format!("the comment at {span}"), text.len(), &span, |parser| read(parser, &text));
         [*self.domains.scope(Domain::C), *self.domains.scope(Domain::Cpp)] = outer;
         result
     }

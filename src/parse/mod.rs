@@ -12,7 +12,6 @@ mod host;
 mod ids;
 mod limits;
 mod markdown;
-mod other_project;
 mod raw_html;
 mod role;
 mod rst;
@@ -71,7 +70,7 @@ pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context)
     };
     let mut parser = Parser::new(&name, &source, syntax, context);
     let mut blocks = parser.page();
-    if parser.definitions.came_too_late() {
+    if parser.definitions.has_use_before_definition() {
         let definitions = mem::take(&mut parser.definitions);
         parser = Parser { definitions, ..Parser::new(&name, &source, syntax, context) };
         blocks = parser.page();
@@ -91,26 +90,26 @@ struct Definitions {
     /// Labels of Markdown footnotes, with their caret.
     footnotes: FxHashSet<String>,
     /// reST substitutions, by their names as written, and in lower case for a use that differs.
-    replacements: FxHashMap<String, Arc<Directive>>,
-    lower_case_replacements: FxHashMap<String, Arc<Directive>>,
-    missed: FxHashSet<String>,
+    rst_substitutions: FxHashMap<String, Arc<Directive>>,
+    lower_case_rst_substitutions: FxHashMap<String, Arc<Directive>>,
+    undefined_when_used: FxHashSet<String>,
 }
 
 impl Definitions {
     /// If so, the page is read a second time.
-    fn came_too_late(&self) -> bool {
-        self.missed.iter().any(|name| {
+    fn has_use_before_definition(&self) -> bool {
+        self.undefined_when_used.iter().any(|name| {
             self.links.contains_key(name)
                 || self.footnotes.contains(name)
-                || self.replacements.contains_key(name)
-                || self.lower_case_replacements.contains_key(name)
+                || self.rst_substitutions.contains_key(name)
+                || self.lower_case_rst_substitutions.contains_key(name)
         })
     }
 }
 
 /// What holds within one file, and is restored when an include ends.
 #[derive(Clone)]
-struct Scope {
+struct FileScope {
     syntax: Syntax,
     heading_offset: usize,
     /// Links that start so are followed from the included file.
@@ -120,7 +119,7 @@ struct Scope {
 
 /// What directives have set for the rest of the page.
 #[derive(Default)]
-struct State {
+struct PageState {
     highlight_language: String,
     /// Listings with this many lines or more are numbered.
     line_number_threshold: Option<usize>,
@@ -151,15 +150,15 @@ struct Parser<'a> {
     reported_limits: FxHashSet<String>,
     definitions: Definitions,
     ids: Ids,
-    scope: Scope,
-    state: State,
-    domains: domain::State,
+    scope: FileScope,
+    state: PageState,
+    domains: domain::DomainState,
     footnotes: markdown::Footnotes,
-    rst: rst::State,
+    rst: rst::RstState,
     /// The files and substitutions being expanded, outermost first.
-    expanding: Vec<String>,
+    include_stack: Vec<String>,
     /// The templates whose output is being read, outermost first.
-    expansions: Vec<template::Expansion>,
+    template_stack: Vec<template::TemplateUse>,
     depth: usize,
     reread_bytes: usize,
     expanded_bytes: usize,
@@ -185,17 +184,17 @@ impl<'a> Parser<'a> {
             reported_limits: FxHashSet::default(),
             definitions: Definitions::default(),
             ids: Ids::default(),
-            scope: Scope { syntax, heading_offset: 0, relative_docs: None, relative_images: false },
-            state: State {
+            scope: FileScope { syntax, heading_offset: 0, relative_docs: None, relative_images: false },
+            state: PageState {
                 highlight_language: settings.highlight_language.clone(),
                 default_role: settings.default_role.clone(),
-                ..State::default()
+                ..PageState::default()
             },
-            domains: domain::State::new(&settings.default_domain),
+            domains: domain::DomainState::new(&settings.default_domain),
             footnotes: markdown::Footnotes::default(),
-            rst: rst::State::default(),
-            expanding: Vec::new(),
-            expansions: Vec::new(),
+            rst: rst::RstState::default(),
+            include_stack: Vec::new(),
+            template_stack: Vec::new(),
             depth: 0,
             reread_bytes: 0,
             expanded_bytes: 0,
@@ -239,14 +238,14 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn within<T>(&mut self, scope: Scope, read: impl FnOnce(&mut Self) -> T) -> T {
+    fn with_scope<T>(&mut self, scope: FileScope, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = mem::replace(&mut self.scope, scope);
         let result = read(self);
         self.scope = outer;
         result
     }
 
-    fn has(&self, extension: Extension) -> bool {
+    fn has_extension(&self, extension: Extension) -> bool {
         self.extensions.contains(&extension)
     }
 
@@ -264,7 +263,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What Sphinx offers every page under the names of its settings.
-    fn project_fact(&self, name: &str) -> Option<String> {
+    fn sphinx_setting(&self, name: &str) -> Option<String> {
         let settings = &self.config.settings;
         let fact = match name {
             "version" | "release" => &settings.version,

@@ -9,7 +9,7 @@ use crate::source::Excerpt;
 
 /// Which bare addresses become links.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Bare {
+pub enum BareUrls {
     /// Those of the web, as on GitHub.
     Web,
     /// Those of any scheme, and mail addresses, as in docutils.
@@ -17,16 +17,16 @@ pub enum Bare {
 }
 
 /// Appends `text`, making links of the bare URLs in it. It was written at `range` of `excerpt`.
-pub fn push_linkified(content: &mut Vec<Inline>, text: String, excerpt: &Excerpt, range: Range<usize>, bare: Bare) {
-    if !(text.contains("://") || text.contains("www.") || (bare == Bare::Any && text.contains('@'))) {
+pub fn push_linkified(content: &mut Vec<Inline>, text: String, excerpt: &Excerpt, range: Range<usize>, bare: BareUrls) {
+    if !(text.contains("://") || text.contains("www.") || (bare == BareUrls::Any && text.contains('@'))) {
         return content.push(Inline::Text(text));
     }
     let (mut taken, mut searched) = (0, range.start);
-    for link in LinkFinder::new().url_must_have_scheme(bare == Bare::Any).links(&text) {
+    for link in LinkFinder::new().url_must_have_scheme(bare == BareUrls::Any).links(&text) {
         let url = link.as_str();
         let address = match (link.kind(), bare) {
-            (LinkKind::Email, Bare::Any) => format!("mailto:{url}"),
-            (LinkKind::Url, Bare::Any) => url.to_owned(),
+            (LinkKind::Email, BareUrls::Any) => format!("mailto:{url}"),
+            (LinkKind::Url, BareUrls::Any) => url.to_owned(),
             (LinkKind::Url, _) if url.starts_with("www.") => format!("http://{url}"),
             _ if ["http://", "https://", "ftp://"].iter().any(|scheme| url.starts_with(scheme)) => url.to_owned(),
             _ => continue,

@@ -9,11 +9,12 @@ pub struct Declaration {
     pub text: String,
     /// In the order of the text. They do not overlap.
     pub marks: Vec<Mark>,
-    /// What it declares, with only the scopes that it spells out. Empty if it was not understood.
+    /// The declared name, with only the scopes that the text spells out. It is empty if the text was not understood.
     pub name: Name,
     pub encoding: Option<Encoding>,
 }
 
+/// A stretch of a declaration's text that the grammar has recognised.
 #[derive(Clone, Debug)]
 pub struct Mark {
     pub range: Range<usize>,
@@ -29,9 +30,9 @@ pub enum Meaning {
     TemplateParameter,
     /// The name of a parameter in a type, such as that of a callback.
     InnerParameter,
-    /// A part of the name of something else, with the name up to that part.
+    /// One part of a name that refers to another symbol. In `a::b::c`, the mark on `b` holds `a::b`.
     Reference(Name),
-    /// A word that the directive implies, such as `class`. Its range is empty, like those below.
+    /// A word that the directive implies and the text lacks, such as `class`. This mark and those below are empty.
     Implied(&'static str),
     /// Where one of its parameters starts, or one of a class's bases.
     ParameterStart,
@@ -45,15 +46,16 @@ pub enum Meaning {
 pub struct Encoding {
     /// The template parameters and constraints.
     pub templates: String,
-    /// Of a member function.
+    /// The `const`, `volatile`, `&` or `&&` of a member function.
     pub qualifiers: String,
-    /// Only of a function template.
+    /// The return type. It is filled in only for a function template, because only there it is part of the id.
     pub result: String,
-    /// `None` if it is no function.
+    /// The type of each parameter, or `None` if the declaration is not that of a function.
     pub parameters: Option<Vec<String>>,
 }
 
 impl Encoding {
+    /// The whole of Sphinx's id, but for its prefix.
     pub fn with_name(&self, name: &Name) -> String {
         let parameters = match &self.parameters {
             Some(parameters) if parameters.is_empty() => "v".to_owned(),
@@ -68,6 +70,7 @@ impl Encoding {
         self.plain_parameters().eq(other.plain_parameters())
     }
 
+    /// `v` is the encoding of `void`, and `K` that of `const`.
     fn plain_parameters(&self) -> impl Iterator<Item = &str> {
         let parameters = self.parameters.iter().flatten();
         parameters.filter(|parameter| *parameter != "v").map(|parameter| parameter.trim_start_matches('K'))
@@ -80,7 +83,7 @@ impl Declaration {
         Self { text: text.to_owned(), ..Self::default() }
     }
 
-    /// With the words that its directive implies.
+    /// The text with the words that its directive implies, such as `class`.
     pub fn full_text(&self) -> String {
         let mut text = self.text.clone();
         for mark in self.marks.iter().rev() {
@@ -101,7 +104,7 @@ impl Declaration {
         }
     }
 
-    /// For text that was not understood, but whose name is known.
+    /// Marks the declared name in text that the grammar did not understand.
     pub fn mark_declared(&mut self, name: &str) {
         let own_name = name.rsplit("::").next().unwrap_or(name);
         if let Some(range) = self.unmarked_words().into_iter().find(|range| self.text[range.clone()] == *own_name) {
@@ -112,11 +115,13 @@ impl Declaration {
     fn unmarked_words(&self) -> Vec<Range<usize>> {
         let mut words = Vec::new();
         let mut start = 0;
-        for piece in self.text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
-            let word = start..start + piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_').len();
+        let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+        for piece in self.text.split_inclusive(is_separator) {
+            let word = start..start + piece.trim_end_matches(is_separator).len();
             start += piece.len();
-            let next = self.marks.get(self.marks.partition_point(|mark| mark.range.end <= word.start));
-            if !word.is_empty() && next.is_none_or(|mark| mark.range.start >= word.end) {
+            let next_mark = self.marks.get(self.marks.partition_point(|mark| mark.range.end <= word.start));
+            let is_marked = next_mark.is_some_and(|mark| mark.range.start < word.end);
+            if !word.is_empty() && !is_marked {
                 words.push(word);
             }
         }

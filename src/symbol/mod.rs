@@ -57,6 +57,7 @@ impl Domain {
     }
 }
 
+/// What sort of thing a symbol is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Namespace,
@@ -75,7 +76,7 @@ pub enum Kind {
     ScopedEnum,
     Enumerator,
     Macro,
-    /// Of a language other than C and C++, under Sphinx's word for it.
+    /// A kind in a language other than C and C++. It holds Sphinx's word for the kind, such as `method`.
     Other(&'static str),
 }
 
@@ -126,13 +127,13 @@ impl Kind {
 pub struct Symbol {
     pub domain: Domain,
     pub kind: Kind,
-    /// With all its scopes.
+    /// The name with all its scopes.
     pub name: Name,
     /// Further names that it has in Sphinx, such as that of an enumerator outside its enumeration.
     pub other_names: Vec<Name>,
     /// Whether it is listed in C++'s domain too, as Breathe lists what a C header declares.
     pub is_also_cpp: bool,
-    /// On one line. Empty for a symbol that has none.
+    /// The text of its declaration, on one line. It is empty for a symbol that has none.
     pub declaration: String,
     /// `None` where the declaration was not understood, or is not C or C++.
     pub encoding: Option<Encoding>,
@@ -165,7 +166,7 @@ impl Symbol {
         }
     }
 
-    /// `name` is the declared one with its scopes.
+    /// `name` is the name in the declaration, with the scopes that the declaration stands in.
     pub fn declared(domain: Domain, kind: Kind, name: Name, declaration: &Declaration) -> Self {
         Self {
             declaration: declaration.full_text(),
@@ -176,7 +177,7 @@ impl Symbol {
         }
     }
 
-    /// As code would write it, and so without the scopes that have no name.
+    /// The name as code would write it: with its scopes, except for anonymous ones.
     pub fn full_name(&self) -> String {
         self.name.without_anonymous_scopes().written(self.domain)
     }
@@ -200,7 +201,8 @@ impl Symbol {
                 anchors.extend(self.cpp_anchor(name));
                 anchors.extend(self.plain_cpp_anchor(name));
                 // Breathe may declare an alias template without its head.
-                if self.kind == Kind::Type && self.encoding.as_ref().is_some_and(|it| !it.templates.is_empty()) {
+                let is_template = self.encoding.as_ref().is_some_and(|encoding| !encoding.templates.is_empty());
+                if self.kind == Kind::Type && is_template {
                     anchors.push(format!("_CPPv4{}", name.encoded("")));
                 }
             }
@@ -211,12 +213,13 @@ impl Symbol {
     fn cpp_anchor(&self, name: &Name) -> Option<String> {
         match &self.encoding {
             Some(encoding) => Some(format!("_CPPv4{}", encoding.with_name(name))),
+            // A function's id holds the types of its parameters, which are not known.
             None if self.kind == Kind::Function => None,
             None => Some(format!("_CPPv4{}", name.encoded(""))),
         }
     }
 
-    /// Sphinx's oldest form of id, where that is just the name. People write links to it.
+    /// The id in Sphinx's oldest scheme, in the cases where that is just the name. People write such links by hand.
     fn plain_cpp_anchor(&self, name: &Name) -> Option<String> {
         let ([part], Some(encoding)) = (&name.parts[..], &self.encoding) else { return None };
         let has_only_name = encoding.templates.is_empty() && encoding.parameters.as_ref().is_none_or(Vec::is_empty);

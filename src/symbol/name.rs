@@ -4,7 +4,7 @@ use super::Domain;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Name {
-    /// Outermost first. None for the global scope.
+    /// The outermost scope comes first. The global scope has no parts.
     pub parts: Vec<NamePart>,
     /// Whether it starts with `::`, and so is not relative to a scope.
     pub is_absolute: bool,
@@ -16,7 +16,7 @@ pub struct NamePart {
     pub text: String,
     /// Its template arguments with their brackets, if it has any.
     pub arguments: String,
-    /// Both together, as they stand in Sphinx's ids.
+    /// The text and the arguments as they are spelled in Sphinx's ids.
     pub encoded: String,
 }
 
@@ -35,7 +35,7 @@ impl NamePart {
         self.text.starts_with('@')
     }
 
-    /// Rather than by an operator, a `~` or an `@`.
+    /// False for an operator, a destructor and an anonymous entity.
     pub fn is_named_by_identifier(&self) -> bool {
         self.text.chars().all(|c| c.is_alphanumeric() || c == '_')
     }
@@ -68,7 +68,7 @@ impl Name {
         Self { parts: self.parts[..self.parts.len().saturating_sub(1)].to_vec(), is_absolute: false }
     }
 
-    /// Without its scopes.
+    /// The last part alone, without its scopes.
     pub fn last(&self) -> Self {
         Self { parts: self.parts.last().cloned().into_iter().collect(), is_absolute: false }
     }
@@ -87,17 +87,18 @@ impl Name {
         self.parts.len() > scope.parts.len() && self.parts.starts_with(&scope.parts)
     }
 
-    /// Whether it has the name of its class.
+    /// Whether its last two parts are the same, as in `Pot::Pot`.
     pub fn is_constructor(&self) -> bool {
         matches!(&self.parts[..], [.., class, own] if class.text == own.text)
     }
 
+    /// The name as code in that language writes it.
     pub fn written(&self, domain: Domain) -> String {
         let parts: Vec<String> = self.parts.iter().map(|part| format!("{}{}", part.text, part.arguments)).collect();
         parts.join(domain.separator())
     }
 
-    /// What it is looked up by in every language: no template arguments, and no anonymous scopes.
+    /// The key in the symbol table. It is the same in every language, and lacks template arguments and anonymous scopes.
     pub fn key(&self) -> String {
         let mut key = String::new();
         for (index, part) in self.parts.iter().enumerate() {
@@ -112,7 +113,7 @@ impl Name {
         key
     }
 
-    /// `qualifiers` are those of a member function, such as `K` for `const`.
+    /// The name as it is spelled in Sphinx's ids. `qualifiers` are those of a member function, such as `K` for `const`.
     pub fn encoded(&self, qualifiers: &str) -> String {
         let parts: String = self.parts.iter().map(|part| part.encoded.as_str()).collect();
         if self.parts.len() > 1 || !qualifiers.is_empty() { format!("N{qualifiers}{parts}E") } else { parts }

@@ -1,4 +1,4 @@
-//! What a reference asks the table for.
+//! A reference to a symbol, in the form in which the symbol table looks it up.
 
 use std::sync::Arc;
 
@@ -10,16 +10,17 @@ pub struct Query {
     pub domain: Option<Domain>,
     pub wanted: Wanted,
     pub name: Name,
-    /// Where the reference stands.
+    /// The namespace or class that the reference stands in.
     pub scope: Arc<Name>,
-    /// Where it has a list of parameters, which picks an overload.
+    /// The parameter types, if the reference lists them to pick one overload.
     pub overload: Option<Box<Encoding>>,
 }
 
+/// Which symbols a query may find.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Wanted {
     Any,
-    /// What a role names. Another kind will do where there is none of this.
+    /// The kind that a role names. If no symbol of this kind has the name, one of another kind is found.
     Kind(Kind),
     /// A name in a declaration or an expression. It is looked up only as the compiler would.
     NameInDeclaration,
@@ -33,14 +34,17 @@ impl Query {
     /// `written` is a name, a name with parameters, or a whole declaration of a function.
     pub fn new(domain: Option<Domain>, wanted: Wanted, written: &str, scope: Arc<Name>) -> Self {
         let written = written.trim();
+        let before_parenthesis = written.split('(').next().unwrap_or_default();
         let (name, overload) = match domain {
             Some(Domain::CMake) => (Name::of_parts([written]), None),
             Some(Domain::C | Domain::Cpp) | None => {
                 let language = domain.unwrap_or(Domain::Cpp);
-                let without_call = written.split('(').next().unwrap_or_default().trim_end();
-                grammar::parse_reference(written, language).unwrap_or_else(|| (Name::split(without_call), None))
+                match grammar::parse_reference(written, language) {
+                    Some(parsed) => parsed,
+                    None => (Name::split(before_parenthesis.trim_end()), None),
+                }
             }
-            Some(_) => (Name::split(written.split('(').next().unwrap_or_default()), None),
+            Some(_) => (Name::split(before_parenthesis), None),
         };
         Self { domain, wanted, name, scope, overload: overload.map(Box::new) }
     }
@@ -54,7 +58,7 @@ impl Query {
 impl Wanted {
     /// `word` is the name of one of C's or C++'s roles, without the domain.
     pub fn by_role(word: &str) -> Option<Self> {
-        Some(Self::Kind(match word {
+        let kind = match word {
             "any" => return Some(Self::Any),
             "func" => Kind::Function,
             "class" => Kind::Class,
@@ -67,7 +71,8 @@ impl Wanted {
             "enumerator" => Kind::Enumerator,
             "macro" => Kind::Macro,
             _ => return None,
-        }))
+        };
+        Some(Self::Kind(kind))
     }
 
     pub fn is_met_by(self, kind: Kind) -> bool {

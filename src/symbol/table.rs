@@ -10,13 +10,13 @@ use super::{Domain, Kind, Name, Query, Symbol, Wanted};
 /// How many candidates of an ambiguous name are looked for.
 const MAX_CANDIDATES: usize = 6;
 
-/// Each symbol has a `P`, which says where it is described.
+/// `P` says where a symbol is described. The table only stores it.
 pub struct SymbolTable<P> {
     entries: Vec<Entry<P>>,
     /// Indexes of entries, by the key of each of their names.
     by_key: FxHashMap<String, Vec<usize>>,
-    /// By each end of a key that lacks one or more scopes: for `a::b::c`, by `b::c` and by `c`.
-    by_ending: FxHashMap<String, Vec<Namesakes>>,
+    /// For references that leave out outer scopes. The key `a::b::c` is listed here under `b::c` and under `c`.
+    by_ending: FxHashMap<String, Vec<KeyGroup>>,
 }
 
 pub struct Entry<P> {
@@ -24,14 +24,15 @@ pub struct Entry<P> {
     pub place: P,
 }
 
-/// The keys with one ending whose symbols are of one sort, so that all can be passed over at once.
-struct Namesakes {
+/// Keys that have the same ending, domain and kind. A query for another kind skips the whole group at once.
+struct KeyGroup {
     domain: Domain,
     kind: Kind,
     /// Each key once, with the first entry that has it.
     keys: Vec<(String, usize)>,
 }
 
+/// The result of looking for a symbol.
 pub enum Lookup<'t, P> {
     Found(&'t Entry<P>),
     /// The first few candidates.
@@ -41,7 +42,8 @@ pub enum Lookup<'t, P> {
     Unknown,
 }
 
-/// The ways in which a symbol of the right name differs from what was asked for, the gravest first.
+/// The ways in which a symbol of the right name differs from what was asked for.
+/// The fields are in order of importance, so that of two symbols the one with the smaller mismatch fits better.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Mismatch {
     parameters: bool,
@@ -64,22 +66,27 @@ impl<P> SymbolTable<P> {
         let index = self.entries.len();
         for (position, name) in symbol.names().enumerate() {
             let key = name.key();
-            let is_same_sort = |other: &usize| {
-                self.entries
-                    .get(*other)
-                    .is_none_or(|it| (it.symbol.domain, it.symbol.kind) == (symbol.domain, symbol.kind))
-            };
-            let is_new = self.by_key.get(&key).is_none_or(|others| !others.iter().any(is_same_sort));
-            // An enumerator's second name is a true one. Other second names would only look ambiguous.
-            if is_new && (position == 0 || symbol.kind == Kind::Enumerator) {
+            // An enumerator's second name is one that code may use. Other second names would only look ambiguous.
+            let may_be_shortened = position == 0 || symbol.kind == Kind::Enumerator;
+            if may_be_shortened && !self.has_key_for_kind_of(&key, &symbol) {
                 self.add_endings(&key, &symbol, index);
             }
-            let namesakes = self.by_key.entry(key).or_default();
-            if namesakes.last() != Some(&index) {
-                namesakes.push(index);
+            let indexes = self.by_key.entry(key).or_default();
+            if indexes.last() != Some(&index) {
+                indexes.push(index);
             }
         }
         self.entries.push(Entry { symbol, place });
+    }
+
+    /// Whether `key` is already listed for a symbol of the same domain and kind as the one being added.
+    fn has_key_for_kind_of(&self, key: &str, symbol: &Symbol) -> bool {
+        let Some(indexes) = self.by_key.get(key) else { return false };
+        indexes.iter().any(|index| match self.entries.get(*index) {
+            Some(other) => other.symbol.domain == symbol.domain && other.symbol.kind == symbol.kind,
+            // This is the symbol being added, under an earlier one of its names.
+            None => true,
+        })
     }
 
     fn add_endings(&mut self, key: &str, symbol: &Symbol, index: usize) {
@@ -89,11 +96,11 @@ impl<P> SymbolTable<P> {
             if symbol.name.is_constructor() && !ending.contains(KEY_SEPARATOR) {
                 continue;
             }
-            let sorts = self.by_ending.entry(ending.to_owned()).or_default();
-            match sorts.iter_mut().find(|sort| (sort.domain, sort.kind) == (symbol.domain, symbol.kind)) {
-                Some(sort) if sort.keys.last().is_some_and(|(_, last)| *last == index) => {}
-                Some(sort) => sort.keys.push((key.to_owned(), index)),
-                None => sorts.push(Namesakes {
+            let groups = self.by_ending.entry(ending.to_owned()).or_default();
+            match groups.iter_mut().find(|group| group.domain == symbol.domain && group.kind == symbol.kind) {
+                Some(group) if group.keys.last().is_some_and(|(_, last)| *last == index) => {}
+                Some(group) => group.keys.push((key.to_owned(), index)),
+                None => groups.push(KeyGroup {
                     domain: symbol.domain,
                     kind: symbol.kind,
                     keys: vec![(key.to_owned(), index)],
@@ -106,7 +113,7 @@ impl<P> SymbolTable<P> {
         &self.entries
     }
 
-    /// Those that have `name`, whatever their template arguments: overloads, specializations, repeats.
+    /// All entries that have `name`, whatever their template arguments: overloads, specializations and repeats.
     pub fn named(&self, name: &Name) -> impl Iterator<Item = &Entry<P>> + use<'_, P> {
         self.with_key(&name.key())
     }
@@ -115,25 +122,18 @@ impl<P> SymbolTable<P> {
         self.by_key.get(key).into_iter().flatten().map(|index| &self.entries[*index])
     }
 
-    /// Looks in the query's scope and then in each scope around it. Failing that, scopes may have been left out.
+    /// Looks in the query's scope and then in each scope around it, as a compiler does.
+    /// If nothing fits there, the name may lack some of its outer scopes.
     pub fn find(&self, query: &Query) -> Lookup<'_, P> {
         let key = query.name.key();
         let scope = if query.name.is_absolute { String::new() } else { query.scope.key() };
         let mut second_best: Option<(Mismatch, &Entry<P>)> = None;
         for scope in enclosing_scopes(&scope) {
-            // The name of a parameter leads to the function or the template that has it.
-            for owner in self.with_key(scope).take(MAX_CANDIDATES) {
-                // In `struct recipe *recipe`, the first is not the parameter.
-                let may_be_parameter =
-                    query.wanted != Wanted::NameInDeclaration && query.wanted.is_met_by(Kind::Variable);
-                if owner.symbol.template_parameters.contains(&key)
-                    || (may_be_parameter && owner.symbol.parameters.contains(&key))
-                {
-                    return Lookup::Found(owner);
-                }
+            if let Some(owner) = self.owner_of_parameter(scope, &key, query.wanted) {
+                return Lookup::Found(owner);
             }
             let full_key = if scope.is_empty() { key.clone() } else { format!("{scope}{KEY_SEPARATOR}{key}") };
-            let Some((mismatch, entry)) = self.best(&full_key, query, true) else { continue };
+            let Some((mismatch, entry)) = self.best_with_key(&full_key, query, true) else { continue };
             if !mismatch.parameters && !mismatch.kind && !mismatch.domain {
                 return Lookup::Found(entry);
             }
@@ -145,7 +145,7 @@ impl<P> SymbolTable<P> {
             Some((mismatch, entry)) if !mismatch.parameters && !mismatch.kind => Lookup::Found(entry),
             Some((mismatch, entry)) => match self.find_without_scopes(&key, query, true) {
                 found @ Lookup::Found(_) => found,
-                _ => self.settle_for(mismatch, entry),
+                _ => self.accept_inexact(mismatch, entry),
             },
             None => match self.find_without_scopes(&key, query, true) {
                 Lookup::Unknown => self.find_without_scopes(&key, query, false),
@@ -154,7 +154,18 @@ impl<P> SymbolTable<P> {
         }
     }
 
-    fn settle_for<'t>(&'t self, mismatch: Mismatch, entry: &'t Entry<P>) -> Lookup<'t, P> {
+    /// The name of a parameter leads to the function or the template that has it.
+    fn owner_of_parameter(&self, scope: &str, name: &str, wanted: Wanted) -> Option<&Entry<P>> {
+        // In `struct recipe *recipe`, the first `recipe` is a type and not the parameter.
+        let may_be_variable = wanted != Wanted::NameInDeclaration && wanted.is_met_by(Kind::Variable);
+        let has_name = |names: &[String]| names.iter().any(|known| known == name);
+        self.with_key(scope).take(MAX_CANDIDATES).find(|owner| {
+            has_name(&owner.symbol.template_parameters) || (may_be_variable && has_name(&owner.symbol.parameters))
+        })
+    }
+
+    /// A symbol of another kind or domain is accepted, but a function with other parameters is not.
+    fn accept_inexact<'t>(&'t self, mismatch: Mismatch, entry: &'t Entry<P>) -> Lookup<'t, P> {
         if mismatch.parameters {
             Lookup::NoSuchOverload(self.named(&entry.symbol.name).take(MAX_CANDIDATES).collect())
         } else {
@@ -162,34 +173,36 @@ impl<P> SymbolTable<P> {
         }
     }
 
+    /// Looks among the symbols whose keys end in `key`. With `needs_kind`, only the wanted kind is considered.
     fn find_without_scopes(&self, key: &str, query: &Query, needs_kind: bool) -> Lookup<'_, P> {
         if query.wanted == Wanted::NameInDeclaration || query.name.is_absolute {
             return Lookup::Unknown;
         }
-        let is_possible = |sort: &&Namesakes| {
-            is_allowed(query, sort.domain, sort.kind, false) && (!needs_kind || query.wanted.is_met_by(sort.kind))
+        let is_possible = |group: &&KeyGroup| {
+            is_allowed(query, group.domain, group.kind, false) && (!needs_kind || query.wanted.is_met_by(group.kind))
         };
-        let sorts = self.by_ending.get(key).into_iter().flatten().filter(is_possible);
+        let groups = self.by_ending.get(key).into_iter().flatten().filter(is_possible);
         let mut candidates: Vec<(Mismatch, &Entry<P>)> = Vec::new();
-        for (full_key, _) in sorts.flat_map(|sort| &sort.keys).take(MAX_CANDIDATES) {
-            let Some((mismatch, entry)) = self.best(full_key, query, false) else { continue };
+        for (full_key, _) in groups.flat_map(|group| &group.keys).take(MAX_CANDIDATES) {
+            let Some((mismatch, entry)) = self.best_with_key(full_key, query, false) else { continue };
             if !candidates.iter().any(|(_, known)| std::ptr::eq(*known, entry)) {
                 candidates.push((mismatch, entry));
             }
         }
+        // The parameters can only pick one candidate if no others were left unseen.
         let saw_all = candidates.len() < MAX_CANDIDATES;
         if saw_all && candidates.iter().any(|(mismatch, _)| !mismatch.parameters) {
             candidates.retain(|(mismatch, _)| !mismatch.parameters);
         }
         match candidates[..] {
             [] => Lookup::Unknown,
-            [(mismatch, entry)] => self.settle_for(mismatch, entry),
+            [(mismatch, entry)] => self.accept_inexact(mismatch, entry),
             _ => Lookup::Ambiguous(candidates.into_iter().map(|(_, entry)| entry).collect()),
         }
     }
 
-    /// `is_whole` says that the query, with its scope, spells out all of `key`.
-    fn best(&self, key: &str, query: &Query, is_whole: bool) -> Option<(Mismatch, &Entry<P>)> {
+    /// The entry with `key` that fits best. `is_whole` says that the query and its scope spell out all of `key`.
+    fn best_with_key(&self, key: &str, query: &Query, is_whole: bool) -> Option<(Mismatch, &Entry<P>)> {
         let mut best: Option<(Mismatch, &Entry<P>)> = None;
         for entry in self.with_key(key) {
             if !is_allowed(query, entry.symbol.domain, entry.symbol.kind, is_whole) {
@@ -207,21 +220,21 @@ impl<P> SymbolTable<P> {
     }
 }
 
-/// From `key` itself out to the global scope.
+/// The keys of all scopes from `key` itself out to the global scope, whose key is empty.
 fn enclosing_scopes(key: &str) -> impl Iterator<Item = &str> {
     let outer = key.rmatch_indices(KEY_SEPARATOR).map(|(at, _)| &key[..at]);
     [key].into_iter().chain(outer).filter(|scope| !scope.is_empty()).chain([""])
 }
 
-/// Whether such a symbol can be meant at all.
+/// Whether the query can mean a symbol of this domain and kind at all, even as an inexact match.
 fn is_allowed(query: &Query, domain: Domain, kind: Kind, is_whole: bool) -> bool {
     match (query.wanted, query.domain) {
         (Wanted::InlineCode { is_call }, _) => {
             let is_scoped = query.name.parts.len() > 1;
-            let is_no_word = is_call || query.name.parts.iter().any(|part| part.text.contains('_'));
+            let looks_like_code = is_call || query.name.parts.iter().any(|part| part.text.contains('_'));
             match kind {
                 Kind::Namespace | Kind::Field => is_scoped,
-                Kind::Function | Kind::Variable | Kind::Type => is_whole || is_scoped || is_no_word,
+                Kind::Function | Kind::Variable | Kind::Type => is_whole || is_scoped || looks_like_code,
                 Kind::Other(_) => false,
                 _ => true,
             }

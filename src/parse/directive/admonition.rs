@@ -9,7 +9,7 @@ pub fn named(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         name => name[..1].to_uppercase() + &name[1..],
     };
     if directive.body.is_empty() {
-        directive.complain(parser, "has no content", "put its text inside it; in reST, indent the text");
+        directive.report_syntax(parser, "has no content", "put its text inside it; in reST, indent the text");
     }
     admonition(parser, directive, vec![Inline::Text(title)])
 }

@@ -37,7 +37,7 @@ pub fn grid_item_card(parser: &mut Parser, directive: &Directive) -> Vec<Block> 
 fn columns(parser: &mut Parser, directive: &Directive) -> Option<[u8; 4]> {
     let columns = per_screen(&directive.argument);
     if columns.is_none() && !directive.argument.is_empty() && !directive.argument.contains("auto") {
-        directive.complain(parser, "cannot have these columns, so they are ignored", &format!("write {COLUMNS}"));
+        directive.report_syntax(parser, "cannot have these columns, so they are ignored", &format!("write {COLUMNS}"));
     }
     columns
 }

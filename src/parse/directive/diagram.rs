@@ -45,7 +45,7 @@ fn source(parser: &mut Parser, directive: &Directive) -> Option<Excerpt> {
         return Some(directive.body.clone());
     }
     if name.contains('\n') {
-        directive.complain(
+        directive.report_syntax(
             parser,
             "needs a blank line before its diagram",
             "add one, or Sphinx will take it for a file",
@@ -56,7 +56,7 @@ fn source(parser: &mut Parser, directive: &Directive) -> Option<Excerpt> {
     }
     directive.check_one_source(parser, true);
     let (file, _) = parser.read_file(name, &name.full_span())?;
-    parser.charge(file.text.len(), &name.full_span()).then(|| Excerpt::whole(&file))
+    parser.try_grow_by(file.text.len(), &name.full_span()).then(|| Excerpt::whole(&file))
 }
 
 /// `graphviz_dot` is the older name of `layout`.

@@ -23,9 +23,11 @@ pub fn markdown_figure(parser: &mut Parser, directive: &Directive) -> Vec<Block>
     let mut body = parser.blocks(&directive.body).into_iter();
     match body.next() {
         Some(picture) => blocks.push(around(parser, directive, picture, body.collect())),
-        None => {
-            directive.complain(parser, "has no image", "put an image in its body, then a blank line and the caption")
-        }
+        None => directive.report_syntax(
+            parser,
+            "has no image",
+            "put an image in its body, then a blank line and the caption",
+        ),
     }
     blocks
 }

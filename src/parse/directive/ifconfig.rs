@@ -23,7 +23,7 @@ pub fn ifconfig(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let span = directive.argument.full_span();
     match holds(parser, &directive.argument) {
         Ok(true) => {}
-        Ok(false) => return only::withhold(parser, directive),
+        Ok(false) => return only::read_without_showing(parser, directive),
         Err(Failure::UnknownName(name)) => {
             let message = format!("`{name}` has no value, so the content is shown");
             let help = format!("set `{name}` under `[syntax.config-values]` in docsbuild.toml");
@@ -95,7 +95,7 @@ fn value_of(parser: &mut Parser, name: &str) -> Option<Value> {
     match name {
         "language" => Some(settings.language.as_deref().unwrap_or("en").into()),
         "todo_include_todos" => Some(settings.syntax.show_todos.into()),
-        _ => parser.project_fact(name).map(Value::from),
+        _ => parser.sphinx_setting(name).map(Value::from),
     }
 }
 

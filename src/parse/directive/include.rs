@@ -4,7 +4,7 @@ use super::{Directive, Parser, code};
 use crate::config::Syntax;
 use crate::diagnostic::Code;
 use crate::document::Block;
-use crate::parse::{Scope, front_matter};
+use crate::parse::{FileScope, front_matter};
 use crate::source::{Excerpt, path};
 
 pub fn include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -23,7 +23,7 @@ pub fn include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         code::check_language(parser, language, language.full_span());
     }
     if options.has("literal") || options.has("code") {
-        let is_allowed = parser.charge(text.len(), &span);
+        let is_allowed = parser.try_grow_by(text.len(), &span);
         return if is_allowed {
             code::listing(parser, directive, text.lines().collect(), options.text("code").or(Some("text")), 1)
         } else {
@@ -36,7 +36,7 @@ pub fn include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         None => parser.scope.syntax,
     };
     let body = front_matter::split(text).filter(|_| syntax == Syntax::Markdown).map_or(text, |(_, body)| body);
-    let scope = Scope {
+    let scope = FileScope {
         syntax,
         heading_offset: parser.scope.heading_offset
             + options.number::<u8>("heading-offset", parser).map_or(0, usize::from),
@@ -48,8 +48,9 @@ pub fn include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     // A file may take in another stretch of itself.
     let identity =
         if body.len() == whole.len() { shown } else { format!("{shown} from line {}", whole.span_of(body).line()) };
-    parser
-        .expand(identity, whole.len(), &span, |parser| parser.within(scope, |parser| parser.blocks(&whole.part(body))))
+    parser.read_expansion(identity, whole.len(), &span, |parser| {
+        parser.with_scope(scope, |parser| parser.blocks(&whole.part(body)))
+    })
 }
 
 /// The part of `text` that the options ask for. `None`, with a finding, if a marker is not there:

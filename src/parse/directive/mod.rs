@@ -6,16 +6,16 @@ mod code;
 mod design;
 mod diagram;
 mod figure;
-mod grammar;
 mod ifconfig;
 mod include;
-mod object;
+pub(super) mod mistakes;
 mod only;
 mod options;
+mod production_list;
 pub(super) mod registry;
-pub(super) mod slips;
 mod structure;
 mod table;
+mod terms;
 mod toctree;
 
 pub use crate::document::css_length;
@@ -29,7 +29,7 @@ use crate::config::Syntax;
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, PanelKind};
 use crate::source::{Excerpt, Span};
-use registry::{Opening, Row};
+use registry::{FirstLine, Row};
 
 #[derive(Clone)]
 pub struct Directive {
@@ -50,17 +50,17 @@ const LITERAL_BODIES: &str = "code-block code sourcecode doctest testcode testou
     eval-rst eval_rst math meta index graphviz digraph graph mermaid";
 
 pub fn is_verbatim(name: &str) -> bool {
-    registry::find(name).is_some_and(|row| row.opening == Opening::Verbatim)
+    registry::find(name).is_some_and(|row| row.first_line == FirstLine::Verbatim)
 }
 
 /// Whether the lines that follow the first, up to the options, continue an argument.
 pub fn takes_argument(name: &str) -> bool {
-    registry::find(&name.to_lowercase()).is_none_or(|row| row.opening.is_argument())
+    registry::find(&name.to_lowercase()).is_none_or(|row| row.first_line.is_argument())
 }
 
 pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
     if parser.config.settings.directives.contains_key(&directive.name) {
-        directive.reveal_values(parser, None);
+        directive.unescape_values(parser, None);
         return template::directive(parser, directive);
     }
     let exists = |name: &str| registry::find(name).is_some();
@@ -68,17 +68,17 @@ pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
         directive.name = name;
     }
     let Some(row) = registry::find(&directive.name) else {
-        directive.reveal_values(parser, None);
+        directive.unescape_values(parser, None);
         return unknown(parser, &directive);
     };
-    directive.reveal_values(parser, Some(row));
+    directive.unescape_values(parser, Some(row));
     if let Some(options) = row.options {
         directive.check_options(parser, options.split_whitespace());
     }
-    if !row.opening.is_argument() {
+    if !row.first_line.is_argument() {
         directive.move_argument_to_body(parser.scope.syntax);
     }
-    slips::check(parser, &directive, row);
+    mistakes::check(parser, &directive, row);
     let label = if matches!(&*directive.name, "meta" | "math") { None } else { directive.label(parser) };
     label.into_iter().chain((row.run)(parser, &directive)).collect()
 }
@@ -151,19 +151,19 @@ impl Directive {
     }
 
     /// In a template's output, gives the printed values back to all that is not read as Markdown again.
-    fn reveal_values(&mut self, parser: &Parser, row: Option<Row>) {
-        if parser.expansions.is_empty() {
+    fn unescape_values(&mut self, parser: &Parser, row: Option<Row>) {
+        if parser.template_stack.is_empty() {
             return;
         }
         let is_literal = row.is_some() && LITERAL_BODIES.split_whitespace().any(|name| name == self.name);
-        if is_literal || row.is_none_or(|row| row.opening.is_argument()) {
-            self.argument = parser.revealed_excerpt(self.argument.clone());
+        if is_literal || row.is_none_or(|row| row.first_line.is_argument()) {
+            self.argument = parser.unescape_values_in_excerpt(self.argument.clone());
         }
-        self.options.change_values(|value| parser.revealed_excerpt(value));
+        self.options.change_values(|value| parser.unescape_values_in_excerpt(value));
         if is_literal {
-            self.body = parser.revealed_excerpt(self.body.clone());
+            self.body = parser.unescape_values_in_excerpt(self.body.clone());
         } else if self.name == "raw" {
-            self.body = parser.revealed_html(self.body.clone());
+            self.body = parser.unescape_values_in_html(self.body.clone());
         }
     }
 
@@ -181,11 +181,15 @@ impl Directive {
     /// For a directive whose content is in its body or in a file.
     fn check_one_source(&self, parser: &mut Parser, has_file: bool) {
         if has_file && !self.body.is_empty() {
-            self.complain(parser, "has both a file and content, so its content is left out", "remove one of the two");
+            self.report_syntax(
+                parser,
+                "has both a file and content, so its content is left out",
+                "remove one of the two",
+            );
         }
     }
 
-    fn complain(&self, parser: &mut Parser, message: &str, help: &str) {
+    fn report_syntax(&self, parser: &mut Parser, message: &str, help: &str) {
         parser.report(Code::InvalidSyntax, self.span.clone(), format!("`{}` {message}", self.name), help);
     }
 }

@@ -15,7 +15,7 @@ pub fn only(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let verdict = (directive.argument.len() <= MAX_EXPRESSION_LENGTH).then(|| expression.either()).flatten();
     let verdict = verdict.filter(|_| expression.words.next().is_none());
     if verdict.is_none() {
-        directive.complain(
+        directive.report_syntax(
             parser,
             "needs a condition on tags; its content is shown",
             "join tags with `and`, `or`, `not` and parentheses",
@@ -24,11 +24,11 @@ pub fn only(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if verdict != Some(false) {
         return parser.blocks(&directive.body);
     }
-    withhold(parser, directive)
+    read_without_showing(parser, directive)
 }
 
 /// The body is read all the same: ids then agree between editions, and its toctrees excuse their pages.
-pub(super) fn withhold(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+pub(super) fn read_without_showing(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let outer =
         (mem::take(&mut parser.footnotes), parser.document.html_meta.clone(), parser.document.section_numbering.take());
     let withheld = parser.without_findings(|parser| parser.blocks(&directive.body));

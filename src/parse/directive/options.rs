@@ -129,7 +129,7 @@ impl Options {
     }
 
     /// Reports an option that Sphinx follows and docsbuild does not, where that changes what is shown.
-    pub(super) fn refuse(&self, key: &str, parser: &mut Parser, help: &str) {
+    pub(super) fn report_unsupported(&self, key: &str, parser: &mut Parser, help: &str) {
         if let Some((key, _)) = self.pairs.iter().find(|(name, _)| &**name == key) {
             let message = format!("the option `{}` is not supported", &**key);
             parser.report(Code::UnsupportedContent, key.full_span(), message, help);

@@ -5,19 +5,19 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Directive, admonition, breathe, code, design, diagram, figure, grammar, ifconfig, include, object, only, structure,
-    table, toctree,
+    Directive, admonition, breathe, code, design, diagram, figure, ifconfig, include, only, production_list, structure,
+    table, terms, toctree,
 };
 use crate::document::Block;
 use crate::parse::domain::{c_family, cmake, other};
 use crate::parse::{Parser, domain, role, rst};
-use Opening::{Argument, ArgumentAlone, Body, Nothing, Verbatim};
+use FirstLine::{Argument, ArgumentAlone, Body, Nothing, Verbatim};
 
 type Run = fn(&mut Parser, &Directive) -> Vec<Block>;
 
 /// What the text on a directive's first line is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Opening {
+pub enum FirstLine {
     Argument,
     /// An argument, and the directive has no body.
     ArgumentAlone,
@@ -29,7 +29,7 @@ pub enum Opening {
     Verbatim,
 }
 
-impl Opening {
+impl FirstLine {
     pub fn is_argument(self) -> bool {
         matches!(self, Argument | ArgumentAlone)
     }
@@ -39,19 +39,19 @@ impl Opening {
 pub struct Row {
     /// Separated by spaces, as the options are.
     names: &'static str,
-    pub opening: Opening,
+    pub first_line: FirstLine,
     /// Besides `name`, which every directive takes. `None` where `run` checks them itself.
     pub options: Option<&'static str>,
     pub run: Run,
 }
 
-const fn row(names: &'static str, opening: Opening, options: &'static str, run: Run) -> Row {
-    Row { names, opening, options: Some(options), run }
+const fn row(names: &'static str, first_line: FirstLine, options: &'static str, run: Run) -> Row {
+    Row { names, first_line, options: Some(options), run }
 }
 
 /// For a directive whose options are free, or depend on more than its name.
-const fn row_with_any_options(names: &'static str, opening: Opening, run: Run) -> Row {
-    Row { names, opening, options: None, run }
+const fn row_with_any_options(names: &'static str, first_line: FirstLine, run: Run) -> Row {
+    Row { names, first_line, options: None, run }
 }
 
 const C_OBJECTS: &str = "c:enum c:enumerator c:function c:macro c:member c:struct c:type c:union c:var";
@@ -120,7 +120,7 @@ static ROWS: &[Row] = &[
     row("doctest testcode testoutput", Argument, DOCTEST, code::doctest),
     row("parsed-literal line-block", Body, "class", code::parsed_literal),
     row("highlight", ArgumentAlone, "force linenothreshold", code::set_language),
-    row("productionlist", Argument, "", grammar::production_list),
+    row("productionlist", Argument, "", production_list::production_list),
     // Figures and tables
     row("image", ArgumentAlone, IMAGE, figure::image),
     row("figure", Argument, FIGURE, figure::figure),
@@ -141,9 +141,9 @@ static ROWS: &[Row] = &[
     row("sectnum section-numbering", Nothing, "depth prefix start suffix", toctree::number_sections),
     row("eval-rst eval_rst", Verbatim, "", |parser, directive| rst::embedded(parser, &directive.body)),
     // Things that others refer to
-    row("glossary", Body, "sorted", object::glossary),
-    row("option cmdoption", Argument, OBJECT, object::option),
-    row("program", Argument, "", object::set_program),
+    row("glossary", Body, "sorted", terms::glossary),
+    row("option cmdoption", Argument, OBJECT, terms::option),
+    row("program", Argument, "", terms::set_program),
     // Domains
     row("default-domain", Argument, "", domain::set_default),
     row(C_OBJECTS, Argument, C_OBJECT, c_family::describe),

@@ -65,13 +65,13 @@ pub fn raw(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         report_raw_for_other_formats(parser, directive, &formats);
         return Vec::new();
     }
-    directive.options.refuse("url", parser, "save the markup in the project, and name it with `file`");
+    directive.options.report_unsupported("url", parser, "save the markup in the project, and name it with `file`");
     directive.check_one_source(parser, directive.options.has("file"));
     let markup = match directive.options.get("file") {
         Some(name) => {
             let file = parser
                 .read_file(name, &name.full_span())
-                .filter(|(source, _)| parser.charge(source.text.len(), &name.full_span()));
+                .filter(|(source, _)| parser.try_grow_by(source.text.len(), &name.full_span()));
             file.map(|(source, _)| Excerpt::whole(&source))
         }
         None => Some(directive.body.clone()),
@@ -82,7 +82,7 @@ pub fn raw(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 fn report_raw_for_other_formats(parser: &mut Parser, directive: &Directive, formats: &str) {
     let mut formats = formats.split_whitespace();
     if !formats.clone().any(|format| SPHINX_FORMATS.contains(&format)) {
-        return directive.complain(parser, "names no format, so it is left out", "write `html` after its name");
+        return directive.report_syntax(parser, "names no format, so it is left out", "write `html` after its name");
     }
     let is_for_edition = formats.any(|format| match format {
         "latex" | "pdf" => parser.has_tag("pdf"),

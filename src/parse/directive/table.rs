@@ -34,7 +34,7 @@ pub fn from_list(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
                     odd + 1,
                     rows[0].len()
                 );
-                directive.complain(
+                directive.report_syntax(
                     parser,
                     &message,
                     "give every row the same number of cells; an empty one is `-` alone",
@@ -43,7 +43,7 @@ pub fn from_list(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
             table(parser, directive, rows, 0)
         }
         None => {
-            directive.complain(
+            directive.report_syntax(
                 parser,
                 "must hold a list of rows, each a list of cells",
                 "start each row with `* -` and each further cell with `  -`",
@@ -55,12 +55,12 @@ pub fn from_list(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 
 pub fn from_csv(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let options = &directive.options;
-    options.refuse("url", parser, "save the data in the project, and name it with `file`");
-    options.refuse("escape", parser, "write a quote within a quoted cell as two quotes");
+    options.report_unsupported("url", parser, "save the data in the project, and name it with `file`");
+    options.report_unsupported("escape", parser, "write a quote within a quoted cell as two quotes");
     directive.check_one_source(parser, options.has("file"));
     let data = match options.get("file") {
         Some(name) => match parser.read_file(name, &name.full_span()) {
-            Some((source, _)) if parser.charge(source.text.len(), &name.full_span()) => Excerpt::whole(&source),
+            Some((source, _)) if parser.try_grow_by(source.text.len(), &name.full_span()) => Excerpt::whole(&source),
             _ => return Vec::new(),
         },
         None => directive.body.clone(),
@@ -109,7 +109,7 @@ fn check_delimiter(parser: &mut Parser, directive: &Directive, data: &str) {
         let is_in_every_line = first.trim().contains(delimiter) && lines.clone().all(|line| line.contains(delimiter));
         if is_in_every_line && !first.contains(',') && !first.trim_end().ends_with(delimiter) {
             let message = format!("is cut at commas, but its cells seem to be separated by `{name}`");
-            return directive.complain(
+            return directive.report_syntax(
                 parser,
                 &message,
                 &format!("add `:delim: {name}`, or `:delim: ,` to keep it so"),
@@ -153,7 +153,7 @@ fn records(text: &Excerpt, delimiter: u8, quote: u8) -> (Vec<Vec<Excerpt>>, Opti
 
 fn table(parser: &mut Parser, directive: &Directive, rows: Vec<Vec<Cell>>, own_header_rows: usize) -> Vec<Block> {
     if rows.is_empty() {
-        directive.complain(parser, "has no rows", "put them inside it; in reST, indent them");
+        directive.report_syntax(parser, "has no rows", "put them inside it; in reST, indent them");
     }
     let mut count = |key| directive.options.number::<u16>(key, parser).map_or(0, usize::from);
     let (header_rows, header_columns) = (own_header_rows + count("header-rows"), count("stub-columns"));

@@ -40,7 +40,7 @@ pub fn toctree(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 
 pub fn contents(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     // It repeats the page's headings, which are a part of its size.
-    if !parser.charge(parser.source.text.len() / 8, &directive.span) {
+    if !parser.try_grow_by(parser.source.text.len() / 8, &directive.span) {
         return Vec::new();
     }
     let is_local = directive.options.has("local");

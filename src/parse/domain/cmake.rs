@@ -100,7 +100,7 @@ pub fn module(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         parser.report(Code::InvalidSyntax, span.clone(), message, "start a comment with `#[[.rst:` or `#.rst:`");
     }
     let text = file.join(lines);
-    parser.expand(real_path.display().to_string(), text.len(), &span, |parser| rst::embedded(parser, &text))
+    parser.read_expansion(real_path.display().to_string(), text.len(), &span, |parser| rst::embedded(parser, &text))
 }
 
 /// The lines of `#[[.rst:` and `#.rst:` comments, and whether the last of them ends.

@@ -15,7 +15,7 @@ use crate::document::{Block, Definition, DefinitionKind, Inline};
 use crate::symbol::{Domain, Kind, Name};
 
 /// What the directives of domains have set for the rest of the page.
-pub struct State {
+pub struct DomainState {
     /// Of a directive or a role that names none.
     pub default_domain: Domain,
     c: Scope,
@@ -41,7 +41,7 @@ impl Scope {
     }
 }
 
-impl State {
+impl DomainState {
     pub fn new(default_domain: &str) -> Self {
         Self {
             default_domain: Domain::named(default_domain).unwrap_or(Domain::Python),

@@ -24,11 +24,11 @@ impl Reader<'_, '_> {
             let directive = split_directive(text.part(name), text.part(argument.trim()), &body);
             return directive::run(self.parser, directive);
         }
-        let info = self.parser.revealed(info);
+        let info = self.parser.unescape_values(info);
         if marker.starts_with(':') {
             return vec![Block::group(info, self.parser.blocks(&body))];
         }
-        let body = self.parser.revealed_excerpt(body);
+        let body = self.parser.unescape_values_in_excerpt(body);
         match info.split([' ', '\t', ',', '{']).next().unwrap_or_default() {
             "math" => directive::equation(self.parser, &body, None, text.span_of(opening)),
             // As on GitHub.

@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, LinkType, Tag};
 use super::{Reader, attributes, substitution};
 use crate::config::Extension;
 use crate::document::{Image, Inline, Link, Reference, ReferenceKind, Style, normalize_name, plain_text};
-use crate::parse::text::{Bare, curl_quotes, push_linkified};
+use crate::parse::text::{BareUrls, curl_quotes, push_linkified};
 use crate::parse::{directive, raw_html, role, template};
 use crate::source::Span;
 
@@ -42,7 +42,7 @@ pub fn is_inline(event: &Event) -> bool {
 /// Inlines in the making. Text events break at every character that could have been markup, so
 /// they are joined before anything looks at the words.
 #[derive(Default)]
-struct Run {
+struct InlineBuffer {
     content: Vec<Inline>,
     words: String,
     words_range: Range<usize>,
@@ -53,11 +53,11 @@ struct Run {
 impl Reader<'_, '_> {
     /// Reads up to the next block, or the end of the enclosing element.
     pub(super) fn inlines(&mut self) -> Vec<Inline> {
-        let mut run = Run::default();
+        let mut buffer = InlineBuffer::default();
         while let Some((event, range)) = self.events.next_if(|(event, _)| is_inline(event)) {
-            self.inline(event, range, &mut run);
+            self.inline(event, range, &mut buffer);
         }
-        self.finish(run)
+        self.finish(buffer)
     }
 
     pub(super) fn enclosed_inlines(&mut self) -> Vec<Inline> {
@@ -70,13 +70,13 @@ impl Reader<'_, '_> {
     pub(super) fn index_lines(&mut self) -> Vec<Inline> {
         let mut content = Vec::new();
         while let Some(start) = self.events.peek().filter(|(event, _)| is_inline(event)).map(|(_, range)| range.start) {
-            let (mut run, mut end) = (Run::default(), start);
+            let (mut buffer, mut end) = (InlineBuffer::default(), start);
             let is_break = |event: &Event| matches!(event, Event::SoftBreak | Event::HardBreak);
             while let Some((event, range)) = self.events.next_if(|(event, _)| is_inline(event) && !is_break(event)) {
                 end = range.end;
-                self.inline(event, range, &mut run);
+                self.inline(event, range, &mut buffer);
             }
-            let line = self.finish(run);
+            let line = self.finish(buffer);
             match &line[..] {
                 [Inline::Text(name) | Inline::Code(name)] if name.len() <= MAX_PAGE_NAME_LENGTH => {
                     content.push(Inline::link(
@@ -94,13 +94,13 @@ impl Reader<'_, '_> {
         content
     }
 
-    fn finish(&mut self, mut run: Run) -> Vec<Inline> {
-        self.flush(&mut run);
-        run.content.shrink_to_fit();
-        run.content
+    fn finish(&mut self, mut buffer: InlineBuffer) -> Vec<Inline> {
+        self.flush(&mut buffer);
+        buffer.content.shrink_to_fit();
+        buffer.content
     }
 
-    fn inline(&mut self, event: Event, range: Range<usize>, run: &mut Run) {
+    fn inline(&mut self, event: Event, range: Range<usize>, buffer: &mut InlineBuffer) {
         if range.end <= self.consumed {
             if matches!(event, Event::Start(_)) {
                 self.skip_element();
@@ -108,18 +108,18 @@ impl Reader<'_, '_> {
             return;
         }
         let inline = match event {
-            Event::Text(piece) => return self.words(self.unmasked(&piece, range.clone()), range, run),
-            Event::SoftBreak => return self.words("\n", range, run),
+            Event::Text(piece) => return self.words(self.original_text(&piece, range.clone()), range, buffer),
+            Event::SoftBreak => return self.words("\n", range, buffer),
             Event::Code(code) => {
-                let code = self.parser.revealed(&code);
-                match self.role_before(range.start).filter(|name| run.words.ends_with(&format!("{{{name}}}"))) {
+                let code = self.parser.unescape_values(&code);
+                match self.role_before(range.start).filter(|name| buffer.words.ends_with(&format!("{{{name}}}"))) {
                     Some(name) => {
                         let start = range.start - name.len() - 2;
-                        run.words.truncate(run.words.len() - name.len() - 2);
-                        self.flush(run);
+                        buffer.words.truncate(buffer.words.len() - name.len() - 2);
+                        self.flush(buffer);
                         let shown = role::run(self.parser, name, &code, self.text.span(start..range.end));
                         self.role_texts.push(plain_text(&shown));
-                        return run.content.extend(shown);
+                        return buffer.content.extend(shown);
                     }
                     None => {
                         self.check_rst_role(range.clone());
@@ -128,7 +128,7 @@ impl Reader<'_, '_> {
                 }
             }
             Event::InlineHtml(markup) => {
-                self.flush(run);
+                self.flush(buffer);
                 self.is_in_link = markup.starts_with("<a ") || (self.is_in_link && !markup.starts_with("</a"));
                 let written = self.text.slice(range.clone());
                 // Across lines of a quote, the written text holds the quote's marks.
@@ -137,23 +137,23 @@ impl Reader<'_, '_> {
                 } else {
                     crate::source::Excerpt::detached(&*markup, self.text.span(range))
                 };
-                let markup = self.parser.revealed_html(markup);
+                let markup = self.parser.unescape_values_in_html(markup);
                 Inline::Html(Box::new(raw_html::read(self.parser, &markup)))
             }
             Event::InlineMath(tex) | Event::DisplayMath(tex) => {
-                Inline::math(self.parser.revealed(&tex), self.text.span(range))
+                Inline::math(self.parser.unescape_values(&tex), self.text.span(range))
             }
             Event::FootnoteReference(label) => self.footnote_mention(&label, self.text.span(range)),
             Event::TaskListMarker(is_checked) => Inline::Checkbox(is_checked),
             Event::Start(tag) => {
-                self.flush(run);
+                self.flush(buffer);
                 let element = self.nested(range.clone(), |reader| Some(reader.element(tag, range)));
-                return run.content.extend(element);
+                return buffer.content.extend(element);
             }
             _ => Inline::Break,
         };
-        self.flush(run);
-        run.content.push(inline);
+        self.flush(buffer);
+        buffer.content.push(inline);
     }
 
     fn element(&mut self, tag: Tag, range: Range<usize>) -> Inline {
@@ -166,19 +166,20 @@ impl Reader<'_, '_> {
         // An address from a link definition is copied for every use.
         if let Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. } = &tag
             && dest_url.len() + title.len() > range.len() + LONG_ADDRESS
-            && !self.parser.charge(dest_url.len() + title.len(), &span)
+            && !self.parser.try_grow_by(dest_url.len() + title.len(), &span)
         {
             return Inline::classed("", content);
         }
         let inline = match tag {
             Tag::Link { link_type, dest_url, title, .. } => {
-                let (address, tooltip) = (self.parser.revealed(&dest_url), self.parser.revealed(&title));
+                let (address, tooltip) = (self.parser.unescape_values(&dest_url), self.parser.unescape_values(&title));
                 self.link(link_type, &address, tooltip.into_owned(), content, span)
             }
             Tag::Image { dest_url, title, .. } => {
-                let reference = self.parser.reference(ReferenceKind::File, self.parser.revealed(&dest_url), span);
+                let reference =
+                    self.parser.reference(ReferenceKind::File, self.parser.unescape_values(&dest_url), span);
                 Inline::Image(Box::new(Image {
-                    tooltip: self.parser.revealed(&title).into_owned(),
+                    tooltip: self.parser.unescape_values(&title).into_owned(),
                     ..Image::new(reference, plain_text(&content))
                 }))
             }
@@ -228,7 +229,7 @@ impl Reader<'_, '_> {
         if self.parser.definitions.footnotes.contains(&label) {
             return Some(written.to_owned());
         }
-        self.parser.definitions.missed.insert(label);
+        self.parser.definitions.undefined_when_used.insert(label);
         self.check_undefined_footnote(written, offset..offset + written.len() + 2);
         None
     }
@@ -249,7 +250,7 @@ impl Reader<'_, '_> {
     fn with_attributes(&mut self, mut inline: Inline, offset: usize) -> Inline {
         let text = self.text;
         let Some((attributes, length)) =
-            self.parser.has(Extension::AttrsInline).then(|| attributes::leading(&text[offset..])).flatten()
+            self.parser.has_extension(Extension::AttrsInline).then(|| attributes::leading(&text[offset..])).flatten()
         else {
             return inline;
         };
@@ -262,15 +263,16 @@ impl Reader<'_, '_> {
             _ => &[],
         };
         attributes.check(self.parser, known, &text.span(offset..offset + length));
-        let mut classes = self.parser.revealed(&attributes.classes.join(" ")).into_owned();
+        let mut classes = self.parser.unescape_values(&attributes.classes.join(" ")).into_owned();
         if let Inline::Image(image) = &mut inline {
             image.width = attributes.get(&["w", "width"]).and_then(directive::css_length);
             image.height = attributes.get(&["h", "height"]).and_then(directive::css_length);
             image.classes = mem::take(&mut classes)
                 + &attributes.get(&["a", "align"]).map(|side| format!(" align-{side}")).unwrap_or_default();
         }
-        let target =
-            attributes.id.map(|id| self.parser.label(&self.parser.revealed(id), text.span(offset..offset + length)));
+        let target = attributes
+            .id
+            .map(|id| self.parser.label(&self.parser.unescape_values(id), text.span(offset..offset + length)));
         if classes.is_empty() && target.is_none() {
             return inline;
         }
@@ -284,39 +286,40 @@ impl Reader<'_, '_> {
         )
     }
 
-    fn words(&mut self, piece: &str, range: Range<usize>, run: &mut Run) {
+    fn words(&mut self, piece: &str, range: Range<usize>, buffer: &mut InlineBuffer) {
         let skipped = self.consumed.saturating_sub(range.start);
         let (piece, start) = (piece.get(skipped..).unwrap_or(piece), range.start + skipped);
         if let Some(label) = (piece == "[").then(|| self.footnote_defined_elsewhere(start)).flatten() {
-            self.flush(run);
+            self.flush(buffer);
             self.consumed = start + label.len() + 2;
-            return run.content.push(self.footnote_mention(&label[1..], self.text.span(start..self.consumed)));
+            return buffer.content.push(self.footnote_mention(&label[1..], self.text.span(start..self.consumed)));
         }
-        if self.parser.has(Extension::AttrsInline) && matches!(piece, "[" | "]") {
-            self.flush(run);
+        if self.parser.has_extension(Extension::AttrsInline) && matches!(piece, "[" | "]") {
+            self.flush(buffer);
             if piece == "[" {
-                run.brackets.push(run.content.len());
-                return run.content.push(Inline::text(piece));
+                buffer.brackets.push(buffer.content.len());
+                return buffer.content.push(Inline::text(piece));
             }
-            if let Some(open) = run.brackets.pop().filter(|_| attributes::leading(&self.text[range.end..]).is_some()) {
+            if let Some(open) = buffer.brackets.pop().filter(|_| attributes::leading(&self.text[range.end..]).is_some())
+            {
                 // Only the innermost pair makes a span, so that spans cannot nest without limit.
-                run.brackets.clear();
-                let inner = run.content.split_off(open).split_off(1);
-                return run.content.push(self.with_attributes(Inline::classed("", inner), range.end));
+                buffer.brackets.clear();
+                let inner = buffer.content.split_off(open).split_off(1);
+                return buffer.content.push(self.with_attributes(Inline::classed("", inner), range.end));
             }
         }
-        if run.words.is_empty() {
-            run.words_range.start = start;
+        if buffer.words.is_empty() {
+            buffer.words_range.start = start;
         }
-        run.words_range.end = range.end;
-        run.words.push_str(piece);
+        buffer.words_range.end = range.end;
+        buffer.words.push_str(piece);
     }
 
-    fn flush(&mut self, run: &mut Run) {
+    fn flush(&mut self, buffer: &mut InlineBuffer) {
         // A copy is as long as its text, whereas the buffer has room to spare, and pages are kept.
-        let (mut words, mut range) = (run.words.clone(), run.words_range.clone());
-        run.words.clear();
-        if self.parser.has(Extension::Substitution) && words.contains("{{") {
+        let (mut words, mut range) = (buffer.words.clone(), buffer.words_range.clone());
+        buffer.words.clear();
+        if self.parser.has_extension(Extension::Substitution) && words.contains("{{") {
             let (mut taken, mut searched) = (0, range.start);
             for (at, _) in words.match_indices("{{") {
                 let written =
@@ -329,25 +332,25 @@ impl Reader<'_, '_> {
                 };
                 if let Some(value) = substitution::inline(self.parser, name, self.text.span(written..written + length))
                 {
-                    self.push_words(words[taken..at].to_owned(), range.start..written, &mut run.content);
-                    run.content.extend(value);
+                    self.push_words(words[taken..at].to_owned(), range.start..written, &mut buffer.content);
+                    buffer.content.extend(value);
                     (taken, range.start) = (at + length, written);
                 }
             }
             words.drain(..taken);
         }
-        self.push_words(words, range, &mut run.content);
+        self.push_words(words, range, &mut buffer.content);
     }
 
     fn push_words(&mut self, words: String, range: Range<usize>, content: &mut Vec<Inline>) {
-        if self.parser.expansions.is_empty() {
+        if self.parser.template_stack.is_empty() {
             return self.push_text(words, range, content);
         }
         for (index, part) in words.split(template::CONTENT).enumerate() {
             if index > 0 {
                 content.extend(template::read_content(self.parser));
             }
-            self.push_text(self.parser.revealed(part).into_owned(), range.clone(), content);
+            self.push_text(self.parser.unescape_values(part).into_owned(), range.clone(), content);
         }
     }
 
@@ -355,20 +358,20 @@ impl Reader<'_, '_> {
         if words.is_empty() {
             return;
         }
-        if self.parser.has(Extension::Replacements) && !words.contains("://") {
+        if self.parser.has_extension(Extension::Replacements) && !words.contains("://") {
             words =
                 REPLACEMENTS.iter().fold(
                     words,
                     |words, (plain, sign)| if words.contains(plain) { words.replace(plain, sign) } else { words },
                 );
         }
-        if self.parser.has(Extension::Smartquotes) && words.contains(['\'', '"']) {
+        if self.parser.has_extension(Extension::Smartquotes) && words.contains(['\'', '"']) {
             words = curl_quotes(&words, content.is_empty());
         }
         if self.is_in_link {
             content.push(Inline::Text(words))
         } else {
-            push_linkified(content, words, self.text, range, Bare::Web)
+            push_linkified(content, words, self.text, range, BareUrls::Web)
         }
     }
 }

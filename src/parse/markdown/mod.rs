@@ -1,6 +1,6 @@
 //! Markdown: CommonMark, GitHub's additions, and MyST.
 //!
-//! [`mask`] disguises MyST's blocks, pulldown-cmark finds the structure, and a [`Reader`] folds
+//! [`copy`] disguises MyST's blocks, pulldown-cmark finds the structure, and a [`Reader`] folds
 //! its events into the tree: blocks here, fences in [`fence`], text in [`inline`].
 
 mod attributes;
@@ -8,8 +8,8 @@ mod fence;
 mod footnotes;
 mod html_admonition;
 mod inline;
-mod mask;
-mod slips;
+mod mistakes;
+mod myst_lines;
 mod substitution;
 
 use std::iter::Peekable;
@@ -17,7 +17,7 @@ use std::ops::Range;
 use std::vec;
 
 pub use footnotes::Footnotes;
-use mask::{Disguised, Mask};
+use myst_lines::{CommonMarkCopy, MystLine};
 use pulldown_cmark::{BlockQuoteKind, BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Tag};
 
 use super::{Parser, directive, raw_html, template};
@@ -29,8 +29,8 @@ use crate::document::{
 use crate::source::{Excerpt, path};
 
 pub fn blocks(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
-    let mask = Mask::new(text, parser);
-    Reader::new(parser, text, &mask).blocks()
+    let copy = CommonMarkCopy::new(text, parser);
+    Reader::new(parser, text, &copy).blocks()
 }
 
 /// Read as the text of a heading, so that nothing in it can open a block.
@@ -42,8 +42,8 @@ pub fn inlines(parser: &mut Parser, text: &Excerpt) -> Vec<Inline> {
         line.push_filler(" ");
     }
     line.push_filler("#");
-    let mask = Mask::new(&line, parser);
-    let mut reader = Reader::new(parser, &line, &mask);
+    let copy = CommonMarkCopy::new(&line, parser);
+    let mut reader = Reader::new(parser, &line, &copy);
     reader.events.next();
     reader.inlines()
 }
@@ -51,7 +51,7 @@ pub fn inlines(parser: &mut Parser, text: &Excerpt) -> Vec<Inline> {
 struct Reader<'r, 'p> {
     parser: &'r mut Parser<'p>,
     text: &'r Excerpt,
-    mask: &'r Mask<'r>,
+    copy: &'r CommonMarkCopy<'r>,
     events: Peekable<vec::IntoIter<(Event<'r>, Range<usize>)>>,
     /// Text before this offset was markup that has been dealt with.
     consumed: usize,
@@ -61,14 +61,14 @@ struct Reader<'r, 'p> {
 }
 
 impl<'r, 'p> Reader<'r, 'p> {
-    fn new(parser: &'r mut Parser<'p>, text: &'r Excerpt, mask: &'r Mask<'r>) -> Self {
+    fn new(parser: &'r mut Parser<'p>, text: &'r Excerpt, copy: &'r CommonMarkCopy<'r>) -> Self {
         let mut options = Options::ENABLE_TABLES
             | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_STRIKETHROUGH
             | Options::ENABLE_TASKLISTS
             | Options::ENABLE_GFM;
-        options.set(Options::ENABLE_MATH, parser.has(Extension::Dollarmath));
-        options.set(Options::ENABLE_DEFINITION_LIST, parser.has(Extension::Deflist));
+        options.set(Options::ENABLE_MATH, parser.has_extension(Extension::Dollarmath));
+        options.set(Options::ENABLE_DEFINITION_LIST, parser.has_extension(Extension::Deflist));
         let may_expand = parser.expanded_bytes <= super::limits::MAX_EXPANDED_BYTES;
         let known = &mut parser.definitions;
         let mut undefined = Vec::new();
@@ -83,11 +83,11 @@ impl<'r, 'p> Reader<'r, 'p> {
             {
                 undefined.push((link.reference.to_string(), link.span));
             }
-            known.missed.extend(found.is_none().then_some(label));
+            known.undefined_when_used.extend(found.is_none().then_some(label));
             found
         };
         let events =
-            pulldown_cmark::Parser::new_with_broken_link_callback(&mask.text, options, Some(defined_elsewhere))
+            pulldown_cmark::Parser::new_with_broken_link_callback(&copy.text, options, Some(defined_elsewhere))
                 .into_offset_iter();
         let definitions = events.reference_definitions().iter();
         let links: Vec<_> = definitions
@@ -102,7 +102,7 @@ impl<'r, 'p> Reader<'r, 'p> {
         let mut reader = Self {
             parser,
             text,
-            mask,
+            copy,
             events: events.into_iter().peekable(),
             consumed: 0,
             is_in_link: false,
@@ -151,7 +151,7 @@ impl<'r, 'p> Reader<'r, 'p> {
 
     /// Reads the element that has just started, or skips it if it lies too deep.
     fn nested<T: Default>(&mut self, range: Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.parser.descend(|| self.text.span(range)) {
+        if !self.parser.try_nest_deeper(|| self.text.span(range)) {
             self.skip_element();
             return T::default();
         }
@@ -187,17 +187,17 @@ impl<'r, 'p> Reader<'r, 'p> {
             Tag::BlockQuote(Some(kind)) => blocks.push(alert(kind, self.blocks())),
             Tag::CodeBlock(CodeBlockKind::Indented) => {
                 let (code, _) = self.verbatim(range.start);
-                blocks.push(Block::code(self.parser.revealed(&code), ""));
+                blocks.push(Block::code(self.parser.unescape_values(&code), ""));
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => blocks.extend(self.fence(&info, range)),
             Tag::HtmlBlock => {
                 let (markup, _) = self.verbatim(range.start);
-                if self.parser.has(Extension::HtmlAdmonition)
+                if self.parser.has_extension(Extension::HtmlAdmonition)
                     && let Some(admonitions) = html_admonition::read(self.parser, &markup)
                 {
                     return blocks.extend(admonitions);
                 }
-                let markup = self.parser.revealed_html(markup);
+                let markup = self.parser.unescape_values_in_html(markup);
                 blocks.push(Block::Html(Box::new(raw_html::read(self.parser, &markup))));
             }
             Tag::List(start) => self.list(start, blocks),
@@ -218,7 +218,7 @@ impl<'r, 'p> Reader<'r, 'p> {
         if let Some(substituted) = self.block_substitution() {
             return blocks.extend(substituted);
         }
-        if !self.parser.expansions.is_empty() {
+        if !self.parser.template_stack.is_empty() {
             let line = self.inlines();
             blocks.extend((!line.is_empty()).then(|| wrap(line)));
             return blocks.extend(template::take_waiting_blocks(self.parser));
@@ -228,33 +228,33 @@ impl<'r, 'p> Reader<'r, 'p> {
         blocks.push(wrap(if is_index { self.index_lines() } else { self.inlines() }));
     }
 
-    fn disguised(&self, range: &Range<usize>) -> Option<&'r Disguised> {
-        self.mask.disguised.get(&(range.start + super::text::indent(&self.text[range.clone()])))
+    fn disguised(&self, range: &Range<usize>) -> Option<&'r MystLine> {
+        self.copy.myst_lines.get(&(range.start + super::text::indent(&self.text[range.clone()])))
     }
 
     /// Returns the classes that the line gives to the next block.
-    fn myst_line(&mut self, disguised: &Disguised, range: Range<usize>, blocks: &mut Vec<Block>) -> String {
+    fn myst_line(&mut self, disguised: &MystLine, range: Range<usize>, blocks: &mut Vec<Block>) -> String {
         self.skip_element();
         let (text, span) = (self.text, self.text.span(range));
         match disguised {
-            Disguised::Label(name) => {
-                let name = self.parser.revealed(&text[name.clone()]);
+            MystLine::Label(name) => {
+                let name = self.parser.unescape_values(&text[name.clone()]);
                 blocks.push(Block::Target(Box::new(self.parser.label(&name, span))))
             }
-            Disguised::Math { tex, label } => {
+            MystLine::Math { tex, label } => {
                 let lines: Vec<_> =
                     text[tex.clone()].lines().map(|line| line.strip_prefix("> ").unwrap_or(line)).collect();
-                let tex = self.parser.revealed(&lines.join("\n")).into_owned();
+                let tex = self.parser.unescape_values(&lines.join("\n")).into_owned();
                 blocks.extend(directive::equation(self.parser, &tex, label.clone().map(|label| &text[label]), span));
             }
-            Disguised::Attributes(list) => {
-                let list = self.parser.revealed(&text[list.clone()]);
+            MystLine::Attributes(list) => {
+                let list = self.parser.unescape_values(&text[list.clone()]);
                 let attributes = attributes::parse(&list).unwrap_or_default();
                 attributes.check(self.parser, &[], &span);
                 blocks.extend(attributes.id.map(|id| Block::Target(Box::new(self.parser.label(id, span)))));
                 return attributes.classes.join(" ");
             }
-            Disguised::Nothing | Disguised::Field { .. } => {}
+            MystLine::Nothing | MystLine::Field { .. } => {}
         }
         String::new()
     }
@@ -271,18 +271,18 @@ impl<'r, 'p> Reader<'r, 'p> {
     }
 
     /// The text of an event as the user wrote it.
-    fn unmasked<'t>(&self, piece: &'t CowStr, range: Range<usize>) -> &'t str
+    fn original_text<'t>(&self, piece: &'t CowStr, range: Range<usize>) -> &'t str
     where
         'r: 't,
     {
         let text: &'r Excerpt = self.text;
-        if std::ptr::eq(&**piece, &self.mask.text[range.clone()]) { &text[range] } else { piece }
+        if std::ptr::eq(&**piece, &self.copy.text[range.clone()]) { &text[range] } else { piece }
     }
 
     fn list(&mut self, start: Option<u64>, blocks: &mut Vec<Block>) {
         let (mut items, mut fields) = (Vec::new(), Vec::new());
         while let Some((Event::Start(Tag::Item), range)) = self.events.next() {
-            if let Some(Disguised::Field { name }) = self.disguised(&range) {
+            if let Some(MystLine::Field { name }) = self.disguised(&range) {
                 let term = self.parser.inlines(&self.text.slice(name.clone()));
                 self.consumed = name.end + 1;
                 fields.push(Definition { terms: vec![term], body: self.blocks() });

@@ -18,7 +18,7 @@ pub fn leading(text: &str) -> Option<(&str, usize)> {
 impl Reader<'_, '_> {
     /// A substitution that is a whole paragraph may stand for blocks.
     pub(super) fn block_substitution(&mut self) -> Option<Vec<Block>> {
-        let start = self.events.peek().filter(|_| self.parser.has(Extension::Substitution))?.1.start;
+        let start = self.events.peek().filter(|_| self.parser.has_extension(Extension::Substitution))?.1.start;
         let (name, length) = leading(&self.text[start..])?;
         let mut after = self.text[start + length..].lines();
         if !after.by_ref().take(2).all(|line| line.trim().is_empty()) {
@@ -48,7 +48,7 @@ fn expand<'p, T: Default>(
     span: Span,
     read: fn(&mut Parser<'p>, &Excerpt) -> T,
 ) -> T {
-    parser.expand(format!("`{{{{ {name} }}}}`"), value.len(), &span, |parser| {
+    parser.read_expansion(format!("`{{{{ {name} }}}}`"), value.len(), &span, |parser| {
         read(parser, &Excerpt::detached(value, span.clone()))
     })
 }
@@ -56,6 +56,6 @@ fn expand<'p, T: Default>(
 fn value(parser: &mut Parser, name: &str) -> Option<String> {
     parser.substitution(name).or_else(|| match name {
         "env.docname" => Some(parser.name.to_string()),
-        _ => parser.project_fact(name.strip_prefix("env.config.")?),
+        _ => parser.sphinx_setting(name.strip_prefix("env.config.")?),
     })
 }

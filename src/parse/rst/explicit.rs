@@ -42,16 +42,16 @@ impl Reader<'_, '_> {
                 Some(directive) => substitution::define(self.parser, name, directive),
                 None => {
                     let message = format!("this defines no substitution `{name}`, and is not shown");
-                    self.complain(line, &message, &format!("write `.. |{name}| replace:: TEXT`"));
+                    self.report_syntax(line, &message, &format!("write `.. |{name}| replace:: TEXT`"));
                 }
             }
         } else if let Some(directive) = split_directive(&text) {
             self.blocks.extend(directive::run(self.parser, directive));
         } else if rest.starts_with('_') && rest[1..].starts_with(|c: char| c.is_alphanumeric() || c == '`') {
             let help = "end its name with a colon, and put a space before an address";
-            self.complain(line, "this is a comment and no target", help);
+            self.report_syntax(line, "this is a comment and no target", help);
         } else {
-            directive::slips::check_rst_comment(self.parser, &text);
+            directive::mistakes::check_rst_comment(self.parser, &text);
         }
         true
     }
@@ -107,7 +107,7 @@ impl Reader<'_, '_> {
 pub(super) fn redirect(parser: &mut Parser, name: &str, address: &str, span: Span) -> Target {
     let is_too_long = address.len() > MAX_ADDRESS_BYTES;
     if is_too_long {
-        parser.exceed(span.clone(), format!("this address is longer than {MAX_ADDRESS_BYTES} bytes"));
+        parser.report_limit(span.clone(), format!("this address is longer than {MAX_ADDRESS_BYTES} bytes"));
     }
     let reference = address_reference(parser, if is_too_long { "#" } else { address }, span.clone());
     parser.ids.reserve(if name.starts_with("anonymous ") { "" } else { name });

@@ -6,7 +6,7 @@ use super::explicit::{address_reference, is_footnote_label, redirect};
 use super::substitution::{substitute, trims};
 use crate::diagnostic::Code;
 use crate::document::{Inline, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name};
-use crate::parse::text::{Bare, push_linkified};
+use crate::parse::text::{BareUrls, push_linkified};
 use crate::parse::{Parser, role};
 use crate::source::Excerpt;
 
@@ -70,7 +70,7 @@ impl<'s> Scanner<'s, '_> {
     fn push(&mut self, range: Range<usize>, inlines: impl IntoIterator<Item = Inline>) -> Option<usize> {
         let plain = self.plain_start..range.start;
         if !plain.is_empty() {
-            push_linkified(&mut self.content, unescape(&self.text[plain.clone()]), self.text, plain, Bare::Any);
+            push_linkified(&mut self.content, unescape(&self.text[plain.clone()]), self.text, plain, BareUrls::Any);
         }
         self.content.extend(inlines);
         self.plain_start = range.end;

@@ -18,10 +18,10 @@ pub use inline::unescape;
 pub(super) use substitution::substitute;
 use unicode_width::UnicodeWidthStr;
 
-use super::directive::slips::{report_directive_as_text, rst_directive_in};
+use super::directive::mistakes::{report_directive_as_text, rst_directive_in};
 use super::directive::{self, Options};
 use super::text::indent;
-use super::{Parser, Scope};
+use super::{FileScope, Parser};
 use crate::config::Syntax;
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference};
@@ -33,7 +33,7 @@ const MIN_RULE_LENGTH: usize = 4;
 
 /// What reST counts through a page.
 #[derive(Default)]
-pub struct State {
+pub struct RstState {
     /// Each adornment, and whether it has an overline, in order of first use.
     title_styles: Vec<(char, bool)>,
     /// Of the Markdown heading that embedded reST stands under.
@@ -98,8 +98,8 @@ pub(super) fn embedded(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
         mem::take(&mut parser.rst.title_styles),
         mem::replace(&mut parser.rst.base_level, parser.state.last_heading_level),
     );
-    let scope = Scope { syntax: Syntax::Rst, heading_offset: 0, ..parser.scope.clone() };
-    let blocks = parser.within(scope, |parser| parser.blocks(&text.dedented()));
+    let scope = FileScope { syntax: Syntax::Rst, heading_offset: 0, ..parser.scope.clone() };
+    let blocks = parser.with_scope(scope, |parser| parser.blocks(&text.dedented()));
     parser.state.last_heading_level = parser.rst.base_level;
     (parser.rst.title_styles, parser.rst.base_level) = outer;
     blocks
@@ -297,7 +297,7 @@ impl<'r> Reader<'r, '_> {
                 self.take_while(|line| line.starts_with(quote)).join("\n")
             }
             _ => {
-                return self.complain(
+                return self.report_syntax(
                     first,
                     "a literal block should follow `::`",
                     "indent the block, or end the paragraph with one colon",
@@ -307,7 +307,7 @@ impl<'r> Reader<'r, '_> {
         self.blocks.push(directive::fenced_code(self.parser, text, None));
     }
 
-    fn complain(&mut self, at: &str, message: &str, help: &str) {
+    fn report_syntax(&mut self, at: &str, message: &str, help: &str) {
         self.parser.report(Code::InvalidSyntax, self.text.span_of(at), message, help);
     }
 }

@@ -36,19 +36,19 @@ const SIGNS: [(&str, &str); 21] = [
 pub(super) fn define(parser: &mut Parser, name: &str, definition: Directive) {
     directive::check_options(parser, &definition);
     let definition = Arc::new(definition);
-    parser.definitions.lower_case_replacements.insert(normalize_name(name), definition.clone());
-    parser.definitions.replacements.insert(name.to_owned(), definition);
+    parser.definitions.lower_case_rst_substitutions.insert(normalize_name(name), definition.clone());
+    parser.definitions.rst_substitutions.insert(name.to_owned(), definition);
 }
 
 /// As in docutils, the case of a name matters only if a definition has that very case.
 fn find(parser: &mut Parser, name: &str) -> Option<Arc<Directive>> {
     let definitions = &mut parser.definitions;
-    if let Some(definition) = definitions.replacements.get(name) {
+    if let Some(definition) = definitions.rst_substitutions.get(name) {
         return Some(definition.clone());
     }
     let key = normalize_name(name);
-    let definition = definitions.lower_case_replacements.get(&key).cloned();
-    definitions.missed.extend([name.to_owned(), key]);
+    let definition = definitions.lower_case_rst_substitutions.get(&key).cloned();
+    definitions.undefined_when_used.extend([name.to_owned(), key]);
     definition
 }
 
@@ -62,16 +62,16 @@ pub(super) fn trims(parser: &mut Parser, name: &str) -> (bool, bool) {
 pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) -> Vec<Inline> {
     if let Some(definition) = find(parser, name) {
         let size = definition.argument.len() + definition.body.len();
-        return parser.expand(format!("`|{name}|`"), size, &span, |parser| expand(parser, name, &definition));
+        return parser.read_expansion(format!("`|{name}|`"), size, &span, |parser| expand(parser, name, &definition));
     }
     if let Some(value) = parser.substitution(name) {
-        return parser.expand(format!("`|{name}|`"), value.len(), &span, |parser| {
+        return parser.read_expansion(format!("`|{name}|`"), value.len(), &span, |parser| {
             parser.inlines(&Excerpt::detached(value, span.clone()))
         });
     }
     let sign = SIGNS.iter().find(|(known, _)| *known == name).map(|(_, sign)| sign.to_string());
     // A build's date would make every build differ.
-    let fact = if name == "today" { Some(String::new()) } else { parser.project_fact(name) };
+    let fact = if name == "today" { Some(String::new()) } else { parser.sphinx_setting(name) };
     vec![Inline::Text(sign.or(fact).unwrap_or_else(|| {
         let help = format!("define it with `.. |{name}| replace:: …`, or write `\\|` for a bar");
         parser.report(Code::UnresolvedReference, span, format!("no substitution is named `{name}`"), help);

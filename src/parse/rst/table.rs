@@ -54,7 +54,7 @@ impl<'r> Reader<'r, '_> {
             // Its cells were cut in the wrong places.
             let in_cells = self.parser.findings.split_off(earlier_findings);
             self.parser.findings.extend(in_cells.into_iter().filter(|finding| finding.code == Code::LimitExceeded));
-            self.complain(
+            self.report_syntax(
                 first,
                 "the borders of this table do not line up",
                 "align every row with the top border, and close the table with another",
@@ -105,7 +105,7 @@ impl<'r> Reader<'r, '_> {
         while self.at < self.lines.len() {
             // Short rows are filled up with cells, which a wide border would multiply.
             let filled = columns.len().saturating_sub(self.line(0).len());
-            if filled > 0 && !self.parser.charge(filled * size_of::<Cell>(), &self.text.span_of(self.line(0))) {
+            if filled > 0 && !self.parser.try_grow_by(filled * size_of::<Cell>(), &self.text.span_of(self.line(0))) {
                 return None;
             }
             let (line, row) = (self.line(0), Row::new(self.line(0)));

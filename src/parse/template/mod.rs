@@ -12,7 +12,7 @@ pub(super) use values::CONTENT;
 use super::directive::Directive;
 use super::domain::roles::RoleText;
 use super::limits::MAX_EXPANDED_BYTES;
-use super::{Parser, Scope};
+use super::{FileScope, Parser};
 use crate::config::{Extension, Syntax};
 use crate::diagnostic::{Code, nearest};
 use crate::document::{Block, Inline};
@@ -22,9 +22,9 @@ use crate::source::{Excerpt, Span};
 const EXTENSIONS: [Extension; 3] = [Extension::AttrsBlock, Extension::AttrsInline, Extension::ColonFence];
 
 /// A template whose output is being read, and what holds where it is used.
-pub(super) struct Expansion {
+pub(super) struct TemplateUse {
     content: Option<Excerpt>,
-    scope: Scope,
+    scope: FileScope,
     extensions: Vec<Extension>,
     /// How many includes and the like were being expanded.
     outer_expansions: usize,
@@ -59,7 +59,7 @@ pub(super) fn directive(parser: &mut Parser, mut directive: Directive) -> Vec<Bl
         parser.report(Code::InvalidSyntax, directive.body.full_span(), message, help);
     }
 
-    let content = parser.revealed(&directive.body).into_owned();
+    let content = parser.unescape_values(&directive.body).into_owned();
     // An option without a value is a flag.
     let value = |text: &str| if text.is_empty() { tera::Value::from(true) } else { tera::Value::from(text) };
     let options: BTreeMap<&str, tera::Value> = directive.options.iter().map(|(key, text)| (key, value(text))).collect();
@@ -114,13 +114,13 @@ fn options_read_by(template: &str) -> Option<Vec<&str>> {
 
 /// `None`, and a finding, if the template fails.
 fn render(parser: &mut Parser, key: &str, mut context: Context, content: Option<&str>, span: &Span) -> Option<Excerpt> {
-    if !parser.charge(0, span) {
+    if !parser.try_grow_by(0, span) {
         return None;
     }
     context.insert("version", parser.config.settings.version.as_deref().unwrap_or_default());
     let mut output = BoundedOutput(Vec::new());
     if let Err(reason) = parser.config.templates.render(key, &context, &mut output) {
-        parser.charge(output.0.len(), span);
+        parser.try_grow_by(output.0.len(), span);
         let help = format!(
             "correct this use, or the template at {}",
             parser.config.span_of(&Vec::from_iter(key.splitn(2, '.')))
@@ -129,7 +129,7 @@ fn render(parser: &mut Parser, key: &str, mut context: Context, content: Option<
         return None;
     }
     // The content counts each time that it is printed.
-    if !parser.charge(output.0.len(), span) {
+    if !parser.try_grow_by(output.0.len(), span) {
         return None;
     }
     Some(Excerpt::detached(values::hide(&String::from_utf8_lossy(&output.0), content), span.clone()))
@@ -143,14 +143,14 @@ fn read<T: Default>(
     read: fn(&mut Parser, &Excerpt) -> T,
 ) -> T {
     let (scope, extensions) = (parser.scope.clone(), parser.extensions.clone());
-    let markdown = Scope { syntax: Syntax::Markdown, ..scope.clone() };
+    let markdown = FileScope { syntax: Syntax::Markdown, ..scope.clone() };
     parser.extensions.extend(EXTENSIONS);
-    let outer_expansions = parser.expanding.len();
-    parser.expansions.push(Expansion { content, scope, extensions, outer_expansions, waiting: Vec::new() });
-    let result = parser.expand(format!("`{key}`"), 0, &output.full_span(), |parser| {
-        parser.within(markdown, |parser| read(parser, output))
+    let outer_expansions = parser.include_stack.len();
+    parser.template_stack.push(TemplateUse { content, scope, extensions, outer_expansions, waiting: Vec::new() });
+    let result = parser.read_expansion(format!("`{key}`"), 0, &output.full_span(), |parser| {
+        parser.with_scope(markdown, |parser| read(parser, output))
     });
-    if let Some(expansion) = parser.expansions.pop() {
+    if let Some(expansion) = parser.template_stack.pop() {
         parser.extensions = expansion.extensions;
     }
     result
@@ -158,15 +158,15 @@ fn read<T: Default>(
 
 /// Reads the directive's content as if no template were around it, and returns it if it is one line of text.
 pub(super) fn read_content(parser: &mut Parser) -> Vec<Inline> {
-    let Some(mut expansion) = parser.expansions.pop() else { return Vec::new() };
-    let expanding = parser.expanding.split_off(expansion.outer_expansions);
+    let Some(mut expansion) = parser.template_stack.pop() else { return Vec::new() };
+    let expanding = parser.include_stack.split_off(expansion.outer_expansions);
     let extensions = mem::replace(&mut parser.extensions, expansion.extensions.clone());
     let mut blocks = match &expansion.content {
-        Some(content) => parser.within(expansion.scope.clone(), |parser| parser.blocks(content)),
+        Some(content) => parser.with_scope(expansion.scope.clone(), |parser| parser.blocks(content)),
         None => Vec::new(),
     };
     parser.extensions = extensions;
-    parser.expanding.extend(expanding);
+    parser.include_stack.extend(expanding);
     let line = match &mut blocks[..] {
         [Block::Paragraph(line)] => mem::take(line),
         _ => {
@@ -174,12 +174,12 @@ pub(super) fn read_content(parser: &mut Parser) -> Vec<Inline> {
             Vec::new()
         }
     };
-    parser.expansions.push(expansion);
+    parser.template_stack.push(expansion);
     line
 }
 
 pub(super) fn take_waiting_blocks(parser: &mut Parser) -> Vec<Block> {
-    parser.expansions.last_mut().map(|expansion| mem::take(&mut expansion.waiting)).unwrap_or_default()
+    parser.template_stack.last_mut().map(|expansion| mem::take(&mut expansion.waiting)).unwrap_or_default()
 }
 
 /// Stops a loop that prints without end.

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::Expansion;
+use super::TemplateUse;
 use crate::config::markup::{VALUE_END, VALUE_START};
 use crate::parse::Parser;
 use crate::source::Excerpt;
@@ -41,7 +41,7 @@ fn hide_character(c: char) -> char {
 }
 
 /// `push` appends a character of a value.
-fn reveal(text: &str, expansions: &[Expansion], push: fn(&mut String, char)) -> String {
+fn reveal(text: &str, expansions: &[TemplateUse], push: fn(&mut String, char)) -> String {
     let Some((innermost, outer)) = expansions.split_last() else { return text.to_owned() };
     let mut revealed = String::with_capacity(text.len());
     for c in text.chars() {
@@ -66,23 +66,27 @@ fn push_as_html(html: &mut String, c: char) {
 
 impl Parser<'_> {
     /// `text` with its values as they were. Outside a template it has none.
-    pub(in crate::parse) fn revealed<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        if self.expansions.is_empty() { text.into() } else { reveal(text, &self.expansions, String::push).into() }
+    pub(in crate::parse) fn unescape_values<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.template_stack.is_empty() {
+            text.into()
+        } else {
+            reveal(text, &self.template_stack, String::push).into()
+        }
     }
 
-    pub(in crate::parse) fn revealed_excerpt(&self, text: Excerpt) -> Excerpt {
+    pub(in crate::parse) fn unescape_values_in_excerpt(&self, text: Excerpt) -> Excerpt {
         self.reveal_excerpt(text, String::push)
     }
 
     /// The values stay text, within an attribute too.
-    pub(in crate::parse) fn revealed_html(&self, markup: Excerpt) -> Excerpt {
+    pub(in crate::parse) fn unescape_values_in_html(&self, markup: Excerpt) -> Excerpt {
         self.reveal_excerpt(markup, push_as_html)
     }
 
     fn reveal_excerpt(&self, text: Excerpt, push: fn(&mut String, char)) -> Excerpt {
-        if self.expansions.is_empty() || text.is_ascii() {
+        if self.template_stack.is_empty() || text.is_ascii() {
             return text;
         }
-        Excerpt::detached(reveal(&text, &self.expansions, push), text.full_span())
+        Excerpt::detached(reveal(&text, &self.template_stack, push), text.full_span())
     }
 }

@@ -20,7 +20,7 @@ const MARKERS: [&str; 5] = ["pyobject", "start-after", "start-at", "end-before",
 pub fn literal_include(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let (name, options) = (&directive.argument, &directive.options);
     // A page that is past its limit reads no more files.
-    if !parser.charge(0, &name.full_span()) {
+    if !parser.try_grow_by(0, &name.full_span()) {
         return Vec::new();
     }
     let Some((source, _)) = parser.read_file(name, &name.full_span()) else { return Vec::new() };
@@ -29,7 +29,7 @@ pub fn literal_include(parser: &mut Parser, directive: &Directive) -> Vec<Block>
     }
     let Some(part) = marked_part(parser, directive, &source.text) else { return Vec::new() };
     let picked = picked_lines(parser, directive, part);
-    if !parser.charge(picked.iter().map(|line| line.len() + 1).sum(), &name.full_span()) {
+    if !parser.try_grow_by(picked.iter().map(|line| line.len() + 1).sum(), &name.full_span()) {
         return Vec::new();
     }
     let first_number = match picked.first() {
@@ -53,14 +53,14 @@ pub fn literal_include(parser: &mut Parser, directive: &Directive) -> Vec<Block>
 
 fn differences(parser: &mut Parser, directive: &Directive, old_name: &Excerpt, new: &Source) -> Vec<Block> {
     if let Some(key) = MARKERS.into_iter().chain(["lines", "lineno-match"]).find(|key| directive.options.has(key)) {
-        directive.complain(
+        directive.report_syntax(
             parser,
             &format!("compares whole files, so `{key}` does nothing"),
             &format!("remove `{key}`"),
         );
     }
     let Some((old, _)) = parser.read_file(old_name, &old_name.full_span()) else { return Vec::new() };
-    if !parser.charge(old.text.len() + new.text.len(), &old_name.full_span()) {
+    if !parser.try_grow_by(old.text.len() + new.text.len(), &old_name.full_span()) {
         return Vec::new();
     }
     if old.text.lines().count() + new.text.lines().count() > MAX_DIFF_LINES {
@@ -97,10 +97,10 @@ fn picked_lines<'a>(parser: &mut Parser, directive: &Directive, text: &'a str) -
     let lines: Vec<&str> = text.lines().take(last).collect();
     let lies_past_end = |number: usize| number != usize::MAX && number > lines.len();
     if ranges.iter().any(|range| lies_past_end(*range.start()) || lies_past_end(*range.end())) {
-        directive.complain(parser, "has `lines` that lie past the end of the file", "correct `lines`");
+        directive.report_syntax(parser, "has `lines` that lie past the end of the file", "correct `lines`");
     }
     if ranges.iter().any(|range| range.is_empty()) {
-        directive.complain(parser, "has a range of `lines` that runs backwards", "write the lower number first");
+        directive.report_syntax(parser, "has a range of `lines` that runs backwards", "write the lower number first");
     }
     let picked = ranges.iter().flat_map(|range| lines.iter().take(*range.end()).skip(range.start() - 1));
     // Ranges may repeat lines, but not without bound.

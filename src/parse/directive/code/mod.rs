@@ -27,7 +27,7 @@ pub fn block(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     // In reST, code that follows without a blank line reads as more of the argument.
     let hasty: Vec<&str> = directive.argument.lines().skip(1).collect();
     if !hasty.is_empty() {
-        directive.complain(parser, "needs a blank line before its code", "add one, or Sphinx will drop the block");
+        directive.report_syntax(parser, "needs a blank line before its code", "add one, or Sphinx will drop the block");
     }
     listing(parser, directive, hasty.into_iter().chain(directive.body.lines()).collect(), language, 1)
 }
@@ -111,7 +111,7 @@ pub(super) fn listing(
             || is_above_threshold(parser, lines.len());
     let mut emphasized = line_ranges(parser, directive, "emphasize-lines");
     if emphasized.iter().any(|range| *range.start() > lines.len()) {
-        directive.complain(
+        directive.report_syntax(
             parser,
             "has `emphasize-lines` past its last line",
             "count from the first line that is shown",

@@ -1,9 +1,11 @@
 //! The roles, shared by Markdown and reST. A new one is an arm in [`run_in_this_project`].
 
+mod other_project;
+
 use super::directive::Directive;
 use super::domain::roles::{self, RoleText};
 use super::text::split_title;
-use super::{Parser, other_project, raw_html, template};
+use super::{Parser, raw_html, template};
 use crate::config::{LinkPattern, Syntax};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind};

@@ -21,7 +21,7 @@ const VERBATIM_HTML: [(&str, &str); 5] =
     [("<!--", "-->"), ("<pre>", "</pre>"), ("<pre ", "</pre>"), ("<script", "</script>"), ("<style", "</style>")];
 
 /// What a disguised line really is. Ranges are in the excerpt.
-pub enum Disguised {
+pub enum MystLine {
     /// A `%` comment or a `+++` break.
     Nothing,
     Label(Range<usize>),
@@ -35,10 +35,10 @@ pub enum Disguised {
     },
 }
 
-pub struct Mask<'a> {
+pub struct CommonMarkCopy<'a> {
     pub text: Cow<'a, str>,
     /// By the offset at which each starts.
-    pub disguised: BTreeMap<usize, Disguised>,
+    pub myst_lines: BTreeMap<usize, MystLine>,
     original: &'a Excerpt,
 }
 
@@ -49,9 +49,9 @@ struct Fence {
     quotes: usize,
 }
 
-impl<'a> Mask<'a> {
+impl<'a> CommonMarkCopy<'a> {
     pub fn new(original: &'a Excerpt, parser: &Parser) -> Self {
-        let mut mask = Self { text: Cow::Borrowed(original), disguised: BTreeMap::new(), original };
+        let mut copy = Self { text: Cow::Borrowed(original), myst_lines: BTreeMap::new(), original };
         let mut open: Option<Fence> = None;
         let mut formula_end = 0;
         let mut html_end: Option<&str> = None;
@@ -61,13 +61,13 @@ impl<'a> Mask<'a> {
                 continue;
             }
             if original.range_of(line).start < formula_end {
-                mask.cover(unquoted, ' ');
+                copy.overwrite(unquoted, ' ');
                 continue;
             }
             let (column, quotes) = position(line, unquoted);
             // A fence also ends where the list item or the quote around it does.
             if let Some(fence) = open.take().filter(|fence| column + 4 > fence.column && quotes >= fence.quotes) {
-                open = mask.inside_fence(fence, unquoted, column, quotes);
+                open = copy.inside_fence(fence, unquoted, column, quotes);
                 continue;
             }
             let content = without_list_markers(unquoted).trim_end();
@@ -80,17 +80,17 @@ impl<'a> Mask<'a> {
                 let (column, quotes) = position(line, content);
                 open = Some(Fence { marker, length, column, quotes });
                 if marker == ':' {
-                    mask.cover(&content[..length], '~');
+                    copy.overwrite(&content[..length], '~');
                 }
-            } else if let Some((math, end)) = mask.formula(content, parser) {
+            } else if let Some((math, end)) = copy.formula(content, parser) {
                 formula_end = end;
-                mask.cover(content, ' ');
-                mask.disguise(content, '#', math);
+                copy.overwrite(content, ' ');
+                copy.rewrite_line(content, '#', math);
             } else {
-                mask.single_line(content, parser);
+                copy.single_line(content, parser);
             }
         }
-        mask
+        copy
     }
 
     /// Returns the fence if it stays open.
@@ -101,9 +101,9 @@ impl<'a> Mask<'a> {
             && column < fence.column + 4
             && quotes == fence.quotes;
         if fence.marker == ':' && closes {
-            self.cover(content, '~');
+            self.overwrite(content, '~');
         } else if fence.marker == ':' && content.starts_with('~') {
-            self.cover(&content[..1], 'x');
+            self.overwrite(&content[..1], 'x');
         }
         (!closes).then_some(fence)
     }
@@ -113,30 +113,35 @@ impl<'a> Mask<'a> {
         let between =
             |open: &str, close: &str| content.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.is_empty());
         if let Some(label) = between("(", ")=") {
-            self.disguise(content, '#', Disguised::Label(range(label)));
+            self.rewrite_line(content, '#', MystLine::Label(range(label)));
         } else if parser.config.settings.syntax.myst && (content.starts_with('%') || is_block_break(content)) {
-            self.disguise(content, '#', Disguised::Nothing);
+            self.rewrite_line(content, '#', MystLine::Nothing);
         } else if let Some(list) = between("{", "}")
-            .filter(|list| parser.has(Extension::AttrsBlock) && super::attributes::parse(list).is_some())
+            .filter(|list| parser.has_extension(Extension::AttrsBlock) && super::attributes::parse(list).is_some())
         {
-            self.disguise(content, '#', Disguised::Attributes(range(list)));
-        } else if let Some((name, _)) = split_field(content).filter(|_| parser.has(Extension::Fieldlist)) {
-            let field = Disguised::Field { name: range(name) };
-            self.cover(&content[..name.len() + 2], 'x');
-            self.disguise(content, '+', field);
-        } else if content.starts_with(':') && !content[1..].starts_with([' ', '\t']) && parser.has(Extension::Deflist) {
+            self.rewrite_line(content, '#', MystLine::Attributes(range(list)));
+        } else if let Some((name, _)) = split_field(content).filter(|_| parser.has_extension(Extension::Fieldlist)) {
+            let field = MystLine::Field { name: range(name) };
+            self.overwrite(&content[..name.len() + 2], 'x');
+            self.rewrite_line(content, '+', field);
+        } else if content.starts_with(':')
+            && !content[1..].starts_with([' ', '\t'])
+            && parser.has_extension(Extension::Deflist)
+        {
             // pulldown-cmark would take any line that starts with a colon for a definition.
-            self.cover(&content[..1], ';');
+            self.overwrite(&content[..1], ';');
         }
     }
 
     /// A displayed formula that starts at `content`, and the offset at which it ends.
-    fn formula(&self, content: &str, parser: &Parser) -> Option<(Disguised, usize)> {
-        let (opening, closing) = if content.starts_with("$$") && parser.has(Extension::Dollarmath) {
+    fn formula(&self, content: &str, parser: &Parser) -> Option<(MystLine, usize)> {
+        let (opening, closing) = if content.starts_with("$$") && parser.has_extension(Extension::Dollarmath) {
             (2, "$$".to_owned())
         } else {
-            let (environment, _) =
-                content.strip_prefix("\\begin{").filter(|_| parser.has(Extension::Amsmath))?.split_once('}')?;
+            let (environment, _) = content
+                .strip_prefix("\\begin{")
+                .filter(|_| parser.has_extension(Extension::Amsmath))?
+                .split_once('}')?;
             (0, format!("\\end{{{environment}}}"))
         };
         let start = self.original.range_of(content).start + opening;
@@ -144,20 +149,20 @@ impl<'a> Mask<'a> {
         let (before, after) = lines.find_map(|line| line.split_once(&closing))?;
         let label = after.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let tex_end = self.original.range_of(before).end + if opening == 0 { closing.len() } else { 0 };
-        let math = Disguised::Math { tex: start..tex_end, label: label.map(|label| self.original.range_of(label)) };
+        let math = MystLine::Math { tex: start..tex_end, label: label.map(|label| self.original.range_of(label)) };
         (label.is_some() || after.trim().is_empty()).then(|| (math, self.original.range_of(after).end))
     }
 
     /// Only two characters are overwritten: where the line turns out to be plain text after all,
     /// it still is one stretch of text.
-    fn disguise(&mut self, content: &str, marker: char, disguised: Disguised) {
+    fn rewrite_line(&mut self, content: &str, marker: char, line: MystLine) {
         let second_end = content.char_indices().nth(2).map_or(content.len(), |(at, _)| at);
-        self.cover(&content[..second_end], ' ');
-        self.cover(&content[..1], marker);
-        self.disguised.insert(self.original.range_of(content).start, disguised);
+        self.overwrite(&content[..second_end], ' ');
+        self.overwrite(&content[..1], marker);
+        self.myst_lines.insert(self.original.range_of(content).start, line);
     }
 
-    fn cover(&mut self, part: &str, with: char) {
+    fn overwrite(&mut self, part: &str, with: char) {
         self.text.to_mut().replace_range(self.original.range_of(part), &with.to_string().repeat(part.len()));
     }
 }
@@ -186,7 +191,7 @@ fn opening_fence(content: &str, parser: &Parser) -> Option<(char, usize)> {
     let info = content.trim_start_matches(marker);
     let is_allowed = match marker {
         '`' => !info.contains('`'),
-        ':' => info.trim_start().starts_with('{') || parser.has(Extension::ColonFence),
+        ':' => info.trim_start().starts_with('{') || parser.has_extension(Extension::ColonFence),
         _ => true,
     };
     Some((marker, content.len() - info.len())).filter(|(_, length)| is_allowed && *length >= 3)

@@ -6,7 +6,7 @@ use super::Reader;
 use crate::config::Extension;
 use crate::diagnostic::{Code, nearest};
 use crate::document::normalize_name;
-use crate::parse::directive::slips::{report_directive_as_text, rst_directive_in};
+use crate::parse::directive::mistakes::{report_directive_as_text, rst_directive_in};
 
 /// Shorter text in brackets is taken for an index, as in `[i][j]` or `[row][col]`.
 const MIN_LINK_TEXT_LENGTH: usize = 4;
@@ -25,7 +25,7 @@ impl Reader<'_, '_> {
             report_directive_as_text(self.parser, name, text.span_of(paragraph), &help);
         }
         let is_formula = paragraph.len() > 4 && paragraph.starts_with("$$") && paragraph.ends_with("$$");
-        if is_formula && !self.parser.has(Extension::Dollarmath) {
+        if is_formula && !self.parser.has_extension(Extension::Dollarmath) {
             let help = "add `dollarmath` to `syntax.extensions`, or use a `{math}` directive";
             self.parser.report(Code::InvalidSyntax, text.span_of(paragraph), "this formula is shown as text", help);
         }

@@ -1,6 +1,6 @@
 //! Reports directives that are written so that a part of them, or all, would be lost or shown as text.
 
-use super::registry::{self, Opening, Row};
+use super::registry::{self, FirstLine, Row};
 use super::{Directive, Parser};
 use crate::diagnostic::Code;
 use crate::parse::text::split_field;
@@ -19,7 +19,7 @@ pub(super) fn check(parser: &mut Parser, directive: &Directive, row: Row) {
     {
         let message = format!("`:{key}:` is content here, and no option of `{name}`");
         parser.report(Code::InvalidSyntax, span, message, "remove the blank line before it");
-    } else if matches!(row.opening, Opening::ArgumentAlone | Opening::Nothing) {
+    } else if matches!(row.first_line, FirstLine::ArgumentAlone | FirstLine::Nothing) {
         let message = format!("`{name}` takes no content, so this is left out");
         parser.report(Code::InvalidSyntax, span, message, "move it out of the directive");
     }

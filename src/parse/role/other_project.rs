@@ -1,8 +1,8 @@
 //! The roles that name the project which they lead into.
 
-use super::text::split_title;
-use super::{Parser, role};
 use crate::document::{ANY_PROJECT, Inline, Reference, ReferenceKind};
+use crate::parse::text::split_title;
+use crate::parse::{Parser, role};
 use crate::source::Span;
 
 /// The roles that have no targets in these docs, and the type of those in an inventory.
