@@ -1,4 +1,4 @@
-//! Every other language, through syntect's grammars.
+//! Colours the languages that have no lexer of their own, with syntect's grammars.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ const MAX_LINE_BYTES: usize = 2_000;
 
 static GRAMMARS: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 
-/// The first prefix that matches decides.
+/// The token for each prefix of a scope's name. The first prefix that matches decides.
 static SCOPES: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
     let table = [
         (Token::Comment, "comment"),
@@ -25,10 +25,13 @@ static SCOPES: LazyLock<Vec<(Scope, Token)>> = LazyLock::new(|| {
         (Token::Function, "entity.name.function support.function variable.function"),
         (Token::Variable, "entity.other.attribute-name variable.language"),
     ];
-    let scopes = table
-        .into_iter()
-        .flat_map(|(token, names)| names.split(' ').filter_map(move |name| Some((Scope::new(name).ok()?, token))));
-    scopes.collect()
+    let mut scopes = Vec::new();
+    for (token, names) in table {
+        for scope in names.split(' ').flat_map(Scope::new) {
+            scopes.push((scope, token));
+        }
+    }
+    scopes
 });
 
 pub fn find(language: &str) -> Option<&'static SyntaxReference> {
@@ -45,30 +48,48 @@ pub fn find(language: &str) -> Option<&'static SyntaxReference> {
 }
 
 pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
-    let mut tokens: Vec<(Range<usize>, Token)> = Vec::new();
-    let Some(grammar) = find(language).filter(|_| code.len() <= MAX_CODE_BYTES) else {
-        return tokens;
-    };
-    let (mut state, mut stack, mut start) = (ParseState::new(grammar), ScopeStack::new(), 0);
-    for line in code.split_inclusive('\n').take_while(|line| line.len() <= MAX_LINE_BYTES) {
+    if code.len() > MAX_CODE_BYTES {
+        return Vec::new();
+    }
+    let Some(grammar) = find(language) else { return Vec::new() };
+    let mut tokens = Vec::new();
+    let mut state = ParseState::new(grammar);
+    let mut open_scopes = ScopeStack::new();
+    let mut line_start = 0;
+    for line in code.split_inclusive('\n') {
+        if line.len() > MAX_LINE_BYTES {
+            break;
+        }
         let Ok(operations) = state.parse_line(line, &GRAMMARS) else { break };
         for (range, operation) in ScopeRangeIterator::new(&operations, line) {
-            let Some(token) = stack.apply(operation).ok().and_then(|()| token(&stack)).filter(|_| !range.is_empty())
-            else {
+            if open_scopes.apply(operation).is_err() || range.is_empty() {
                 continue;
-            };
-            match tokens.last_mut() {
-                Some((last, same)) if *same == token && last.end == start + range.start => last.end = start + range.end,
-                _ => tokens.push((start + range.start..start + range.end, token)),
+            }
+            if let Some(token) = innermost_token(&open_scopes) {
+                push_or_lengthen(&mut tokens, line_start + range.start..line_start + range.end, token);
             }
         }
-        start += line.len();
+        line_start += line.len();
     }
     tokens
 }
 
-fn token(stack: &ScopeStack) -> Option<Token> {
-    let of_scope =
-        |scope: &Scope| SCOPES.iter().find(|(prefix, _)| prefix.is_prefix_of(*scope)).map(|(_, token)| *token);
-    stack.as_slice().iter().rev().find_map(of_scope)
+/// A token that directly follows one of its kind becomes a part of that.
+fn push_or_lengthen(tokens: &mut Vec<(Range<usize>, Token)>, range: Range<usize>, token: Token) {
+    match tokens.last_mut() {
+        Some((last_range, last_token)) if *last_token == token && last_range.end == range.start => {
+            last_range.end = range.end
+        }
+        _ => tokens.push((range, token)),
+    }
+}
+
+/// The token of the innermost scope that has one.
+fn innermost_token(open_scopes: &ScopeStack) -> Option<Token> {
+    for scope in open_scopes.as_slice().iter().rev() {
+        if let Some((_, token)) = SCOPES.iter().find(|(prefix, _)| prefix.is_prefix_of(*scope)) {
+            return Some(*token);
+        }
+    }
+    None
 }

@@ -4,13 +4,16 @@
 //! times faster than a grammar. The rest go to syntect, which is loaded only when one is met.
 
 mod data;
-mod general;
 mod grammar;
+mod lexer;
 mod names;
+mod programs;
+mod session;
 mod shell;
 
 use std::ops::Range;
 
+use lexer::{Lexer, length_through};
 pub use names::{is_language, nearest_language};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +28,7 @@ pub enum Token {
     Variable,
     /// A preprocessor line, a decorator or a section header.
     Meta,
-    /// Of a console session; the copy button leaves it out, as it does the output.
+    /// The prompt in a console session. The copy button leaves it out, as it does the output.
     Prompt,
     Output,
     Inserted,
@@ -33,7 +36,7 @@ pub enum Token {
 }
 
 impl Token {
-    /// Short, since code is much of a site's weight.
+    /// The CSS class. The names are short because highlighted code makes up much of a site's size.
     pub fn class(self) -> &'static str {
         match self {
             Self::Comment => "c",
@@ -54,23 +57,19 @@ impl Token {
 
 /// The coloured stretches of `code`, in order; what lies between them is plain.
 pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
-    let mut lexer = Lexer { code, at: 0, end: code.len(), tokens: Vec::new() };
+    let mut lexer = Lexer::new(code);
     match language.to_ascii_lowercase().as_str() {
         "" | "text" | "txt" | "none" | "plain" | "plaintext" | "default" => {}
-        _ if is_c_or_cpp(language) => general::lex(&mut lexer, &general::C),
-        "python" | "py" | "python3" | "py3" | "ipython" | "ipython3" => general::lex(&mut lexer, &general::PYTHON),
-        "json" | "jsonc" | "json5" => general::lex(&mut lexer, &general::JSON),
-        "cmake" => general::lex(&mut lexer, &general::CMAKE),
-        "pycon" => shell::session(&mut lexer, shell::python_prompt, |lexer| general::lex(lexer, &general::PYTHON)),
-        "console" | "shell-session" | "shellsession" | "terminal" => {
-            shell::session(&mut lexer, shell::prompt, shell::lex)
-        }
-        "bash" | "sh" | "shell" | "zsh" | "ksh" if code.starts_with("$ ") => {
-            shell::session(&mut lexer, shell::prompt, shell::lex)
-        }
+        _ if is_c_or_cpp(language) => programs::lex(&mut lexer, &programs::C),
+        "python" | "py" | "python3" | "py3" | "ipython" | "ipython3" => programs::lex(&mut lexer, &programs::PYTHON),
+        "json" | "jsonc" | "json5" => programs::lex(&mut lexer, &programs::JSON),
+        "cmake" => programs::lex(&mut lexer, &programs::CMAKE),
+        "pycon" => session::lex(&mut lexer, &session::PYTHON),
+        "console" | "shell-session" | "shellsession" | "terminal" => session::lex(&mut lexer, &session::SHELL),
+        "bash" | "sh" | "shell" | "zsh" | "ksh" if code.starts_with("$ ") => session::lex(&mut lexer, &session::SHELL),
         "bash" | "sh" | "shell" | "zsh" | "ksh" => shell::lex(&mut lexer),
-        "yaml" | "yml" => data::lex(&mut lexer, ':'),
-        "toml" | "ini" | "cfg" | "conf" => data::lex(&mut lexer, '='),
+        "yaml" | "yml" => data::yaml(&mut lexer),
+        "toml" | "ini" | "cfg" | "conf" => data::toml_or_ini(&mut lexer),
         "xml" => data::xml(&mut lexer),
         "diff" | "patch" | "udiff" => data::diff(&mut lexer),
         other => return grammar::tokens(code, other),
@@ -81,49 +80,6 @@ pub fn tokens(code: &str, language: &str) -> Vec<(Range<usize>, Token)> {
 pub fn is_c_or_cpp(language: &str) -> bool {
     let names = ["c", "h", "cpp", "c++", "cc", "cxx", "hpp", "hip", "cu", "cuda", "opencl"];
     names.iter().any(|name| name.eq_ignore_ascii_case(language))
-}
-
-/// A position in the code, and the tokens before it.
-struct Lexer<'a> {
-    code: &'a str,
-    at: usize,
-    /// A session hands one command at a time to its language's lexer.
-    end: usize,
-    tokens: Vec<(Range<usize>, Token)>,
-}
-
-impl<'a> Lexer<'a> {
-    fn rest(&self) -> &'a str {
-        &self.code[self.at..self.end]
-    }
-
-    fn rest_of_line(&self) -> &'a str {
-        self.rest().split('\n').next().unwrap_or_default()
-    }
-
-    fn take(&mut self, length: usize, token: Option<Token>) {
-        let range = self.at..self.at + length;
-        self.at = range.end;
-        self.tokens.extend(token.filter(|_| length > 0).map(|token| (range, token)));
-    }
-
-    fn length_while(&self, belongs: impl Fn(char) -> bool) -> usize {
-        self.rest().find(|c| !belongs(c)).unwrap_or(self.end - self.at)
-    }
-
-    /// From `quote`, which the rest starts with, through its partner. An unclosed string runs to
-    /// the end of its line, or if it may span lines to the end of the code.
-    fn string_length(&self, quote: &str, spans_lines: bool) -> usize {
-        let bytes = self.rest().as_bytes();
-        let mut at = quote.len();
-        while at < bytes.len() && (spans_lines || bytes[at] != b'\n') {
-            if bytes[at..].starts_with(quote.as_bytes()) {
-                return at + quote.len();
-            }
-            at += if bytes[at] == b'\\' { 2 } else { 1 };
-        }
-        at.min(bytes.len())
-    }
 }
 
 #[cfg(test)]

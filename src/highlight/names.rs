@@ -10,10 +10,10 @@ use rustc_hash::FxHashSet;
 use super::grammar;
 use crate::diagnostic::nearest;
 
-/// Those of docsbuild's own lexers, and what authors write for text that needs no colours.
+/// The names that Pygments lacks: some for docsbuild's own lexers, and some for text that needs no colours.
 const OTHER_NAMES: &str = "cc conf csv cxx default h hip hpp ipython ipython3 jsonc json5 log none opencl output \
     patch plain plaintext py3 shellsession terminal tsv txt yml";
-/// A misspelling is likelier to mean one of these than a rare language that is as near.
+/// These are suggested first, because a misspelling more likely means one of them than a rare language.
 const USUAL_NAMES: &str = "bash c cmake console cpp cuda diff fortran json python rust shell text toml xml yaml";
 
 static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
