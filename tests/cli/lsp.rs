@@ -1,6 +1,6 @@
 //! The language server, over its real protocol.
 
-mod editor;
+pub mod editor;
 
 use editor::Editor;
 use serde_json::{Value, json};

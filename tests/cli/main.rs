@@ -19,6 +19,7 @@ mod inventories;
 mod levels;
 mod listings;
 mod lsp;
+mod manual;
 mod markdown;
 mod math;
 mod output;
