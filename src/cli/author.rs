@@ -75,7 +75,7 @@ pub fn run(command: Command) -> Result<Verdict> {
             let is_other_folder = new.is_dir() && dunce::canonicalize(&new)? != old;
             let goes_inside = is_other_folder || (!old.is_dir() && new.to_string_lossy().ends_with(path::is_separator));
             let new = edit::locate(&if goes_inside { new.join(old.file_name().unwrap_or_default()) } else { new })?;
-            (edit::relocate(&loader(&old, &trial)?, &old, &new, trial.dry_run)?, trial.dry_run)
+            (edit::move_file(&loader(&old, &trial)?, &old, &new, trial.dry_run)?, trial.dry_run)
         }
     };
     tell(&plan, is_dry_run);

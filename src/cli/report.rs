@@ -158,7 +158,7 @@ fn is_on_github() -> bool {
 }
 
 pub fn loggable(text: &str) -> String {
-    if is_on_github() { github::defused(text) } else { text.to_owned() }
+    if is_on_github() { github::without_commands(text) } else { text.to_owned() }
 }
 
 /// "2 errors, 1 warning", or "no findings".

@@ -73,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 /// A project's template can fail as it runs, and that must not replace the last good site.
 fn try_templates(website: &Website, changes: &Changes, has_failed: bool) -> Result<()> {
     let site = &website.site;
-    if !site.theme_files.keys().any(|name| name.ends_with(".html")) {
+    if !site.files.theme.keys().any(|name| name.ends_with(".html")) {
         return Ok(());
     }
     let saved: Vec<_> =

@@ -118,7 +118,7 @@ impl Base {
         };
         now.findings = identity::new_findings(&now.findings, &before.findings, |it| tree.exists(it), |it| it.exists());
         now.links.remove(&before.links);
-        let lost = lost_addresses::lost_addresses(&before.site, &now.site, &self.name);
+        let lost = lost_addresses::find(&before.site, &now.site, &self.name);
         lost_addresses::explain_broken_links(&now.site, &lost, &mut now.findings);
         // Freeing a large site takes longer than the system's reclaiming it.
         std::mem::forget(before);

@@ -36,6 +36,7 @@ macro_rules! codes {
     };
 }
 
+// Each row has the variant, the name that users write, and the default level.
 codes! {
     UnindexedPage "unindexed-page" Error,
     MissingPage "missing-page" Error,

@@ -2,21 +2,27 @@
 
 use super::{Diagnostic, counted, remedy};
 
-/// Together they keep a summary under the 1 MiB at which GitHub drops it.
+/// These two limits keep a summary under the 1 MiB at which GitHub drops it.
 const MAX_ROWS: usize = 100;
 const MAX_CELL_CHARS: usize = 500;
 
-/// One line. The message repeats the place, since the log shows nothing but the message.
+/// The workflow command for one finding. Its message repeats the place, since the log shows nothing but the message.
 pub fn annotation(finding: &Diagnostic) -> String {
-    let (file, line, column) = (finding.file_in_repository(), finding.span.line(), finding.span.column());
+    let file = finding.file_in_repository();
+    let line = finding.span.line();
+    let column = finding.span.column();
     format!(
         "::{} file={},line={line},col={column},endColumn={},title={}::{}",
         finding.severity(),
-        escape(&file).replace(':', "%3A").replace(',', "%2C"),
+        escape_property(&file),
         finding.end_column(),
         finding.code.name(),
         escape(&format!("{file}:{line}:{column}: {}\nhelp: {}", finding.message, finding.help)),
     )
+}
+
+fn escape_property(text: &str) -> String {
+    escape(text).replace(':', "%3A").replace(',', "%2C")
 }
 
 fn escape(text: &str) -> String {
@@ -25,19 +31,27 @@ fn escape(text: &str) -> String {
 
 /// Makes any other text safe to log. The runner obeys a line that starts with `::`, and its older
 /// form `##[` anywhere in a line.
-pub fn defused(text: &str) -> String {
-    let line =
-        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.into() };
-    text.split_inclusive(['\n', '\r']).map(line).collect::<String>().replace("##[", "## [")
+pub fn without_commands(text: &str) -> String {
+    let mut safe = String::new();
+    for line in text.split_inclusive(['\n', '\r']) {
+        if line.trim_start().starts_with("::") {
+            safe += &line.replacen("::", ": :", 1);
+        } else {
+            safe += line;
+        }
+    }
+    safe.replace("##[", "## [")
 }
 
-/// Markdown, with the errors first.
+/// The job summary: a Markdown table, with the errors first.
 pub fn summary(findings: &[Diagnostic], tally: &str) -> String {
     let mut text = format!("### docsbuild: {tally}\n\n");
     if findings.is_empty() {
         return text;
     }
-    text.extend(remedy(findings).map(|remedy| format!("{remedy}.\n\n")));
+    if let Some(remedy) = remedy(findings) {
+        text += &format!("{remedy}.\n\n");
+    }
     text += "| Severity | Code | Place | Finding | Cure |\n| --- | --- | --- | --- | --- |\n";
     let mut ordered: Vec<_> = findings.iter().collect();
     ordered.sort_by_key(|finding| !finding.is_error());
@@ -55,7 +69,9 @@ pub fn summary(findings: &[Diagnostic], tally: &str) -> String {
 fn cell(text: &str) -> String {
     let mut cell = String::new();
     for c in text.chars().take(MAX_CELL_CHARS) {
-        cell.extend("\\`*_[]<>|&~$!@#".contains(c).then_some('\\'));
+        if "\\`*_[]<>|&~$!@#".contains(c) {
+            cell.push('\\');
+        }
         cell.push(if c.is_control() { ' ' } else { c });
     }
     cell

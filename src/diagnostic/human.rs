@@ -4,29 +4,32 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 
 use super::{Code, Diagnostic};
 use crate::source::{Fault, Source, Span, path};
 
-/// How much of a very long line is shown on either side of the start of a finding.
-const CONTEXT_BYTES: usize = 120;
+/// How much of a very long line is shown before the start of a finding, and after it.
+const BYTES_SHOWN_BEFORE: usize = 960;
+const BYTES_SHOWN_AFTER: usize = 120;
 
-/// With colour codes; print through `anstream`, which removes them where they do not belong.
+/// The texts have colour codes. Print them through `anstream`, which removes them where they do not belong.
 ///
 /// An unknown directive, role or language is shown where it is first used, with the number of its uses.
 pub fn render_all(findings: &[Diagnostic]) -> impl Iterator<Item = String> {
-    let is_folded = |finding: &Diagnostic| {
-        matches!(finding.code, Code::UnknownDirective | Code::UnknownRole | Code::UnknownLanguage)
-    };
     let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    for finding in findings.iter().filter(|finding| is_folded(finding)) {
+    for finding in findings.iter().filter(|finding| is_shown_once(finding.code)) {
         *uses.entry(&finding.message).or_default() += 1;
     }
     findings.iter().filter_map(move |finding| {
-        let count = if is_folded(finding) { uses.remove(finding.message.as_str())? } else { 1 };
+        // The first use takes the count, so that the later ones find none.
+        let count = if is_shown_once(finding.code) { uses.remove(finding.message.as_str())? } else { 1 };
         Some(render(finding, count))
     })
+}
+
+fn is_shown_once(code: Code) -> bool {
+    matches!(code, Code::UnknownDirective | Code::UnknownRole | Code::UnknownLanguage)
 }
 
 fn render(finding: &Diagnostic, uses: usize) -> String {
@@ -46,8 +49,14 @@ fn render(finding: &Diagnostic, uses: usize) -> String {
 
 /// An error at a place in a file that keeps docsbuild from doing its job, such as a bad setting.
 pub fn fatal(span: &Span, message: &str, help: &str) -> anyhow::Error {
-    let line = &span.source.text[span.source.line_at(span.range.start).1];
-    let help = if line.contains('\u{a0}') { "this line has a no-break space; type a plain one instead" } else { help };
+    const NO_BREAK_SPACE: char = '\u{a0}';
+    let (_, line) = span.source.line_at(span.range.start);
+    // It cannot be seen, and is the likely cause of whatever is wrong with its line.
+    let help = if span.source.text[line].contains(NO_BREAK_SPACE) {
+        "this line has a no-break space; type a plain one instead"
+    } else {
+        help
+    };
     let finding = Diagnostic::new(Code::InvalidSetting, span.clone(), message, help);
     Fatal(Diagnostic { level: super::Level::Error, ..finding }).into()
 }
@@ -71,24 +80,24 @@ pub fn unreadable(file: &Path, fault: Fault) -> anyhow::Error {
     fatal(&finding.span, &finding.message, &finding.help)
 }
 
-fn report(renderer: &Renderer, title: annotate_snippets::Title, span: &Span, help: &str) -> String {
-    let (text, at) = (&span.source.text, span.range.start);
-    let (number, line) = span.source.line_at(at);
-    let end = text.floor_char_boundary(line.end.min(at + CONTEXT_BYTES));
-    let start = text.floor_char_boundary(line.start.max(at.saturating_sub(CONTEXT_BYTES * 8)));
+fn report(renderer: &Renderer, title: Title, span: &Span, help: &str) -> String {
+    let text = &span.source.text;
+    let (line_number, line) = span.source.line_at(span.range.start);
+    let start = text.floor_char_boundary(line.start.max(span.range.start.saturating_sub(BYTES_SHOWN_BEFORE)));
+    let end = text.floor_char_boundary(line.end.min(span.range.start + BYTES_SHOWN_AFTER));
     let file = path::shown(&span.source.path);
-    let mut group = annotate_snippets::Group::with_title(title);
-    // The renderer counts columns in what it is shown, so a cut line states its own position.
-    let snippet = Snippet::source(&text[start..end]).line_start(number);
-    let snippet = if start == line.start && !text.is_empty() {
-        snippet.path(&file)
+
+    let mut group = Group::with_title(title);
+    let mut snippet = Snippet::source(&text[start..end]).line_start(line_number);
+    if start == line.start && !text.is_empty() {
+        snippet = snippet.path(&file);
     } else {
-        group = group.element(annotate_snippets::Origin::path(&file).line(number).char_column(span.column()));
-        snippet
-    };
+        // The renderer counts columns in what it is shown, so a line that is cut has to state its position.
+        group = group.element(Origin::path(&file).line(line_number).char_column(span.column()));
+    }
     if !text.is_empty() {
-        group = group
-            .element(snippet.annotation(AnnotationKind::Primary.span(at - start..span.range.end.min(end) - start)));
+        let marked = span.range.start - start..span.range.end.min(end) - start;
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
     }
     // The help may quote the user's text, and the renderer passes it through as it is.
     let help = help.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");

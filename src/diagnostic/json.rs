@@ -16,16 +16,17 @@ pub struct Record<'a> {
 }
 
 pub fn records(findings: &[Diagnostic]) -> Vec<Record<'_>> {
-    findings
-        .iter()
-        .map(|finding| Record {
-            code: finding.code,
-            severity: finding.level,
-            file: finding.span.file(),
-            line: finding.span.line(),
-            column: finding.span.column(),
-            message: &finding.message,
-            help: &finding.help,
-        })
-        .collect()
+    findings.iter().map(record).collect()
+}
+
+fn record(finding: &Diagnostic) -> Record<'_> {
+    Record {
+        code: finding.code,
+        severity: finding.level,
+        file: finding.span.file(),
+        line: finding.span.line(),
+        column: finding.span.column(),
+        message: &finding.message,
+        help: &finding.help,
+    }
 }

@@ -1,18 +1,32 @@
 //! Findings as data, and the writers that print them.
+//!
+//! To add a finding:
+//!
+//! 1. Give it a row in `code.rs`, and a row in `docs/findings.md` with its meaning and its cure.
+//! 2. Make it with [`Diagnostic::new`]. If one page alone shows the fault, do so in `parse`, through
+//!    `Parser::report`. If it takes the whole site to see it, do so in `site::check`.
+//! 3. If the cure is to replace a name, say so with [`Help::did_you_mean`], and editors will offer the change.
+//!
+//! Levels, `allow` comments, sorting and the output formats then apply to it by themselves.
 
+mod allow_comments;
 mod code;
 pub mod github;
+mod help;
 pub mod human;
 pub mod identity;
 pub mod json;
 mod levels;
 mod repository;
 pub mod sarif;
+mod spelling;
 
 use std::path::Path;
 
 pub use code::{Code, Level};
+pub use help::{Fix, Help};
 pub use levels::Levels;
+pub use spelling::nearest;
 
 use crate::source::{Fault, MAX_FILE_BYTES, Source, Span};
 
@@ -24,11 +38,17 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub help: String,
+    /// The change that the help proposes, if an editor can make it.
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
-    pub fn new(code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { code, level: code.default_level(), span, message: message.into(), help: help.into() }
+    /// `message` says what is wrong and `help` what to do, both in lower case and with names in backticks.
+    pub fn new(code: Code, span: Span, message: impl Into<String>, help: impl Into<Help>) -> Self {
+        let Help { text, fix } = help.into();
+        let message = message.into();
+        let fix = fix.or_else(|| fix_from_words(code, &message, &text));
+        Self { code, level: code.default_level(), span, message, help: text, fix }
     }
 
     /// Explains why the file `name`, asked for at `span`, could not be used.
@@ -49,7 +69,7 @@ impl Diagnostic {
             Fault::TooLarge => Self::new(
                 Code::LimitExceeded,
                 span,
-                format!("`{name}` is larger than {} MiB", MAX_FILE_BYTES >> 20),
+                format!("`{name}` is larger than {} MiB", MAX_FILE_BYTES / (1024 * 1024)),
                 "split it, or link to it as a download",
             ),
             Fault::Unreadable(reason) => Self::new(
@@ -94,27 +114,26 @@ impl Diagnostic {
         )
     }
 
-    /// The names that its help offers in place of one that its message quotes, each with the text to replace.
-    pub fn corrections(&self) -> Vec<(Span, &str)> {
-        let offered: Vec<&str> = match (&self.code, self.help.split_once("did you mean ")) {
-            (_, Some((_, rest))) => quoted(rest).take(1).collect(),
-            (Code::UnresolvedReference, None) if self.help.starts_with("write `") => quoted(&self.help).collect(),
-            _ => return Vec::new(),
-        };
-        // The wrong name is the last that the message quotes.
-        let Some(wrong) = quoted(&self.message).last() else { return Vec::new() };
-        let Some(at) = self.span.text().to_ascii_lowercase().rfind(&wrong.to_ascii_lowercase()) else {
-            return Vec::new();
-        };
-        let place = self.span.source.span(self.span.range.start + at..self.span.range.start + at + wrong.len());
-        offered.into_iter().map(|name| (place.clone(), name)).collect()
+    /// Also drops the fix of the earlier help.
+    pub fn set_help(&mut self, help: impl Into<Help>) {
+        Help { text: self.help, fix: self.fix } = help.into();
+    }
+
+    /// The text that its fix replaces, and the replacements to choose from. Returns `None` if it has no fix, or
+    /// if the wrong name is not written out in its span.
+    pub fn locate_fix(&self) -> Option<(Span, &[String])> {
+        let Fix { wrong_name, replacements } = self.fix.as_deref()?;
+        // Labels are compared in lower case, and a link's own text may repeat the name before it.
+        let offset = self.span.text().to_ascii_lowercase().rfind(&wrong_name.to_ascii_lowercase())?;
+        let start = self.span.range.start + offset;
+        Some((self.span.source.span(start..start + wrong_name.len()), replacements))
     }
 
     pub fn is_error(&self) -> bool {
         self.level == Level::Error
     }
 
-    /// GitHub and SARIF have the same two words.
+    /// The level in the words of GitHub and SARIF.
     fn severity(&self) -> &'static str {
         if self.is_error() { "error" } else { "warning" }
     }
@@ -125,11 +144,6 @@ impl Diagnostic {
     }
 }
 
-/// What stands between backticks.
-fn quoted(text: &str) -> impl Iterator<Item = &str> {
-    text.split('`').skip(1).step_by(2)
-}
-
 /// Applies the project's levels, sorts by file and position, and drops repeats.
 pub fn apply_levels_and_sort(mut findings: Vec<Diagnostic>, levels: &Levels) -> Vec<Diagnostic> {
     levels.apply(&mut findings);
@@ -138,48 +152,32 @@ pub fn apply_levels_and_sort(mut findings: Vec<Diagnostic>, levels: &Levels) -> 
     });
     // A file that several pages include is reported once.
     findings.dedup_by(|a, b| {
-        (&a.span.source.path, &a.span.range, &a.message) == (&b.span.source.path, &b.span.range, &b.message)
+        a.span.source.path == b.span.source.path && a.span.range == b.span.range && a.message == b.message
     });
     findings
 }
 
 /// The one command that cures some of `findings`, if there is one.
 pub fn remedy(findings: &[Diagnostic]) -> Option<&'static str> {
-    let is_unindexed = |finding: &Diagnostic| finding.code == Code::UnindexedPage;
-    findings.iter().any(is_unindexed).then_some("To list the unindexed pages, run `docsbuild check --fix`")
-}
-
-/// The candidate that `name` is most likely a misspelling of.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_COMPARED: usize = 200;
-    let allowed = (name.len() / 3).clamp(1, 4);
-    let name = name.to_lowercase();
-    candidates
-        .into_iter()
-        .filter(|candidate| name.len() <= LONGEST_COMPARED && candidate.len().abs_diff(name.len()) <= allowed)
-        .map(|candidate| (candidate.to_lowercase(), candidate))
-        // An edit removes at most one letter and adds at most one. Counting is far quicker than measuring.
-        .filter(|(lowercase, _)| unshared_letters(&name, lowercase) <= 2 * allowed)
-        .map(|(lowercase, candidate)| (strsim::osa_distance(&name, &lowercase), candidate))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, candidate)| candidate)
-}
-
-/// At least this many letters of either text have no counterpart in the other.
-fn unshared_letters(first: &str, second: &str) -> usize {
-    const SLOTS: usize = 32;
-    let mut surplus = [0_isize; SLOTS];
-    for letter in first.chars() {
-        surplus[letter as usize % SLOTS] += 1;
+    if findings.iter().any(|finding| finding.code == Code::UnindexedPage) {
+        Some("To list the unindexed pages, run `docsbuild check --fix`")
+    } else {
+        None
     }
-    for letter in second.chars() {
-        surplus[letter as usize % SLOTS] -= 1;
-    }
-    surplus.iter().map(|count| count.unsigned_abs()).sum()
 }
 
 /// "1 page", "2 pages".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// For a help that is given as a string: it offers names in place of the last that the message quotes.
+fn fix_from_words(code: Code, message: &str, help: &str) -> Option<Box<Fix>> {
+    let quoted = |text: &str| -> Vec<String> { text.split('`').skip(1).step_by(2).map(String::from).collect() };
+    let replacements = match help.split_once("did you mean ") {
+        Some((_, rest)) => quoted(rest).into_iter().take(1).collect(),
+        None if code == Code::UnresolvedReference && help.starts_with("write `") => quoted(help),
+        None => return None,
+    };
+    Some(Box::new(Fix { wrong_name: quoted(message).pop()?, replacements }))
 }

@@ -7,20 +7,23 @@ use super::Diagnostic;
 use crate::source::path;
 
 impl Diagnostic {
-    /// From the top of the repository. A checkout made without git has only its workspace.
+    /// The path from the top of the repository, or from GitHub's workspace if the checkout was made without git.
     pub(super) fn file_in_repository(&self) -> String {
         let file = &self.span.source.path;
         if let Some(top) = top_of_repository(file) {
             return path::between(top, file);
         }
-        match env::var_os("GITHUB_WORKSPACE").and_then(|folder| dunce::canonicalize(folder).ok()) {
-            Some(workspace) if file.starts_with(&workspace) => path::between(&workspace, file),
-            _ => self.span.file(),
+        if let Some(workspace) = env::var_os("GITHUB_WORKSPACE")
+            && let Ok(workspace) = dunce::canonicalize(workspace)
+            && file.starts_with(&workspace)
+        {
+            return path::between(&workspace, file);
         }
+        self.span.file()
     }
 }
 
-/// For a file in a submodule, that of the repository which has the submodule.
+/// For a file in a submodule, this is the top of the repository which has the submodule.
 fn top_of_repository(file: &Path) -> Option<&Path> {
     let mut repositories = file.ancestors().skip(1).filter(|folder| folder.join(".git").exists());
     let mut top = repositories.next()?;

@@ -14,20 +14,24 @@ const MANUAL: &str = include_str!("../../docs/findings.md");
 pub fn log(findings: &[Diagnostic]) -> Value {
     let codes: BTreeSet<Code> = findings.iter().map(|finding| finding.code).collect();
     let rules: Vec<Value> = codes.into_iter().map(rule).collect();
+    let fingerprints = identity::fingerprints(findings);
+    let results: Vec<Value> =
+        findings.iter().zip(&fingerprints).map(|(finding, fingerprint)| result(finding, fingerprint)).collect();
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "docsbuild", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "columnKind": "unicodeCodePoints",
-            "results": findings.iter().zip(identity::fingerprints(findings)).map(result).collect::<Vec<_>>(),
+            "results": results,
         }],
     })
 }
 
 fn rule(code: Code) -> Value {
     let (meaning, cure) = explanation(code).unwrap_or((code.name(), ""));
-    let (meaning, cure) = (plain_text(meaning), plain_text(cure));
+    let meaning = plain_text(meaning);
+    let cure = plain_text(cure);
     json!({
         "id": code,
         "shortDescription": {"text": code.name().replace('-', " ")},
@@ -37,14 +41,14 @@ fn rule(code: Code) -> Value {
     })
 }
 
-/// The meaning and the cure, in Markdown.
+/// The meaning and the cure in Markdown, from the code's row in the manual.
 fn explanation(code: Code) -> Option<(&'static str, &'static str)> {
     let start = format!("| `{}` | ", code.name());
     let row = MANUAL.lines().find_map(|line| line.strip_prefix(&start))?;
     row.trim_end_matches([' ', '|']).split_once(" | ")
 }
 
-/// Without its links, which lead to other pages of the manual.
+/// The text without its links, which lead to other pages of the manual.
 fn plain_text(markdown: &str) -> String {
     let mut text = String::new();
     for event in Parser::new(markdown) {
@@ -62,7 +66,7 @@ fn message_text(text: &str) -> String {
     text.replace("](", "] (").replace('{', "{{").replace('}', "}}")
 }
 
-fn result((finding, fingerprint): (&Diagnostic, String)) -> Value {
+fn result(finding: &Diagnostic, fingerprint: &str) -> Value {
     let text = message_text(&format!("{}\nhelp: {}", finding.message, finding.help));
     let span = &finding.span;
     let end = span.range.start + span.text().trim_end_matches('\n').len();

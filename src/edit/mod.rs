@@ -3,20 +3,22 @@
 //! Each command reads the site, makes a [`Plan`], applies all of it or none, and reads the site
 //! again. What did not have the intended effect is taken back.
 
+mod editions;
 mod entry;
 mod fix;
 mod init;
+mod link_text;
 mod migration;
+mod move_address;
+mod move_file;
 mod new;
+mod path_style;
 mod plan;
-mod readdress;
 mod redirects;
-mod relocate;
 mod rename_symbols;
 mod retitle;
-mod slips;
 mod splice;
-mod written;
+mod typos;
 mod written_paths;
 
 use std::path::{Path, PathBuf};
@@ -24,21 +26,26 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use fix::{fix, plan_to_list};
 pub use init::init;
+pub use move_address::{move_anchor, plan_to_follow, redirect_lost};
+pub use move_file::move_file;
 pub use new::new_page;
 pub use plan::{NewText, Plan};
-pub use readdress::{move_anchor, plan_to_follow, redirect_lost};
-pub use relocate::relocate;
 pub use rename_symbols::rename_symbols;
 pub use retitle::{plan_to_relabel, plan_to_retitle, title_of};
 
 use crate::config::{self, Config, Overrides, SETTINGS_FILE};
 use crate::output::transaction;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Changes, Pipeline};
+use crate::site::Site;
 use crate::source::is_skipped_name;
 use crate::source::path::{self, shown};
 
-/// Starts reading the docs afresh.
+/// Makes a new pipeline, which has nothing cached from before a change.
 pub type Load<'a> = &'a dyn Fn() -> Result<Pipeline>;
+
+fn read_site(load: Load) -> Result<Site> {
+    load()?.update(&Changes::default())
+}
 
 /// `path` as the site spells it: absolute, with the symlinks above it resolved. It need not exist.
 pub fn locate(path: &Path) -> Result<PathBuf> {
@@ -53,28 +60,43 @@ pub fn recover(docs: &Path, overrides: &Overrides) -> Result<Vec<String>> {
     transaction::recover(docs, &Config::load(docs, overrides)?.project_root)
 }
 
-/// The docs folder that `file` lies in. An index alone does not tell, since any folder may have one.
+/// The docs folder that `file` lies in.
 pub fn docs_around(file: &Path, overrides: &Overrides) -> Result<PathBuf> {
     let repository = file.ancestors().find(|folder| folder.join(".git").exists());
-    let folders = || file.ancestors().skip(1).take_while(|folder| repository.is_none_or(|top| folder.starts_with(top)));
-    let has = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.join(name).is_file());
-    let has_index = |folder: &&Path| has(folder, &["index.md", "index.rst"]);
-    let is_marked = |folder: &&Path| {
-        has(folder, &[SETTINGS_FILE, "_toc.yml", "_toc.yml.in"]) || (has(folder, &["conf.py"]) && has_index(folder))
-    };
-    let outermost = || {
-        let from_first = folders().skip_while(|folder| !has_index(folder));
-        from_first.take_while(|folder| repository.is_some() || has_index(folder)).filter(has_index).last()
-    };
-    let usual = || config::find_docs(None, overrides).ok().filter(|docs| file.starts_with(docs));
-    let found =
-        folders().find(is_marked).map(Path::to_owned).or_else(usual).or_else(|| outermost().map(Path::to_owned));
-    found.with_context(|| {
-        format!(
-            "`{}` is in no docs folder\nhelp: give its path from the working directory, as in docs/faq.md",
-            shown(file)
-        )
+    let is_in_repository = |folder: &&Path| repository.is_none_or(|top| folder.starts_with(top));
+    let folders_above: Vec<&Path> = file.ancestors().skip(1).take_while(is_in_repository).collect();
+
+    if let Some(folder) = folders_above.iter().find(|folder| has_settings(folder)) {
+        return Ok(folder.to_path_buf());
+    }
+    if let Ok(docs) = config::find_docs(None, overrides)
+        && file.starts_with(&docs)
+    {
+        return Ok(docs);
+    }
+    // Any folder of the docs may have an index, so the outermost one is taken.
+    let mut outermost = None;
+    for folder in folders_above {
+        if has_index(folder) {
+            outermost = Some(folder.to_owned());
+        } else if outermost.is_some() && repository.is_none() {
+            // Without a repository to bound the search, an index further up may be another project's.
+            break;
+        }
+    }
+    outermost.with_context(|| {
+        let help = "give its path from the working directory, as in docs/faq.md";
+        format!("`{}` is in no docs folder\nhelp: {help}", shown(file))
     })
+}
+
+fn has_settings(folder: &Path) -> bool {
+    let has = |name: &str| folder.join(name).is_file();
+    has(SETTINGS_FILE) || has("_toc.yml") || has("_toc.yml.in") || (has("conf.py") && has_index(folder))
+}
+
+fn has_index(folder: &Path) -> bool {
+    folder.join("index.md").is_file() || folder.join("index.rst").is_file()
 }
 
 /// Refuses a place that is taken, or at which the site would not see a file.

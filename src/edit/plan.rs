@@ -25,23 +25,29 @@ pub struct Plan {
 
 pub struct NewText {
     pub file: PathBuf,
-    /// `None` for a new file.
+    /// This is `None` for a new file.
     pub before: Option<Arc<Source>>,
     pub after: String,
 }
 
 impl Plan {
-    pub(super) fn splice(&mut self, splice: Splice, what: &str) {
-        self.lines.push(format!("{}: {what}", splice.span));
+    pub(super) fn splice(&mut self, splice: Splice, description: &str) {
+        self.lines.push(format!("{}: {description}", splice.span));
         self.splices.push(splice);
     }
 
-    pub(super) fn create(&mut self, file: &Path, text: String, what: &str) {
-        self.lines.push(format!("{}: {what}", shown(file)));
+    /// Like [`Self::splice`], with a description that quotes the old text and the new.
+    pub(super) fn replace(&mut self, splice: Splice) {
+        let description = format!("change `{}` to `{}`", splice.span.text(), splice.text);
+        self.splice(splice, &description);
+    }
+
+    pub(super) fn create(&mut self, file: &Path, text: String, description: &str) {
+        self.lines.push(format!("{}: {description}", shown(file)));
         self.created.push((file.to_owned(), text));
     }
 
-    /// Happens last, so splices name files by their old paths.
+    /// The move happens last, so splices name files by their old paths.
     pub(super) fn rename(&mut self, old: &Path, new: &Path) {
         self.lines.push(format!("{}: move to {}", shown(old), shown(new)));
         self.moved = Some((old.to_owned(), new.to_owned()));
@@ -53,11 +59,10 @@ impl Plan {
         for splice in &self.splices {
             by_file.entry(&splice.span.source.path).or_default().push(splice.clone());
         }
-        let mut texts = Vec::from_iter(self.created.iter().map(|(file, text)| NewText {
-            file: file.clone(),
-            before: None,
-            after: text.clone(),
-        }));
+        let mut texts = Vec::new();
+        for (file, text) in &self.created {
+            texts.push(NewText { file: file.clone(), before: None, after: text.clone() });
+        }
         for (file, splices) in by_file {
             let source = &splices[0].span.source;
             let text = String::from_utf8(splice::apply(source.text.as_bytes(), &splices)?)?;
@@ -75,7 +80,7 @@ impl Plan {
     }
 
     pub(super) fn perform_in(&self, transaction: &mut Transaction) -> Result<()> {
-        // By real path: a symlink stays one, and a file with two names is changed once.
+        // Files are changed at their real paths, so that a symlink stays one, and a file with two names is changed once.
         let mut by_file: BTreeMap<PathBuf, Vec<Splice>> = BTreeMap::new();
         for splice in &self.splices {
             let file = &splice.span.source.path;

@@ -6,29 +6,24 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::plan::Plan;
-use super::retitle::longer_title_rules;
+use super::retitle::lengthen_underlines;
 use super::splice::Splice;
 use crate::api_changes::StaleMention;
 use crate::source::Span;
 
 pub fn rename_symbols(docs: &Path, mentions: &[StaleMention]) -> Result<Plan> {
     let mut plan = Plan::default();
-    // By the start of each line, how much longer it gets.
-    let mut growth: BTreeMap<(&Path, usize), (&Span, usize)> = BTreeMap::new();
-    for StaleMention { span, new_name, .. } in mentions {
-        let Some(new_name) = new_name else { continue };
-        plan.splice(
-            Splice { span: span.clone(), text: new_name.clone() },
-            &format!("change `{}` to `{new_name}`", span.text()),
-        );
-        let line_start = span.source.line_at(span.range.start).1.start;
-        growth.entry((&span.source.path, line_start)).or_insert((span, 0)).1 +=
-            new_name.len().saturating_sub(span.range.len());
+    // For each changed line, by its file and number: a place in it, and how much longer it gets.
+    let mut changed_lines: BTreeMap<(&Path, usize), (&Span, usize)> = BTreeMap::new();
+    for mention in mentions {
+        let Some(new_name) = &mention.new_name else { continue };
+        let span = &mention.span;
+        plan.replace(Splice { span: span.clone(), text: new_name.clone() });
+        let (_, growth) = changed_lines.entry((&span.source.path, span.line())).or_insert((span, 0));
+        *growth += new_name.len().saturating_sub(span.range.len());
     }
-    for (span, added) in growth.into_values() {
-        for splice in longer_title_rules(span, added) {
-            plan.splice(splice, "lengthen the line of the title");
-        }
+    for (span, growth) in changed_lines.into_values() {
+        lengthen_underlines(&mut plan, span, growth);
     }
     if !plan.lines.is_empty() {
         plan.apply(docs, || Ok(()))?;

@@ -1,5 +1,6 @@
 //! Plans that give a heading another title, or a label another name.
 
+use std::ops::Range;
 use std::ptr;
 
 use anyhow::{Context, Result, ensure};
@@ -7,25 +8,30 @@ use unicode_width::UnicodeWidthStr;
 
 use super::plan::Plan;
 use super::splice::Splice;
-use crate::document::{ReferenceKind, Target, TargetKind, normalize_name, references};
-use crate::site::Site;
+use crate::document::{Reference, ReferenceKind, Target, TargetKind, normalize_name, references};
+use crate::site::{PageId, Site};
 use crate::source::Span;
+
+/// The characters of which the lines over and under a reST title are usually made.
+const UNDERLINE_CHARACTERS: &str = "=-~^\"*+#";
 
 /// The title in a heading, without Markdown's marks around or under it.
 pub fn title_of(heading: &Span) -> Span {
     let line = heading.text().lines().next().unwrap_or_default();
-    let after_marks = if line.trim_start_matches('#').starts_with(' ') { line.trim_start_matches('#') } else { line };
-    let title = after_marks.trim();
-    let title = title.trim_end_matches('#').strip_suffix(' ').map_or(title, str::trim_end);
-    let start = heading.range.start + line.len() - after_marks.trim_start().len();
+    // A `#` is a mark only if a space parts it from the title.
+    let from_title = line.trim_start_matches('#').strip_prefix(' ').unwrap_or(line).trim_start();
+    let mut title = from_title.trim_end();
+    if let Some(before_marks) = title.trim_end_matches('#').strip_suffix(' ') {
+        title = before_marks.trim_end();
+    }
+    let start = heading.range.start + line.len() - from_title.len();
     heading.source.span(start..start + title.len())
 }
 
 pub fn plan_to_retitle(heading: &Span, new_title: &str) -> Plan {
-    let (mut plan, title) = (Plan::default(), title_of(heading));
-    for splice in longer_title_rules(&title, new_title.width().saturating_sub(title.text().chars().count())) {
-        plan.splice(splice, "lengthen the line of the title");
-    }
+    let title = title_of(heading);
+    let mut plan = Plan::default();
+    lengthen_underlines(&mut plan, &title, new_title.width().saturating_sub(title.text().chars().count()));
     plan.splice(Splice { span: title, text: new_title.to_owned() }, "change the title");
     plan
 }
@@ -36,51 +42,62 @@ pub fn plan_to_relabel(site: &Site, label: &Target, new_name: &str) -> Result<Pl
     let mut places = vec![&label.span];
     for page in site.page_ids() {
         for link in references(&site[page].document.blocks) {
-            let name = link.name.trim_start_matches('#');
-            let is_meant = match link.kind {
-                ReferenceKind::LocalName => site[page].outline.targets.iter().any(|target| ptr::eq(target, label)),
-                ReferenceKind::Target(TargetKind::Label)
-                | ReferenceKind::Number
-                | ReferenceKind::Any
-                | ReferenceKind::Address => {
-                    site.target(TargetKind::Label, name).is_some_and(|(_, target)| ptr::eq(target, label))
-                }
-                _ => false,
-            };
-            if is_meant && normalize_name(name) == label.name {
+            if names_label(site, page, link, label) {
                 places.push(&link.span);
             }
         }
     }
     let mut plan = Plan::default();
     for place in places {
-        let at = place.text().to_ascii_lowercase().rfind(&label.name);
-        let start = place.range.start + at.with_context(|| format!("the label is not written out at {place}"))?;
+        let offset = place.text().to_ascii_lowercase().rfind(&label.name);
+        let start = place.range.start + offset.with_context(|| format!("the label is not written out at {place}"))?;
         let span = place.source.span(start..start + label.name.len());
         plan.splice(Splice { span, text: new_name.to_owned() }, "change the label");
     }
     Ok(plan)
 }
 
-/// In reST, the lines over and under a title must be as long as it is.
-pub(super) fn longer_title_rules(mention: &Span, added: usize) -> Vec<Splice> {
-    let source = &mention.source;
-    let title = source.line_at(mention.range.start).1;
-    let length = source.text[title.clone()].chars().count();
-    let rule_at = |offset: usize| {
-        let line = source.line_at(offset.min(source.text.len())).1;
-        let text = source.text[line.clone()].trim_end();
-        let sign = text.chars().next().filter(|sign| "=-~^\"*+#".contains(*sign))?;
-        let is_rule = line != title && text.len() >= length && text.chars().all(|c| c == sign);
-        let missing = (length + added).saturating_sub(text.len());
-        if is_rule && missing > 0 {
-            Some(Splice::insert(mention, line.start, sign.to_string().repeat(missing)))
-        } else {
-            None
+/// Whether `link` in `page` leads to this very label, and does so by its name.
+fn names_label(site: &Site, page: PageId, link: &Reference, label: &Target) -> bool {
+    let name = link.name.trim_start_matches('#');
+    if normalize_name(name) != label.name {
+        return false;
+    }
+    match link.kind {
+        ReferenceKind::LocalName => site[page].outline.targets.iter().any(|target| ptr::eq(target, label)),
+        ReferenceKind::Target(TargetKind::Label)
+        | ReferenceKind::Number
+        | ReferenceKind::Any
+        | ReferenceKind::Address => {
+            site.target(TargetKind::Label, name).is_some_and(|(_, target)| ptr::eq(target, label))
         }
+        _ => false,
+    }
+}
+
+/// In reST, the lines over and under a title must be as long as it is. If `changed` is in a title
+/// that grows by `growth` characters, this makes them grow with it.
+pub(super) fn lengthen_underlines(plan: &mut Plan, changed: &Span, growth: usize) {
+    let source = &changed.source;
+    let (_, title) = source.line_at(changed.range.start);
+    let old_length = source.text[title.clone()].chars().count();
+    let lengthen = |line: Range<usize>| {
+        let text = source.text[line.clone()].trim_end();
+        let mark = text.chars().next()?;
+        let is_underline = line != title
+            && UNDERLINE_CHARACTERS.contains(mark)
+            && text.chars().all(|c| c == mark)
+            && text.len() >= old_length;
+        let missing = (old_length + growth).saturating_sub(text.len());
+        if !is_underline || missing == 0 {
+            return None;
+        }
+        Some(Splice::insert(source, line.start, mark.to_string().repeat(missing)))
     };
-    match rule_at(title.end + 1) {
-        Some(below) => [below].into_iter().chain(rule_at(title.start.saturating_sub(1))).collect(),
-        None => Vec::new(),
+    let (_, line_below) = source.line_at((title.end + 1).min(source.text.len()));
+    let (_, line_above) = source.line_at(title.start.saturating_sub(1));
+    let Some(underline) = lengthen(line_below) else { return };
+    for splice in [Some(underline), lengthen(line_above)].into_iter().flatten() {
+        plan.splice(splice, "lengthen the line of the title");
     }
 }

@@ -2,83 +2,92 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use percent_encoding::percent_decode_str;
 
 use crate::document::{Reference, ReferenceKind, TargetKind, Toctree, is_url, references};
 use crate::parse::toc;
-use crate::site::{GeneratedPage, LinkTarget, PageId, Site};
-use crate::source::{Span, path};
+use crate::site::{GeneratedPage, LinkTarget, PageId, PathForm, PathStart, Site};
+use crate::source::{Source, Span, path};
 
-/// What starts a line, or follows its fence, when the rest of the line is a file to be read.
-const INCLUDES: [&str; 2] = ["{include}", " include::"];
-const OTHER_READERS: [&str; 3] = ["{literalinclude}", " literalinclude::", ":file:"];
+/// After one of these, the rest of the line is the path of a file that is included.
+const INCLUDE_MARKERS: [&str; 2] = ["{include}", " include::"];
+/// After one of these, the rest of the line is the path of a file that is read as data or code.
+const OTHER_FILE_MARKERS: [&str; 3] = ["{literalinclude}", " literalinclude::", ":file:"];
 
 pub struct WrittenPath {
     pub page: PageId,
     /// The whole link or entry.
     pub span: Span,
-    /// Without the fragment, and still encoded.
+    /// The path without its fragment, and still encoded.
     pub written: String,
     pub is_url_encoded: bool,
     pub base: Base,
-    /// The file or folder meant, which need not exist.
-    pub target: PathBuf,
-    pub form: Form,
+    pub target: PathTarget,
+}
+
+/// The file or folder that a path stands for, which need not exist.
+#[derive(PartialEq)]
+pub struct PathTarget {
+    pub file: PathBuf,
+    pub form: PathForm,
+}
+
+impl PathTarget {
+    fn named_in_full(file: PathBuf) -> Self {
+        Self { file, form: PathForm::File }
+    }
 }
 
 /// What a path is followed from.
 #[derive(Clone)]
 pub enum Base {
     /// The folder of this file, which may move.
-    Beside(PathBuf),
-    Top(PathBuf),
-}
-
-/// How a path stands for its target.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Form {
-    File,
-    /// A page without its suffix.
-    Name,
-    Html,
-    /// The folder of an index.
-    Folder,
+    FolderOf(PathBuf),
+    /// The docs folder or the project's root, for a path that starts with a slash.
+    Fixed(PathBuf),
 }
 
 impl Base {
     pub fn folder(&self) -> &Path {
         match self {
-            Self::Beside(file) => file.parent().unwrap_or(file),
-            Self::Top(folder) => folder,
+            Self::FolderOf(file) => file.parent().unwrap_or(file),
+            Self::Fixed(folder) => folder,
         }
     }
 
-    pub fn follow(&self, way: &str) -> PathBuf {
-        path::normalize(&self.folder().join(way.replace('\\', "/").trim_start_matches('/')))
+    pub fn follow(&self, path: &str) -> PathBuf {
+        path::normalize(&self.folder().join(path.replace('\\', "/").trim_start_matches('/')))
     }
 }
 
-/// `read` are the files that the pages have read.
-pub fn all(site: &Site, read: &BTreeSet<&Path>) -> Result<Vec<WrittenPath>> {
+/// `read_files` are the files that the pages have read.
+pub fn find_all(site: &Site, read_files: &BTreeSet<&Path>) -> Result<Vec<WrittenPath>> {
     let mut found = Vec::new();
     // A fragment's paths count where it is included.
-    for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
-        let (finder, document) = (Finder { site, page }, &site[page].document);
-        let redirects = site[page].outline.redirects();
-        found.extend(references(&document.blocks).into_iter().chain(redirects).filter_map(|it| finder.link(it)));
-        let toctrees = site[page].outline.toctrees.iter().chain(&document.toctrees_of_other_editions);
-        toctrees.for_each(|toctree| found.extend(finder.entries(toctree)));
-        found.extend(finder.reads(read));
+    for id in site.standalone_pages() {
+        let page = &site[id];
+        let finder = Finder { site, page: id };
+        for reference in references(&page.document.blocks).into_iter().chain(page.outline.redirects()) {
+            found.extend(finder.in_link(reference));
+        }
+        for toctree in page.outline.toctrees.iter().chain(&page.document.toctrees_of_other_editions) {
+            found.extend(finder.in_entries(toctree));
+        }
+        let files = site.config.files();
+        for included in page.document.includes.iter().filter_map(|file| files.read(file).ok()) {
+            found.extend(finder.in_directives(&included, read_files));
+        }
+        found.extend(finder.in_directives(&page.source, read_files));
     }
-    // Read anew, since the site has no place for the entries under a missing page.
+    // It is read anew, since the site does not hand out the entries under a missing page.
     if let Some(source) = &site.config.toc {
         let finder = Finder { site, page: site.root };
-        toc::parse(source, &site.config)?
-            .toctrees
-            .iter()
-            .for_each(|(_, toctree)| found.extend(finder.entries(toctree)));
+        for (_, toctree) in &toc::parse(source, &site.config)?.toctrees {
+            found.extend(finder.in_entries(toctree));
+        }
     }
     Ok(found)
 }
@@ -89,131 +98,169 @@ struct Finder<'s> {
 }
 
 impl Finder<'_> {
-    fn is_in_toc(&self, span: &Span) -> bool {
-        self.site.config.toc.as_ref().is_some_and(|toc| toc.path == span.source.path)
-    }
-
-    fn own_base(&self, written: &str) -> Base {
-        match written.starts_with('/') {
-            true => Base::Top(self.site.config.docs.clone()),
-            false => Base::Beside(self.site[self.page].source.path.clone()),
-        }
-    }
-
-    fn written_path(&self, span: &Span, written: &str, base: Base, (target, form): (PathBuf, Form)) -> WrittenPath {
-        WrittenPath {
-            page: self.page,
-            span: span.clone(),
-            written: written.into(),
-            is_url_encoded: false,
-            base,
-            target,
-            form,
-        }
-    }
-
-    fn entries(&self, toctree: &Toctree) -> impl Iterator<Item = WrittenPath> {
-        let paths = toctree.entries.iter().filter(|entry| entry.target != "self" && !is_url(&entry.target));
-        paths.map(|entry| {
-            let written = if self.is_in_toc(&entry.span) { &entry.target[1..] } else { &entry.target };
-            self.named(&entry.span, written, self.own_base(&entry.target))
-        })
-    }
-
-    /// A page's name; one that names nothing still names the same nothing afterwards.
-    fn named(&self, span: &Span, written: &str, base: Base) -> WrittenPath {
-        let place = base.follow(written);
-        self.written_path(span, written, base, self.page_at(&place).unwrap_or((place, Form::File)))
-    }
-
-    fn link(&self, reference: &Reference) -> Option<WrittenPath> {
-        let (site, name) = (self.site, reference.name.as_str());
-        let resolve = |kind| site.resolve(self.page, &Reference { kind, ..reference.clone() });
-        let is_label = || resolve(ReferenceKind::Target(TargetKind::Label)).is_ok();
-        let is_page = |kind| matches!(resolve(kind), Ok(LinkTarget::Page { .. }));
-        let by_name = || Some(self.named(&reference.span, name, self.own_base(name)));
-        match reference.kind {
-            _ if is_url(name) => None,
-            ReferenceKind::Page => by_name(),
-            ReferenceKind::ListedName if is_page(reference.kind) => by_name(),
-            ReferenceKind::Any if !is_label() && is_page(ReferenceKind::Page) => by_name(),
-            ReferenceKind::Address if site.config.split_suffix(name).is_none() && is_label() => None,
-            ReferenceKind::Address | ReferenceKind::File => self.address(reference),
-            _ => None,
-        }
-    }
-
-    /// Tries the bases that the site tries, in its order.
-    fn address(&self, reference: &Reference) -> Option<WrittenPath> {
-        let written = reference.name.split(['#', '?']).next().filter(|written| !written.is_empty())?;
-        let (decoded, span) = (percent_decode_str(written).decode_utf8_lossy(), &reference.span);
-        let is_link = reference.kind == ReferenceKind::Address;
-        let mut bases = vec![self.own_base(written)];
-        match written.starts_with('/') {
-            true => bases.push(Base::Top(self.site.config.project_root.clone())),
-            false => bases.insert(usize::from(!reference.from_included_file), Base::Beside(span.source.path.clone())),
-        }
-        let meant = |base: &Base| {
-            let place = base.follow(&decoded);
-            let page = self.page_at(&place).filter(|(_, form)| is_link || *form == Form::File);
-            page.or_else(|| place.exists().then_some((place, Form::File)))
-        };
-        // A bare word that names nothing here may be a label of another project.
-        let is_path = !is_link
-            || written.contains('/')
-            || written.ends_with(".html")
-            || self.site.config.split_suffix(written).is_some();
-        let missing =
-            || (is_path || GeneratedPage::named(written).is_some()).then(|| (bases[0].follow(&decoded), Form::File));
-        let target = bases.iter().find_map(meant).or_else(missing)?;
-        // A path from the file that it stands in holds for every page that includes the file.
-        let fitting = || bases.iter().filter(|base| meant(base).as_ref() == Some(&target));
-        let is_own_file = |base: &&Base| matches!(base, Base::Beside(file) if *file == span.source.path);
-        let base = fitting().find(is_own_file).or(fitting().next()).unwrap_or(&bases[0]).clone();
-        let is_url_encoded = is_link || span.text().starts_with(['!', '[']) || written.contains('%');
-        Some(WrittenPath { is_url_encoded, ..self.written_path(span, written, base, target) })
-    }
-
-    fn page_at(&self, place: &Path) -> Option<(PathBuf, Form)> {
-        let (site, name) = (self.site, path::join("", &path::between(&self.site.config.docs, place)));
-        let with_suffix = site.config.split_suffix(&name).map(|(stem, _)| (stem.to_owned(), Form::File));
-        let as_html = name.strip_suffix(".html").map(|stem| (stem.to_owned(), Form::Html));
-        let in_folder = ["index", "README"].map(|index| (path::join(&name, index), Form::Folder));
-        let mut readings = with_suffix.into_iter().chain([(name.clone(), Form::Name)]).chain(as_html).chain(in_folder);
-        readings.find_map(|(name, form)| Some((site[site.page_named(&name)?].source.path.clone(), form)))
-    }
-
-    /// The document keeps no trace of where it took a file in, so the text is searched. An example
-    /// in a code block is told apart by naming no file that was read.
-    fn reads(&self, read: &BTreeSet<&Path>) -> Vec<WrittenPath> {
-        let (page, files) = (&self.site[self.page], self.site.config.files());
-        let included = page.document.includes.iter().filter_map(|file| files.read(file).ok());
+    fn in_entries(&self, toctree: &Toctree) -> Vec<WrittenPath> {
         let mut found = Vec::new();
-        for source in included.chain([page.source.clone()]) {
-            for (at, reader) in
-                INCLUDES.iter().chain(&OTHER_READERS).flat_map(|reader| source.text.match_indices(reader))
-            {
-                let rest = source.text[at + reader.len()..].trim_start_matches([' ', '\t']);
-                let (start, written) =
-                    (source.text.len() - rest.len(), rest.lines().next().unwrap_or_default().trim_end());
-                let bases = [self.own_base(written), Base::Beside(source.path.clone())];
-                let is_read = |base: &Base| match base.follow(written) {
-                    file if INCLUDES.contains(&reader) => page.document.includes.contains(&file),
-                    file => read.contains(&*file) && file.is_file(),
-                };
-                if let Some(first) = bases.iter().find(|base| is_read(base)) {
-                    let target = first.follow(written);
-                    let is_same = !written.starts_with('/') && bases[1].follow(written) == target;
-                    let base = if is_same { &bases[1] } else { first }.clone();
-                    found.push(self.written_path(
-                        &source.span(start..start + written.len()),
-                        written,
-                        base,
-                        (target, Form::File),
-                    ));
-                }
+        for entry in toctree.entries.iter().filter(|entry| entry.target != "self" && !is_url(&entry.target)) {
+            // The entries of `_toc.yml` are given a leading slash when they are read.
+            let written = if self.site.is_in_external_toc(&entry.span) { &entry.target[1..] } else { &entry.target };
+            found.push(self.page_name(&entry.span, written, self.usual_base(&entry.target)));
+        }
+        found
+    }
+
+    fn in_link(&self, reference: &Reference) -> Option<WrittenPath> {
+        let name = reference.name.as_str();
+        if is_url(name) {
+            return None;
+        }
+        let resolve_as = |kind| self.site.resolve(self.page, &Reference { kind, ..reference.clone() });
+        let is_label = || resolve_as(ReferenceKind::Target(TargetKind::Label)).is_ok();
+        let is_page_as = |kind| matches!(resolve_as(kind), Ok(LinkTarget::Page { .. }));
+        let is_page_name = match reference.kind {
+            ReferenceKind::Address if self.site.config.split_suffix(name).is_none() && is_label() => false,
+            ReferenceKind::Address | ReferenceKind::File => return self.in_address(reference),
+            ReferenceKind::Page => true,
+            ReferenceKind::ListedName => is_page_as(ReferenceKind::ListedName),
+            ReferenceKind::Any => !is_label() && is_page_as(ReferenceKind::Page),
+            _ => false,
+        };
+        if is_page_name { Some(self.page_name(&reference.span, name, self.usual_base(name))) } else { None }
+    }
+
+    /// A name that leads to no page is kept too, so that it leads to the same missing page after a move.
+    fn page_name(&self, span: &Span, written: &str, base: Base) -> WrittenPath {
+        let place = base.follow(written);
+        let target = self.page_at(&place).unwrap_or(PathTarget::named_in_full(place));
+        self.written_path(span, written, base, target)
+    }
+
+    fn in_address(&self, reference: &Reference) -> Option<WrittenPath> {
+        let span = &reference.span;
+        let written = reference.name.split(['#', '?']).next().unwrap_or_default();
+        if written.is_empty() {
+            return None;
+        }
+        let decoded = percent_decode_str(written).decode_utf8_lossy();
+        let is_link = reference.kind == ReferenceKind::Address;
+        let starts = PathStart::candidates(&self.site[self.page], reference, &decoded);
+        let bases: Vec<Base> = starts.iter().map(|start| self.base_for(*start, span)).collect();
+
+        let (base, target) = match self.existing_target(reference, &decoded, &bases) {
+            Some(found) => found,
+            // A bare word that names nothing here may be a label of another project.
+            None if is_link && !self.looks_like_path(written) => return None,
+            None => (&bases[0], PathTarget::named_in_full(bases[0].follow(&decoded))),
+        };
+        let is_url_encoded = is_link || span.text().starts_with(['!', '[']) || written.contains('%');
+        Some(WrittenPath { is_url_encoded, ..self.written_path(span, written, base.clone(), target) })
+    }
+
+    /// What `path` leads to from the first of `bases` from which it leads anywhere, and the base to rewrite it for.
+    fn existing_target<'b>(
+        &self,
+        reference: &Reference,
+        path: &str,
+        bases: &'b [Base],
+    ) -> Option<(&'b Base, PathTarget)> {
+        let target_from = |base: &Base| {
+            let place = base.follow(path);
+            match self.page_at(&place) {
+                // Only a link can name a page other than by its file.
+                Some(page) if reference.kind == ReferenceKind::Address || page.form == PathForm::File => Some(page),
+                _ if place.exists() => Some(PathTarget::named_in_full(place)),
+                _ => None,
+            }
+        };
+        let (first_base, target) = bases.iter().find_map(|base| Some((base, target_from(base)?)))?;
+        // A path from the file that it stands in is right for every page that includes the file.
+        let own_file = &reference.span.source.path;
+        match bases.iter().find(|base| matches!(base, Base::FolderOf(file) if file == own_file)) {
+            Some(own_base) if target_from(own_base).as_ref() == Some(&target) => Some((own_base, target)),
+            _ => Some((first_base, target)),
+        }
+    }
+
+    fn looks_like_path(&self, written: &str) -> bool {
+        written.contains('/')
+            || written.ends_with(".html")
+            || self.site.config.split_suffix(written).is_some()
+            || GeneratedPage::named(written).is_some()
+    }
+
+    /// The document keeps no trace of where it took a file in, so the text of `source` is searched.
+    /// An example in a code block is told apart by naming no file that was read.
+    fn in_directives(&self, source: &Arc<Source>, read_files: &BTreeSet<&Path>) -> Vec<WrittenPath> {
+        let includes = &self.site[self.page].document.includes;
+        let mut found = Vec::new();
+        for marker in INCLUDE_MARKERS {
+            for span in arguments_after(marker, source) {
+                found.extend(self.in_directive(&span, |file| includes.iter().any(|included| included == file)));
+            }
+        }
+        for marker in OTHER_FILE_MARKERS {
+            for span in arguments_after(marker, source) {
+                found.extend(self.in_directive(&span, |file| read_files.contains(file) && file.is_file()));
             }
         }
         found
     }
+
+    fn in_directive(&self, argument: &Span, was_read: impl Fn(&Path) -> bool) -> Option<WrittenPath> {
+        let written = argument.text();
+        let own_base = Base::FolderOf(argument.source.path.clone());
+        let mut base = self.usual_base(written);
+        let leads_to_same_file = !written.starts_with('/') && own_base.follow(written) == base.follow(written);
+        if leads_to_same_file || !was_read(&base.follow(written)) {
+            base = own_base;
+        }
+        let file = base.follow(written);
+        if !was_read(&file) {
+            return None;
+        }
+        Some(self.written_path(argument, written, base, PathTarget::named_in_full(file)))
+    }
+
+    fn page_at(&self, place: &Path) -> Option<PathTarget> {
+        let site = self.site;
+        let path = path::join("", &path::between(&site.config.docs, place));
+        // A page's own name may end in `.html`.
+        let (page, form) = site.page_linked_as(&path).or_else(|| Some((site.page_named(&path)?, PathForm::Name)))?;
+        Some(PathTarget { file: site[page].source.path.clone(), form })
+    }
+
+    /// The base of a path that is followed from the page, unless it starts with a slash.
+    fn usual_base(&self, written: &str) -> Base {
+        if written.starts_with('/') {
+            Base::Fixed(self.site.config.docs.clone())
+        } else {
+            Base::FolderOf(self.site[self.page].source.path.clone())
+        }
+    }
+
+    fn base_for(&self, start: PathStart, link: &Span) -> Base {
+        match start {
+            PathStart::Page => Base::FolderOf(self.site[self.page].source.path.clone()),
+            PathStart::IncludedFile => Base::FolderOf(link.source.path.clone()),
+            PathStart::Docs => Base::Fixed(self.site.config.docs.clone()),
+            PathStart::ProjectRoot => Base::Fixed(self.site.config.project_root.clone()),
+        }
+    }
+
+    fn written_path(&self, span: &Span, written: &str, base: Base, target: PathTarget) -> WrittenPath {
+        let written = written.to_owned();
+        WrittenPath { page: self.page, span: span.clone(), written, is_url_encoded: false, base, target }
+    }
+}
+
+/// The rest of each line of `source` that has `marker`, without the spaces around it.
+fn arguments_after(marker: &str, source: &Arc<Source>) -> Vec<Span> {
+    let text = &source.text;
+    let mut arguments = Vec::new();
+    for (offset, _) in text.match_indices(marker) {
+        let rest = text[offset + marker.len()..].trim_start_matches([' ', '\t']);
+        let start = text.len() - rest.len();
+        let argument = rest.lines().next().unwrap_or_default().trim_end();
+        arguments.push(source.span(start..start + argument.len()));
+    }
+    arguments
 }

@@ -21,8 +21,11 @@ pub fn within(cursor: &Cursor, parameters: &Value) -> Result<Value> {
             draft.apply(&edit::plan_to_list(site, cursor.page))?;
             actions.push(action("List this page", finding, draft.into_workspace_edit()));
         }
-        if finding.span.line() <= last && source.line_at(finding.span.range.end).0 >= first {
-            for (span, text) in finding.corrections() {
+        if finding.span.line() <= last
+            && source.line_at(finding.span.range.end).0 >= first
+            && let Some((span, replacements)) = finding.locate_fix()
+        {
+            for text in replacements {
                 let edit = json!({"changes": {uri_of(&source.path): [text_edit(&span, text)]}});
                 actions.push(action(&format!("Change to `{text}`"), finding, edit));
             }

@@ -85,7 +85,7 @@ pub fn perform(cursor: &Cursor, new_name: &str) -> Result<Value> {
             if site.config.split_suffix(new_name).is_none() {
                 new.add_extension(old.extension().unwrap_or_default());
             }
-            draft.apply(&edit::relocate(&|| Ok(draft.pipeline()), &old, &new, true)?)?;
+            draft.apply(&edit::move_file(&|| Ok(draft.pipeline()), &old, &new, true)?)?;
             draft.moved = Some((old, new));
         }
     }
@@ -121,6 +121,6 @@ pub fn follow_files(project: &Project, renames: &[(PathBuf, PathBuf)]) -> Result
         bail!("links follow only one file or folder at a time; move them one by one, or use `docsbuild mv`");
     };
     let mut draft = Draft::of(project);
-    draft.apply(&edit::relocate(&|| Ok(draft.pipeline()), old, new, true)?)?;
+    draft.apply(&edit::move_file(&|| Ok(draft.pipeline()), old, new, true)?)?;
     Ok(draft.into_workspace_edit())
 }

@@ -4,9 +4,13 @@ use std::ops::Index;
 
 use rustc_hash::FxHashSet;
 
-use super::listing::Item;
-use super::{EntryTarget, PageId, ResolvedToctree, Site};
+use super::pages::Pages;
+use super::toctrees::{Item, Toctrees};
+use super::{EntryTarget, PageId, ResolvedToctree};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::document::ToctreeEntry;
+
+const MAX_PAGES_SHOWN_OF_CYCLE: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NodeId(usize);
@@ -14,7 +18,7 @@ pub struct NodeId(usize);
 pub struct Node {
     pub target: EntryTarget,
     pub title: String,
-    /// Set on the first node of each toctree; empty if that has no caption.
+    /// It is set on the first node of each toctree, and is empty if that toctree has no caption.
     pub caption: Option<String>,
     pub parent: Option<NodeId>,
     /// Its index among its parent's children.
@@ -22,87 +26,73 @@ pub struct Node {
     pub children: Vec<NodeId>,
 }
 
-/// A page that is listed several times has its place where a depth-first walk first meets it;
-/// elsewhere it is a mention.
-#[derive(Default)]
+/// A page that is listed several times has its place where a depth-first walk first meets it.
+/// Its other entries are only links to it.
 pub struct Navigation {
     /// In depth-first order.
     nodes: Vec<Node>,
+    /// By page.
     node_of: Vec<Option<NodeId>>,
-}
-
-/// A page whose listings are being walked.
-struct Visit<'s> {
-    page: PageId,
-    /// The page's node, then the last node at each depth of a plain index's lists.
-    parents: Vec<NodeId>,
-    items: Box<dyn Iterator<Item = (&'s ResolvedToctree, usize, &'s Item)> + 's>,
 }
 
 impl Navigation {
     pub const ROOT: NodeId = NodeId(0);
 
-    /// Keeps its own stack, since a chain of pages can be deeper than a thread's.
-    pub(super) fn new(site: &Site, findings: &mut Vec<Diagnostic>) -> Self {
-        let visit = |page, node| {
-            let items = site
-                .toctrees(page)
-                .iter()
-                .flat_map(|listing| listing.items.iter().enumerate().map(move |(at, item)| (listing, at, item)));
-            Visit { page, parents: vec![node], items: Box::new(items) }
-        };
-        let mut navigation = Self { nodes: Vec::new(), node_of: vec![None; site.pages.len()] };
-        let mut is_open = vec![false; site.pages.len()];
-        // A glob can close a cycle through every page that it matches, and is reported once.
-        let mut cyclic_entries = FxHashSet::default();
-        navigation.add(EntryTarget::Page(site.root), site[site.root].title(), None, None);
-        is_open[site.root.0] = true;
-        let mut stack = vec![visit(site.root, Self::ROOT)];
-        while let Some(current) = stack.last_mut() {
-            let Some((listing, at, item)) = current.items.next() else {
-                is_open[current.page.0] = false;
+    /// Adds a finding for each cycle. It does not recurse, because a chain of pages could overflow the stack.
+    pub(super) fn new(pages: &Pages, toctrees: &Toctrees, root: PageId, findings: &mut Vec<Diagnostic>) -> Self {
+        let mut navigation = Self { nodes: Vec::with_capacity(pages.count()), node_of: vec![None; pages.count()] };
+        navigation.add(EntryTarget::Page(root), pages[root].title(), None, None);
+        let mut stack = vec![Visit::new(root, Self::ROOT, toctrees)];
+        let mut is_on_stack = vec![false; pages.count()];
+        is_on_stack[root.index()] = true;
+        // A glob can close a cycle through every page that it matches, but is reported only once.
+        let mut reported_entries = FxHashSet::default();
+
+        while let Some(visit) = stack.last_mut() {
+            let Some((resolved, item)) = visit.next_item() else {
+                is_on_stack[visit.page.index()] = false;
                 stack.pop();
                 continue;
             };
-            let listed = match item.target {
-                EntryTarget::Page(page) if is_open[page.0] => {
-                    if cyclic_entries.insert((std::ptr::from_ref(listing), item.entry)) {
-                        findings.push(cycle(site, &stack, page, listing, item));
+            let target = match item.target {
+                EntryTarget::Page(page) if is_on_stack[page.index()] => {
+                    if reported_entries.insert((std::ptr::from_ref(resolved), item.entry)) {
+                        findings.push(cycle(pages, &stack, page, resolved.entry(item)));
                     }
                     continue;
                 }
                 EntryTarget::Page(page) if navigation.node_of(page).is_some() => EntryTarget::LinkToPage(page),
-                ref listed => listed.clone(),
+                _ => item.target.clone(),
             };
-            current.parents.truncate(item.depth + 1);
-            let caption = (at == 0).then(|| listing.toctree.options.caption.clone().unwrap_or_default());
-            let node = navigation.add(listed, site.item_title(listing, item), caption, current.parents.last().copied());
-            current.parents.push(node);
-            if let EntryTarget::Page(page) = navigation[node].target {
-                is_open[page.0] = true;
-                stack.push(visit(page, node));
+            let mut caption = None;
+            if visit.is_at_first_item() {
+                caption = Some(resolved.toctree.options.caption.clone().unwrap_or_default());
+            }
+            visit.parents.truncate(item.depth + 1);
+            let node = navigation.add(target, resolved.title_of(item, pages), caption, visit.parents.last().copied());
+            visit.parents.push(node);
+            if let Some(page) = navigation[node].target.page()
+                && !toctrees.of(page).is_empty()
+            {
+                is_on_stack[page.index()] = true;
+                stack.push(Visit::new(page, node, toctrees));
             }
         }
         navigation
     }
 
-    fn add(&mut self, listed: EntryTarget, title: &str, caption: Option<String>, parent: Option<NodeId>) -> NodeId {
+    fn add(&mut self, target: EntryTarget, title: &str, caption: Option<String>, parent: Option<NodeId>) -> NodeId {
         let id = NodeId(self.nodes.len());
-        if let EntryTarget::Page(page) = listed {
-            self.node_of[page.0] = Some(id);
+        if let Some(page) = target.page() {
+            self.node_of[page.index()] = Some(id);
         }
-        let position = parent.map_or(0, |parent| {
-            self.nodes[parent.0].children.push(id);
-            self[parent].children.len() - 1
-        });
-        self.nodes.push(Node {
-            target: listed,
-            title: title.to_owned(),
-            caption,
-            parent,
-            position,
-            children: Vec::new(),
-        });
+        let mut position = 0;
+        if let Some(parent) = parent {
+            let siblings = &mut self.nodes[parent.0].children;
+            position = siblings.len();
+            siblings.push(id);
+        }
+        self.nodes.push(Node { target, title: title.to_owned(), caption, parent, position, children: Vec::new() });
         id
     }
 
@@ -110,9 +100,8 @@ impl Navigation {
         (0..self.nodes.len()).map(NodeId)
     }
 
-    /// `None` also while a plain index is being read, before there is any navigation.
     pub fn node_of(&self, page: PageId) -> Option<NodeId> {
-        *self.node_of.get(page.0)?
+        self.node_of[page.index()]
     }
 
     /// From the node's parent up to the root.
@@ -121,9 +110,10 @@ impl Navigation {
     }
 
     pub fn reading_order(&self) -> impl Iterator<Item = PageId> {
-        self.nodes.iter().filter_map(|node| if let EntryTarget::Page(page) = node.target { Some(page) } else { None })
+        self.nodes.iter().filter_map(|node| node.target.page())
     }
 
+    /// The node of the next page in reading order.
     pub fn next(&self, node: NodeId) -> Option<NodeId> {
         self.first_page(node.0 + 1..self.nodes.len())
     }
@@ -133,7 +123,7 @@ impl Navigation {
     }
 
     fn first_page(&self, indexes: impl Iterator<Item = usize>) -> Option<NodeId> {
-        indexes.map(NodeId).find(|id| matches!(self[*id].target, EntryTarget::Page(_)))
+        indexes.map(NodeId).find(|node| self[*node].target.page().is_some())
     }
 }
 
@@ -151,13 +141,46 @@ impl Index<NodeId> for Navigation {
     }
 }
 
-fn cycle(site: &Site, stack: &[Visit], page: PageId, listing: &ResolvedToctree, item: &Item) -> Diagnostic {
-    const LONGEST_SHOWN: usize = 20;
-    let members =
-        stack.iter().map(|visit| visit.page).skip_while(|open| *open != page).take(LONGEST_SHOWN).chain([page]);
-    let chain: Vec<&str> = members.map(|member| &*site[member].name).collect();
-    let message = format!("the toctrees form a cycle: {}", chain.join(" → "));
-    let entry = listing.entry(item);
+/// A page whose toctrees are being walked.
+struct Visit<'s> {
+    page: PageId,
+    /// The page's node, and then the last node at each depth of a plain index's lists.
+    parents: Vec<NodeId>,
+    /// The toctree that is being walked, and those after it.
+    remaining: &'s [ResolvedToctree],
+    /// How many items of that toctree have been taken.
+    taken: usize,
+}
+
+impl<'s> Visit<'s> {
+    fn new(page: PageId, node: NodeId, toctrees: &'s Toctrees) -> Self {
+        Self { page, parents: vec![node], remaining: toctrees.of(page), taken: 0 }
+    }
+
+    fn next_item(&mut self) -> Option<(&'s ResolvedToctree, &'s Item)> {
+        loop {
+            let (resolved, following) = self.remaining.split_first()?;
+            if let Some(item) = resolved.items.get(self.taken) {
+                self.taken += 1;
+                return Some((resolved, item));
+            }
+            self.remaining = following;
+            self.taken = 0;
+        }
+    }
+
+    /// Whether the item that was taken last is the first of its toctree.
+    fn is_at_first_item(&self) -> bool {
+        self.taken == 1
+    }
+}
+
+/// `entry` lists `page`, which is on the `stack` already.
+fn cycle(pages: &Pages, stack: &[Visit], page: PageId, entry: &ToctreeEntry) -> Diagnostic {
+    let members = stack.iter().map(|visit| visit.page).skip_while(|above| *above != page);
+    let shown = members.take(MAX_PAGES_SHOWN_OF_CYCLE).chain([page]);
+    let names: Vec<&str> = shown.map(|member| &*pages[member].name).collect();
+    let message = format!("the toctrees form a cycle: {}", names.join(" → "));
     let help = if entry.is_glob {
         "narrow this pattern, so that it matches no page above this one"
     } else {

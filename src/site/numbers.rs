@@ -1,12 +1,14 @@
 //! The numbers of sections under a numbered toctree, and of figures, counted in reading order.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::{ContentsEntry, EntryTarget, LinkTarget, PageId, Site};
+use super::pages::Pages;
+use super::toctrees::Toctrees;
+use super::{ContentsEntry, Navigation, PageId};
+use crate::config::Config;
 use crate::document::{Anchor, FigureKind, Section, SectionNumbering, ToctreeOptions};
-
-#[derive(Default)]
-pub struct Numbers(FxHashMap<PageId, FxHashMap<Anchor, Number>>);
 
 pub struct Number {
     /// Such as `2.1`.
@@ -15,9 +17,8 @@ pub struct Number {
 }
 
 impl Number {
-    /// In `format`, `%s` or `{number}` stands for the digits.
     fn new(digits: String, format: &str) -> Self {
-        Self { label: format.replace("%s", &digits).replace("{number}", &digits), digits }
+        Self { label: with_digits(format, &digits), digits }
     }
 
     /// Such as `Fig. 2.1`.
@@ -26,90 +27,113 @@ impl Number {
     }
 }
 
-impl Site {
-    /// Of the section or the figure with this anchor.
-    pub fn number(&self, page: PageId, anchor: &str) -> Option<&Number> {
-        self.numbers.0.get(&page)?.get(anchor)
-    }
+/// In `format`, `%s` or `{number}` stands for the digits.
+fn with_digits(format: &str, digits: &str) -> String {
+    format.replace("%s", digits).replace("{number}", digits)
+}
 
-    /// What is not a page's cannot be told, and counts as having one. So does a page outside the reading order.
-    pub(super) fn has_number(&self, destination: &LinkTarget) -> bool {
-        let LinkTarget::Page { page, anchor, .. } = destination else { return true };
-        let place = self[*page].outline.anchors.get(anchor);
-        self.navigation.node_of(*page).is_none()
-            || place.is_some_and(|place| self.number(*page, &place.own_anchor).is_some())
-    }
-
-    /// Fills in the text of a `numref`: `%s` or `{number}`, and `{name}`.
-    pub fn fill_number(&self, destination: &LinkTarget, pattern: &str) -> String {
-        let LinkTarget::Page { page, anchor, .. } = destination else { return pattern.to_owned() };
-        let place = self[*page].outline.anchors.get(anchor).cloned().unwrap_or_default();
-        let digits = self.number(*page, &place.own_anchor).map_or("", |number| &number.digits);
-        pattern.replace("%s", digits).replace("{number}", digits).replace("{name}", &place.title)
-    }
-
-    /// Of the page's title.
-    pub fn page_number(&self, page: PageId) -> Option<&Number> {
-        self.number(page, &self[page].outline.first_section()?.anchor)
-    }
+pub struct Numbers {
+    config: Arc<Config>,
+    pages: Arc<Pages>,
+    by_page: FxHashMap<PageId, FxHashMap<Anchor, Number>>,
 }
 
 impl Numbers {
-    pub fn new(site: &Site) -> Self {
-        let mut numbers = Self::default();
-        let format = &site.config.settings.syntax.number_formats.section;
-        let everything = ToctreeOptions { includes_hidden: true, ..ToctreeOptions::default() };
-        for page in site.navigation.reading_order() {
-            for listing in site.toctrees(page).iter().filter(|listing| listing.toctree.options.numbered_depth > 0) {
-                numbers.sections(
-                    &site.contents_with(page, listing, &everything),
-                    "",
-                    listing.toctree.options.numbered_depth,
-                    format,
-                );
-            }
-        }
-        for page in site.page_ids() {
-            if let Some(numbering) = &site[page].document.section_numbering {
-                let mut digits = Vec::new();
-                count_sections(site[page].outline.sections().collect(), numbering, &mut Vec::new(), &mut digits);
-                let on_page = numbers.0.entry(page).or_default();
-                for (anchor, digits) in digits {
-                    on_page.entry(anchor).or_insert(Number::new(digits, format));
+    pub fn new(config: &Arc<Config>, pages: &Arc<Pages>, toctrees: &Toctrees, navigation: &Navigation) -> Self {
+        let mut numbers = Self { config: config.clone(), pages: pages.clone(), by_page: FxHashMap::default() };
+        let show_everything = ToctreeOptions { includes_hidden: true, ..ToctreeOptions::default() };
+        for page in navigation.reading_order() {
+            for resolved in toctrees.of(page) {
+                let levels = resolved.toctree.options.numbered_depth;
+                if levels > 0 {
+                    numbers.number_contents(&toctrees.contents(page, resolved, &show_everything), "", levels);
                 }
             }
         }
-        if site.config.settings.syntax.number_figures {
-            numbers.figures(site);
+        for page in pages.ids() {
+            if let Some(numbering) = &pages[page].document.section_numbering {
+                numbers.number_within_page(page, pages[page].outline.sections().collect(), numbering, &mut Vec::new());
+            }
+        }
+        if config.settings.syntax.number_figures {
+            numbers.number_figures(navigation);
         }
         numbers
     }
 
-    /// The outermost numbered toctree decides.
-    fn sections(&mut self, entries: &[ContentsEntry], prefix: &str, depth: usize, format: &str) {
-        let sections = entries.iter().filter_map(|entry| match entry.target {
-            EntryTarget::Page(page) if depth > 0 => Some((page, entry.section?, &entry.children)),
-            _ => None,
-        });
-        for (count, (page, section, children)) in (1..).zip(sections) {
+    /// The number of the section or the figure whose own anchor this is.
+    pub fn at(&self, page: PageId, anchor: &str) -> Option<&Number> {
+        self.by_page.get(&page)?.get(anchor)
+    }
+
+    /// Like [`Self::at`], but `anchor` may also be that of a label.
+    pub fn of_element(&self, page: PageId, anchor: &str) -> Option<&Number> {
+        self.at(page, &self.pages[page].outline.anchors.get(anchor)?.own_anchor)
+    }
+
+    pub fn of_title(&self, page: PageId) -> Option<&Number> {
+        self.by_page.get(&page)?.get(&self.pages[page].outline.first_section()?.anchor)
+    }
+
+    /// Puts the number and the title of the element at `anchor` into the text of a `numref`.
+    pub fn fill_in(&self, pattern: &str, page: PageId, anchor: &str) -> String {
+        let digits = self.of_element(page, anchor).map_or("", |number| &number.digits);
+        let title = self.pages[page].outline.anchors.get(anchor).map_or("", |element| &element.title);
+        with_digits(pattern, digits).replace("{name}", title)
+    }
+
+    /// A section keeps the first number that it is given, so the outermost numbered toctree decides.
+    fn add_section(&mut self, page: PageId, section: &Section, digits: String) {
+        let number = Number::new(digits, &self.config.settings.syntax.number_formats.section);
+        self.by_page.entry(page).or_default().entry(section.anchor.clone()).or_insert(number);
+    }
+
+    /// For a `:numbered:` toctree. `prefix` is the number of the entry above these, with a dot.
+    fn number_contents(&mut self, entries: &[ContentsEntry], prefix: &str, levels: usize) {
+        if levels == 0 {
+            return;
+        }
+        let mut count = 0;
+        for entry in entries {
+            let (Some(page), Some(section)) = (entry.target.page(), entry.section) else { continue };
+            count += 1;
             let digits = format!("{prefix}{count}");
-            self.sections(children, &format!("{digits}."), depth - 1, format);
-            self.0.entry(page).or_default().entry(section.anchor.clone()).or_insert(Number::new(digits, format));
+            self.number_contents(&entry.children, &format!("{digits}."), levels - 1);
+            self.add_section(page, section, digits);
         }
     }
 
-    /// Counted within each numbered chapter, and otherwise through the site.
-    fn figures(&mut self, site: &Site) {
-        let formats = &site.config.settings.syntax.number_formats;
+    /// For `sectnum`. `outer` holds the numbers of the sections around these.
+    fn number_within_page(
+        &mut self,
+        page: PageId,
+        sections: Vec<&Section>,
+        numbering: &SectionNumbering,
+        outer: &mut Vec<String>,
+    ) {
+        if outer.len() >= numbering.depth {
+            return;
+        }
+        let first = if outer.is_empty() { numbering.start } else { 1 };
+        for (count, section) in (first..).zip(sections) {
+            outer.push(count.to_string());
+            self.add_section(page, section, format!("{}{}{}", numbering.prefix, outer.join("."), numbering.suffix));
+            self.number_within_page(page, section.subsections().collect(), numbering, outer);
+            outer.pop();
+        }
+    }
+
+    /// Figures are counted within each numbered chapter, and otherwise through the whole site.
+    fn number_figures(&mut self, navigation: &Navigation) {
+        let formats = &self.config.settings.syntax.number_formats;
         let mut counts: FxHashMap<(FigureKind, String), usize> = FxHashMap::default();
-        for page in site.navigation.reading_order() {
-            let (outline, numbers) = (&site[page].outline, self.0.entry(page).or_default());
-            let title = outline.first_section().and_then(|title| numbers.get(&title.anchor));
-            let chapter = title
-                .and_then(|title| title.digits.split('.').next())
-                .map(|chapter| format!("{chapter}."))
-                .unwrap_or_default();
-            for (kind, anchor) in &outline.figures {
+        for page in navigation.reading_order() {
+            let figures = &self.pages[page].outline.figures;
+            if figures.is_empty() {
+                continue;
+            }
+            let chapter = self.chapter_prefix(page);
+            for (kind, anchor) in figures {
                 let count = counts.entry((*kind, chapter.clone())).or_default();
                 *count += 1;
                 let format = match kind {
@@ -117,27 +141,17 @@ impl Numbers {
                     FigureKind::Table => &formats.table,
                     FigureKind::Listing => &formats.code_block,
                 };
-                numbers.insert(anchor.clone(), Number::new(format!("{chapter}{count}"), format));
+                let number = Number::new(format!("{chapter}{count}"), format);
+                self.by_page.entry(page).or_default().insert(anchor.clone(), number);
             }
         }
     }
-}
 
-/// For `sectnum`. `outer` holds the numbers of the sections around these.
-fn count_sections(
-    sections: Vec<&Section>,
-    numbering: &SectionNumbering,
-    outer: &mut Vec<String>,
-    found: &mut Vec<(Anchor, String)>,
-) {
-    if outer.len() >= numbering.depth {
-        return;
-    }
-    let first = if outer.is_empty() { numbering.start } else { 1 };
-    for (count, section) in (first..).zip(sections) {
-        outer.push(count.to_string());
-        found.push((section.anchor.clone(), format!("{}{}{}", numbering.prefix, outer.join("."), numbering.suffix)));
-        count_sections(section.subsections().collect(), numbering, outer, found);
-        outer.pop();
+    /// `2.` for the page with the number `2.1`, and nothing for a page without a number.
+    fn chapter_prefix(&self, page: PageId) -> String {
+        match self.of_title(page) {
+            Some(number) => format!("{}.", number.digits.split('.').next().unwrap_or_default()),
+            None => String::new(),
+        }
     }
 }

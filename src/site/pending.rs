@@ -1,84 +1,83 @@
-//! What a step or Doxygen would provide, had it run. References to that are neither links nor faults.
+//! What a step or Doxygen would provide, had it run. A reference to that is neither a link nor a fault.
 
-use super::other_projects::Request;
-use super::resolve::LinkError;
-use super::{PageId, Site};
-use crate::document::{Reference, ReferenceKind, TargetKind};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::pages::literal_prefix;
+use crate::config::Config;
 use crate::source::path;
 use crate::steps::FileSet;
 
+/// What the pipeline knows of the programs that have not run.
 #[derive(Default)]
 pub struct Pending {
+    /// The files that steps would write.
     pub files: FileSet,
-    /// Whether the API reference is among it.
+    /// Whether the API reference is pending too.
     pub has_api: bool,
     pub note: Option<String>,
 }
 
-impl Site {
+pub struct PendingContent {
+    config: Arc<Config>,
+    files: FileSet,
+    /// The folders of the API reference while that is pending, and otherwise none.
+    api_folders: Vec<String>,
+    pub has_api: bool,
+    pub note: Option<String>,
+}
+
+impl PendingContent {
+    pub fn new(config: &Arc<Config>, pending: Pending, api_folders: &[String]) -> Self {
+        let Pending { files, has_api, note } = pending;
+        let api_folders = if has_api { api_folders.to_vec() } else { Vec::new() };
+        Self { config: config.clone(), files, api_folders, has_api, note }
+    }
+
+    /// Whether any step has yet to write its files.
+    pub fn has_files(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     /// `path` is from the docs folder, and names a file, or a page with or without its suffix.
-    pub(super) fn is_pending(&self, path: &str) -> bool {
-        let in_api =
-            |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        let is_output =
-            |suffix| self.pending.files.contains(&path::normalize(&self.config.docs.join([path, suffix].concat())));
-        (self.pending.has_api && self.api_folders.iter().any(|folder| in_api(folder)))
-            || (!self.pending.files.is_empty() && ["", ".md", ".rst", "/index.md"].into_iter().any(is_output))
+    pub fn contains(&self, path: &str) -> bool {
+        self.is_in_api_reference(path) || self.is_output_of_step(path)
+    }
+
+    fn is_in_api_reference(&self, path: &str) -> bool {
+        let mut after_folders = self.api_folders.iter().filter_map(|folder| path.strip_prefix(folder.as_str()));
+        after_folders.any(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    fn is_output_of_step(&self, path: &str) -> bool {
+        if !self.has_files() {
+            return false;
+        }
+        ["", ".md", ".rst", "/index.md"].into_iter().any(|suffix| {
+            let file = self.config.docs.join(format!("{path}{suffix}"));
+            self.files.contains(&path::normalize(&file))
+        })
     }
 
     /// Whether a toctree's `pattern` could match a page that is pending.
-    pub(super) fn may_match_pending(&self, pattern: &str) -> bool {
-        let prefix = pattern.split(['*', '?', '[', '{']).next().unwrap_or_default();
-        let starts_alike = |base| path::between(&self.config.docs, base).starts_with(prefix);
-        self.is_pending(&pattern.replace(['*', '?'], "x")) || self.pending.files.bases().any(starts_alike)
+    pub fn may_match(&self, pattern: &str) -> bool {
+        let example_match = pattern.replace(['*', '?'], "x");
+        let prefix = literal_prefix(pattern);
+        self.contains(&example_match)
+            || self.files.bases().any(|base| path::between(&self.config.docs, base).starts_with(prefix))
     }
 
-    /// A folder's index lists the pages beside it.
-    pub(super) fn may_be_listed_by_pending(&self, page: PageId) -> bool {
-        let name = &*self[page].name;
-        let indexes = name.match_indices('/').map(|(at, _)| format!("{}/index", &name[..at]));
-        !self.pending.files.is_empty()
-            && indexes.into_iter().any(|it| self.page_named(&it).is_none() && self.is_pending(&it))
+    /// Whether a step may yet write a page or a part of one, which could define any label.
+    pub fn has_text(&self) -> bool {
+        self.files.bases().any(|base| self.may_hold_text(base))
     }
 
-    /// Whether pending text could define the name or the anchor that a reference has missed.
-    pub(super) fn may_be_defined_by_pending(&self, from: PageId, reference: &Reference, miss: &LinkError) -> bool {
-        if Request::of_explicit(reference).or_else(|| Request::of_prefixed(reference, self)).is_some() {
-            return false;
-        }
-        let is_bare = !reference.name.trim_start_matches('#').contains(['/', '.', '#']);
-        match (reference.kind, miss) {
-            (_, LinkError::Anchor(page, _)) if self[*page].document.is_incomplete => true,
-            (ReferenceKind::LocalName | ReferenceKind::Footnote, _) => self[from].document.is_incomplete,
-            (
-                ReferenceKind::Any | ReferenceKind::Target(TargetKind::Symbol) | ReferenceKind::Declarations { .. },
-                _,
-            ) => self.pending.has_api || self.lacks_text(),
-            (ReferenceKind::Target(TargetKind::Label), _)
-                if self.pending.has_api && may_be_doxygen_id(&reference.name) =>
-            {
-                true
-            }
-            (ReferenceKind::Target(_) | ReferenceKind::Number, _) => self.lacks_text(),
-            (ReferenceKind::Address, LinkError::Path(_) | LinkError::Anchor(..) | LinkError::Name) if is_bare => {
-                let is_like_symbol = reference.name.contains(['_', ':']) || reference.span.text().starts_with("[]");
-                (self.pending.has_api && is_like_symbol) || self.lacks_text()
-            }
-            _ => false,
+    fn may_hold_text(&self, output: &Path) -> bool {
+        let is_folder = output.extension().is_none();
+        if is_folder {
+            output.starts_with(&self.config.docs)
+        } else {
+            self.config.split_suffix(&output.to_string_lossy()).is_some()
         }
     }
-
-    fn lacks_text(&self) -> bool {
-        let is_text = |base: &std::path::Path| match base.extension() {
-            Some(_) => self.config.split_suffix(&base.to_string_lossy()).is_some(),
-            None => base.starts_with(&self.config.docs),
-        };
-        self.pending.files.bases().any(is_text)
-    }
-}
-
-/// Such as `group__heating`, `structkettle` or `kettle_8h`.
-fn may_be_doxygen_id(label: &str) -> bool {
-    ["group__", "class", "struct", "union", "namespace"].iter().any(|start| label.starts_with(start))
-        || label.contains("_8")
 }

@@ -2,119 +2,135 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{EntryTarget, IndexKind, PageId, ResolvedToctree, Site};
+use super::toctrees::IndexKind;
+use super::{PageId, ResolvedToctree, Site};
 use crate::document::ToctreeEntry;
 use crate::source::path;
 
+/// Where a new entry goes.
 #[derive(Clone, Copy)]
 pub struct Placement<'s> {
+    /// The page that is to list it.
     pub owner: PageId,
-    /// `None` while the owner lists nothing.
-    pub listing: Option<&'s ResolvedToctree>,
-    /// In a listing, the entry to follow, unless that is the last. Without one, the owner's own entry.
+    /// This is `None` while the owner lists nothing.
+    pub toctree: Option<&'s ResolvedToctree>,
+    /// With a toctree, the entry after which it goes, or `None` for the end. Without one, the entry
+    /// that lists the owner.
     pub entry: Option<&'s ToctreeEntry>,
 }
 
 pub struct Placements<'s> {
-    site: &'s Site,
     by_folder: FxHashMap<&'s str, Placement<'s>>,
-}
-
-/// A listing that has pages of a folder, or that the folder's overview has.
-struct Candidate<'s> {
-    placement: Placement<'s>,
-    is_of_overview: bool,
-    pages: usize,
+    at_end_of_root: Placement<'s>,
 }
 
 impl<'s> Placements<'s> {
-    /// A folder's pages go beside those of it that are listed, or else under its overview.
+    /// A folder's pages go beside those of its pages that are listed, or else under its overview.
     pub fn of(site: &'s Site) -> Self {
         let mut best: FxHashMap<&str, Candidate> = FxHashMap::default();
-        let mut listed_overviews = Vec::new();
+        let mut under_overviews: FxHashMap<&str, Placement> = FxHashMap::default();
         for owner in site.navigation.reading_order() {
-            for listing in site.toctrees(owner) {
-                for (folder, candidate) in candidates(site, owner, listing) {
-                    if best.get(folder).is_none_or(|held| candidate.is_better_than(held)) {
+            for toctree in site.toctrees(owner) {
+                for (folder, candidate) in candidates_by_folder(site, owner, toctree) {
+                    if best.get(folder).is_none_or(|earlier| candidate.is_better_than(earlier)) {
                         best.insert(folder, candidate);
                     }
                 }
-                for item in &listing.items {
-                    if let EntryTarget::Page(page) = item.target {
-                        listed_overviews
-                            .extend(overview_folder(&site[page].name).map(|it| (it, page, listing.entry(item))));
+                for item in &toctree.items {
+                    if let Some(page) = item.target.page()
+                        && let Some(folder) = overview_folder(&site[page].name)
+                        && can_start_toctree(site, page, toctree.entry(item))
+                    {
+                        let placement = Placement { owner: page, toctree: None, entry: Some(toctree.entry(item)) };
+                        under_overviews.entry(folder).or_insert(placement);
                     }
                 }
             }
         }
-        let mut by_folder: FxHashMap<&str, Placement> =
-            best.into_iter().map(|(folder, it)| (folder, it.placement)).collect();
-        for (folder, page, entry) in listed_overviews {
-            if can_start_listing(site, page, entry) {
-                by_folder.entry(folder).or_insert(Placement { owner: page, listing: None, entry: Some(entry) });
-            }
+        let mut by_folder = under_overviews;
+        for (folder, candidate) in best {
+            by_folder.insert(folder, candidate.placement);
         }
-        Self { site, by_folder }
+        let at_end_of_root = Placement { owner: site.root, toctree: site.toctrees(site.root).last(), entry: None };
+        Self { by_folder, at_end_of_root }
     }
 
-    pub fn nearest(&self, name: &str) -> Placement<'s> {
-        // An overview goes above the pages of its folder.
+    /// The placement for the page `name`, which need not exist.
+    pub fn for_page(&self, name: &str) -> Placement<'s> {
+        // An overview goes one level above the pages of its folder.
         let mut folders = folders_above(overview_folder(name).unwrap_or(name));
-        let found = folders.find_map(|folder| self.by_folder.get(folder).copied());
-        found.unwrap_or(Placement {
-            owner: self.site.root,
-            listing: self.site.toctrees(self.site.root).last(),
-            entry: None,
-        })
+        folders.find_map(|folder| self.by_folder.get(folder).copied()).unwrap_or(self.at_end_of_root)
     }
+}
+
+/// A toctree that could take the new pages of a folder.
+struct Candidate<'s> {
+    placement: Placement<'s>,
+    /// Whether the toctree is in the folder's overview.
+    is_in_overview: bool,
+    /// How many pages of the folder it lists.
+    page_count: usize,
 }
 
 impl Candidate<'_> {
-    fn is_better_than(&self, held: &Self) -> bool {
-        let (rank, held_rank) = ((self.is_of_overview, self.pages), (held.is_of_overview, held.pages));
-        // Of one page's listings the last counts, and of two pages the first.
-        rank > held_rank || rank == held_rank && self.placement.owner == held.placement.owner
+    fn is_better_than(&self, earlier: &Self) -> bool {
+        let rank = |candidate: &Self| (candidate.is_in_overview, candidate.page_count);
+        if rank(self) == rank(earlier) {
+            // Of one page's toctrees the last is taken, and of two pages the first.
+            return self.placement.owner == earlier.placement.owner;
+        }
+        rank(self) > rank(earlier)
     }
 }
 
-fn candidates<'s>(site: &'s Site, owner: PageId, listing: &'s ResolvedToctree) -> FxHashMap<&'s str, Candidate<'s>> {
-    let name = &site[owner].name;
-    let own_folder = if owner == site.root { Some(name.folder()) } else { overview_folder(name) };
-    let at_end = |folder| Candidate {
-        placement: Placement { owner, listing: Some(listing), entry: None },
-        is_of_overview: own_folder == Some(folder),
-        pages: 0,
+/// `toctree` is a candidate for each folder whose pages it lists, and for the folder that its owner introduces.
+fn candidates_by_folder<'s>(
+    site: &'s Site,
+    owner: PageId,
+    toctree: &'s ResolvedToctree,
+) -> FxHashMap<&'s str, Candidate<'s>> {
+    let owner_name = &site[owner].name;
+    let introduced_folder = if owner == site.root { Some(owner_name.folder()) } else { overview_folder(owner_name) };
+    let new_candidate = |folder: &str| Candidate {
+        placement: Placement { owner, toctree: Some(toctree), entry: None },
+        is_in_overview: introduced_folder == Some(folder),
+        page_count: 0,
     };
-    let mut found: FxHashMap<&str, Candidate> = own_folder.map(|folder| (folder, at_end(folder))).into_iter().collect();
-    for item in &listing.items {
-        let EntryTarget::Page(page) = item.target else { continue };
-        let (name, entry) = (&site[page].name, listing.entry(item));
-        // An overview that can list its folder stands among the pages of the folder above.
+    let mut candidates = FxHashMap::default();
+    if let Some(folder) = introduced_folder {
+        candidates.insert(folder, new_candidate(folder));
+    }
+    for item in &toctree.items {
+        let Some(page) = item.target.page() else { continue };
+        let entry = toctree.entry(item);
+        let name = &site[page].name;
+        // An overview that can list its own folder counts as a page of the folder above.
         let folder = match overview_folder(name) {
-            Some(folder) if can_start_listing(site, page, entry) || !site.toctrees(page).is_empty() => {
+            Some(folder) if !site.toctrees(page).is_empty() || can_start_toctree(site, page, entry) => {
                 path::folder(folder)
             }
             _ => name.folder(),
         };
-        let candidate = found.entry(folder).or_insert_with(|| at_end(folder));
-        candidate.pages += 1;
-        if !candidate.is_of_overview {
-            let is_last = item.entry + 1 == listing.toctree.entries.len();
+        let candidate = candidates.entry(folder).or_insert_with(|| new_candidate(folder));
+        candidate.page_count += 1;
+        if !candidate.is_in_overview {
+            let is_last = item.entry + 1 == toctree.toctree.entries.len();
             candidate.placement.entry = if is_last { None } else { Some(entry) };
         }
     }
-    found
+    candidates
 }
 
 /// Whether pages can be put under `page`, which `entry` lists, if it lists none yet.
-fn can_start_listing(site: &Site, page: PageId, entry: &ToctreeEntry) -> bool {
-    match site.index_kind {
+fn can_start_toctree(site: &Site, page: PageId, entry: &ToctreeEntry) -> bool {
+    match site.toctrees.kind {
         IndexKind::Toctrees => true,
         IndexKind::Plain => site.is_plain_index(page),
         IndexKind::ExternalToc => {
             let source = &entry.span.source;
-            let is_in_braces = source.text[source.line_at(entry.span.range.start).1].contains('{');
-            !entry.is_glob && !is_in_braces && site.config.toc.as_ref().is_some_and(|toc| toc.path == source.path)
+            let (_, line) = source.line_at(entry.span.range.start);
+            let is_in_braces = source.text[line].contains('{');
+            !entry.is_glob && !is_in_braces && site.is_in_external_toc(&entry.span)
         }
     }
 }
@@ -122,11 +138,11 @@ fn can_start_listing(site: &Site, page: PageId, entry: &ToctreeEntry) -> bool {
 /// The folder that the page `name` introduces, as `design/index` and `design/design` do.
 pub fn overview_folder(name: &str) -> Option<&str> {
     let (folder, file) = name.rsplit_once('/')?;
-    let names = ["index", "readme", "overview", path::file_name(folder)];
-    if names.iter().any(|name| name.eq_ignore_ascii_case(file)) { Some(folder) } else { None }
+    let overview_names = ["index", "readme", "overview", path::file_name(folder)];
+    if overview_names.iter().any(|name| name.eq_ignore_ascii_case(file)) { Some(folder) } else { None }
 }
 
-/// From the page's own folder up to the docs folder, which is empty.
+/// From the page's own folder up to the docs folder, whose name is empty.
 pub fn folders_above(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path::folder(name)), |folder| (!folder.is_empty()).then(|| path::folder(folder)))
+    name.rmatch_indices('/').map(|(slash, _)| &name[..slash]).chain([""])
 }

@@ -1,104 +1,123 @@
-//! The labels, terms and options of the whole site, by name.
+//! The labels, terms, options and equations of the whole site, by name.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use super::{PageId, Site};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::PageId;
+use super::pages::Pages;
+use super::roles::PageRoles;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Target, TargetKind, normalize_name};
-use crate::symbol::Query;
 
-/// Each target is a page and an index into its outline's targets.
-#[derive(Default)]
+/// Where a target is defined.
+#[derive(Clone, Copy)]
+pub struct TargetId {
+    pub page: PageId,
+    /// An index into the targets of the page's outline.
+    pub index: usize,
+}
+
+impl TargetId {
+    pub fn get(self, pages: &Pages) -> &Target {
+        &pages[self.page].outline.targets[self.index]
+    }
+}
+
 pub struct Targets {
-    by_name: FxHashMap<(TargetKind, String), (PageId, usize)>,
-    /// By their names without the program's; `None` where several share one.
-    options: FxHashMap<String, Option<(PageId, usize)>>,
+    pages: Arc<Pages>,
+    by_name: FxHashMap<(TargetKind, String), TargetId>,
+    /// The options by their names without the program's. It holds `None` where several share a name.
+    options: FxHashMap<String, Option<TargetId>>,
 }
 
 impl Targets {
-    pub fn len(&self) -> usize {
+    /// Also returns a finding for each label that is defined twice.
+    pub fn new(pages: &Arc<Pages>, roles: &PageRoles) -> (Self, Vec<Diagnostic>) {
+        let count = pages.iter().map(|page| page.outline.targets.len()).sum();
+        let by_name = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
+        let mut targets = Self { pages: pages.clone(), by_name, options: FxHashMap::default() };
+        let mut findings = Vec::new();
+        for page in pages.ids().filter(|page| !roles.is_fragment(*page)) {
+            for (index, target) in pages[page].outline.targets.iter().enumerate() {
+                let id = TargetId { page, index };
+                match target.kind {
+                    TargetKind::Local | TargetKind::Symbol => {}
+                    TargetKind::DoxygenId => targets.add_doxygen_id(target, id),
+                    _ => targets.add(target, id, &mut findings),
+                }
+            }
+        }
+        (targets, findings)
+    }
+
+    fn add(&mut self, target: &Target, id: TargetId, findings: &mut Vec<Diagnostic>) {
+        let name = if target.kind == TargetKind::Term { normalize_name(&target.name) } else { target.name.clone() };
+        // As in Sphinx, the last of several definitions holds.
+        if let Some(earlier) = self.by_name.insert((target.kind, name), id) {
+            let earlier = earlier.get(&self.pages);
+            if target.kind == TargetKind::Label && !is_same_definition(earlier, target) {
+                findings.push(duplicate_label(earlier, target));
+            }
+        } else if target.kind == TargetKind::Option {
+            let short_name = without_program(&target.name);
+            let is_shared = self.options.contains_key(short_name);
+            self.options.insert(short_name.to_owned(), if is_shared { None } else { Some(id) });
+        }
+    }
+
+    /// Doxygen's own links name an id with its project, and labels name it alone. An entry in one of
+    /// the user's pages wins over the entry in the API reference.
+    fn add_doxygen_id(&mut self, target: &Target, id: TargetId) {
+        for name in [target.name.clone(), target.doxygen_id().to_lowercase()] {
+            let known = self.by_name.entry((TargetKind::DoxygenId, name)).or_insert(id);
+            if !self.pages[id.page].document.is_api_reference {
+                *known = id;
+            }
+        }
+    }
+
+    pub fn count(&self) -> usize {
         self.by_name.len()
     }
 
-    pub fn new(site: &Site, findings: &mut Vec<Diagnostic>) -> Self {
-        let mut targets = Self::default();
-        for page in site.page_ids().filter(|page| !site[*page].outline.targets.is_empty() && !site.is_fragment(*page)) {
-            for (index, target) in site[page].outline.targets.iter().enumerate() {
-                let name = match target.kind {
-                    TargetKind::Local | TargetKind::Symbol => continue,
-                    TargetKind::DoxygenId => {
-                        targets.add_doxygen_id(site, target, (page, index));
-                        continue;
-                    }
-                    TargetKind::Term => normalize_name(&target.name),
-                    _ => target.name.clone(),
-                };
-                // As in Sphinx, the last of several definitions holds.
-                if let Some((other_page, other)) = targets.by_name.insert((target.kind, name), (page, index)) {
-                    findings.extend(duplicate(&site[other_page].outline.targets[other], target));
-                    continue;
-                }
-                if target.kind == TargetKind::Option {
-                    let entry = targets.options.entry(without_program(&target.name).to_owned());
-                    entry.and_modify(|shared| *shared = None).or_insert(Some((page, index)));
-                }
-            }
-        }
-        targets
+    /// An option may also be named without its program, if that leaves no doubt.
+    pub fn find(&self, kind: TargetKind, name: &str) -> Option<(PageId, &Target)> {
+        let id = match kind {
+            TargetKind::Label => self.find_label(name)?,
+            TargetKind::Term => *self.by_name.get(&(kind, normalize_name(name)))?,
+            TargetKind::Option => match self.by_name.get(&(kind, name.to_owned())) {
+                Some(id) => *id,
+                None => (*self.options.get(without_program(name))?)?,
+            },
+            _ => *self.by_name.get(&(kind, name.to_owned()))?,
+        };
+        Some((id.page, id.get(&self.pages)))
     }
 
-    /// Under its project's name for Doxygen's own links, and alone for labels. An entry in a page of the
-    /// user's wins over that in the reference.
-    fn add_doxygen_id(&mut self, site: &Site, target: &Target, place: (PageId, usize)) {
-        for name in [target.name.clone(), target.doxygen_id().to_lowercase()] {
-            let known = self.by_name.entry((TargetKind::DoxygenId, name)).or_insert(place);
-            if !site[place.0].document.is_api_reference {
-                *known = place;
+    fn find_label(&self, name: &str) -> Option<TargetId> {
+        let mut key = (TargetKind::Label, normalize_name(name));
+        for kind in [TargetKind::Label, TargetKind::SectionLabel, TargetKind::DoxygenId] {
+            key.0 = kind;
+            if let Some(id) = self.by_name.get(&key) {
+                return Some(*id);
             }
         }
+        None
     }
 }
 
-impl Site {
-    /// A symbol or an option may also be named without its scope, if that leaves no doubt.
-    pub fn target(&self, kind: TargetKind, name: &str) -> Option<(PageId, &Target)> {
-        let named = |kind, name: String| self.targets.by_name.get(&(kind, name)).copied();
-        let (page, index) = match kind {
-            TargetKind::Label => {
-                let kinds = [kind, TargetKind::SectionLabel, TargetKind::DoxygenId];
-                kinds.into_iter().find_map(|kind| named(kind, normalize_name(name)))
-            }
-            TargetKind::Term => named(kind, normalize_name(name)),
-            TargetKind::Symbol => return self.symbol(&Query::anywhere(name)),
-            TargetKind::Option => {
-                named(kind, name.to_owned()).or_else(|| *self.targets.options.get(without_program(name))?)
-            }
-            _ => named(kind, name.to_owned()),
-        }?;
-        Some((page, &self[page].outline.targets[index]))
-    }
-
-    /// In the order of the pages' names, then of the text.
-    pub fn targets(&self) -> impl Iterator<Item = (PageId, &Target)> {
-        let pages = self.page_ids().filter(|page| !self.is_fragment(*page));
-        pages.flat_map(|page| self[page].outline.targets.iter().map(move |target| (page, target)))
-    }
+/// A file that two pages include defines its targets twice, through no fault of its own.
+pub fn is_same_definition(first: &Target, second: &Target) -> bool {
+    first.span.range == second.span.range && first.span.source.path == second.span.source.path
 }
 
 fn without_program(option: &str) -> &str {
     option.rsplit(' ').next().unwrap_or(option)
 }
 
-/// A file that two pages include defines its labels twice, but is no fault of its own.
-fn duplicate(first: &Target, again: &Target) -> Option<Diagnostic> {
-    let is_same_place = first.span.source.path == again.span.source.path && first.span.range == again.span.range;
-    (again.kind == TargetKind::Label && !is_same_place).then(|| {
-        let help = format!("rename one of them, or references to the one at {} will lead here", first.span);
-        Diagnostic::new(
-            Code::DuplicateLabel,
-            again.span.clone(),
-            format!("the label `{}` is defined twice", again.name),
-            help,
-        )
-    })
+fn duplicate_label(first: &Target, second: &Target) -> Diagnostic {
+    let message = format!("the label `{}` is defined twice", second.name);
+    let help = format!("rename one of them, or references to the one at {} will lead here", first.span);
+    Diagnostic::new(Code::DuplicateLabel, second.span.clone(), message, help)
 }

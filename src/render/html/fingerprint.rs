@@ -19,7 +19,7 @@ impl Website {
         let try_page = |page: &PageId| site.try_on_page("checking", *page, || of_page(site, *page));
         let pages = || Vec::from_iter(site.page_ids()).par_iter().map(try_page).collect::<Vec<_>>();
         let (revision, pages) = rayon::join(|| site.revision(), pages);
-        let files = site.check().assets.iter().chain(site.theme_files.iter()).chain(self.theme.own_files());
+        let files = site.check().assets.iter().chain(site.files.theme.iter()).chain(self.theme.own_files());
         let files: Vec<u64> =
             Vec::from_iter(files).par_iter().map(|(name, file)| hash((name, fs::read(file).ok()))).collect();
         // Another build of docsbuild may render the same pages otherwise.

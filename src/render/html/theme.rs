@@ -110,7 +110,7 @@ impl Theme {
         let mut theme = Self { tera: Tera::new(), files, notes: Vec::new() };
         let mut templates: Vec<_> =
             TEMPLATES.into_iter().map(|(name, text)| (format!("{BUILT_IN}{name}"), text.to_owned())).collect();
-        for (name, file) in site.theme_files.iter() {
+        for (name, file) in site.files.theme.iter() {
             if name.ends_with(".html") {
                 let source = site.files.read(file).map_err(|fault| human::unreadable(file, fault))?;
                 templates.push((name.clone(), source.text.clone()));
@@ -229,7 +229,7 @@ fn misnamed_template(site: &Site, error: &tera::Error) -> Option<anyhow::Error> 
         ErrorKind::CircularInclude { tpl, .. } => (tpl, "include", format!("`{tpl}` includes itself")),
         _ => return None,
     };
-    let source = site.files.read(site.theme_files.get(template)?).ok()?;
+    let source = site.files.read(site.files.theme.get(template)?).ok()?;
     let comment_or_tag = Regex::new(&format!(r"(?s)\{{#.*?#\}}|(\{{%-?\s*{tag}\b.*?%\}})")).ok()?;
     let range = comment_or_tag.captures_iter(&source.text).find_map(|groups| groups.get(1))?.range();
     Some(human::fatal(&source.span(range), &message, help))
