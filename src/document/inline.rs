@@ -32,6 +32,10 @@ impl Inline {
         Self::Link(Box::new(Link { reference, content, tooltip: String::new() }))
     }
 
+    pub fn target(target: Target) -> Self {
+        Self::Target(Box::new(target))
+    }
+
     /// Unlike [`Self::Code`], it does not link to a symbol that happens to have that name.
     pub fn unlinked_code(code: &str) -> Self {
         Self::Styled(Style::Monospace, vec![Self::text(code)])
@@ -39,7 +43,7 @@ impl Inline {
 
     /// An id in the page that has no name, so that only a URL can lead to it.
     pub fn anchor(anchor: Anchor, span: &Span) -> Self {
-        Self::Target(Box::new(Target::new(TargetKind::Anchor, "", anchor, span.clone())))
+        Self::target(Target::new(TargetKind::Anchor, "", anchor, span.clone()))
     }
 
     /// `classes` are CSS classes, separated by spaces.

@@ -134,6 +134,10 @@ impl Block {
         Self::Code(Box::new(Code { text: text.into(), language: language.into(), ..Code::default() }))
     }
 
+    pub fn target(target: Target) -> Self {
+        Self::Target(Box::new(target))
+    }
+
     pub fn panel(kind: PanelKind, title: Vec<Inline>, body: Vec<Block>) -> Self {
         Self::Panel(Box::new(Panel { kind, classes: String::new(), title, body }))
     }

@@ -23,19 +23,12 @@ impl Parser<'_> {
         }
     }
 
-    /// Each limit is reported where the page first passes it.
-    pub(super) fn report_limit(&mut self, span: Span, message: String) {
-        if self.reported_limits.insert(message.clone()) {
-            let help = "flatten or split the page; what lies past the limit is left out";
-            self.report(Code::LimitExceeded, span, message, help);
-        }
-    }
-
     /// For content that is read but not shown. A limit that it passes still cuts the page short.
     pub(super) fn without_findings<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         self.without_findings_of(|code| code != Code::LimitExceeded, read)
     }
 
+    /// Runs `read`, and drops those of its findings for whose code `is_dropped` holds.
     pub(super) fn without_findings_of<T>(
         &mut self,
         is_dropped: fn(Code) -> bool,

@@ -2,45 +2,54 @@
 
 use serde_json::{Map, Value};
 
-use super::Parser;
+use super::text::{offset_in, trimmed_lines};
+use super::{Parser, yaml};
+use crate::config::Extension;
 use crate::diagnostic::Code;
 use crate::document::{Block, DefinitionKind, plain_text};
-use crate::source::{Excerpt, Span};
+use crate::source::Excerpt;
 
 /// The YAML and the rest, if `text` opens with what is meant as front matter rather than a rule.
 pub fn split(text: &str) -> Option<(&str, &str)> {
     let mut lines = text.trim_start_matches('\n').split_inclusive('\n');
-    let opening = lines.next().filter(|line| line.trim_end() == "---")?;
+    let opening = lines.next()?;
+    if opening.trim_end() != "---" {
+        return None;
+    }
     let closing = lines.find(|line| matches!(line.trim_end(), "---" | "..."))?;
-    let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
-    let yaml = &text[offset(opening) + opening.len()..offset(closing)];
-    let first = yaml.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-    let is_key = |line: &str| {
-        line.split_once(':').is_some_and(|(key, _)| key.chars().all(|c| c.is_alphanumeric() || "-_.\"' ".contains(c)))
+    let between = &text[offset_in(text, opening) + opening.len()..offset_in(text, closing)];
+    let rest = &text[offset_in(text, closing) + closing.len()..];
+    if looks_like_yaml(between) { Some((between, rest)) } else { None }
+}
+
+fn looks_like_yaml(text: &str) -> bool {
+    let Some(first_line) = trimmed_lines(text).find(|line| !line.starts_with('#')) else {
+        // Lines that start with `#` are headings between two rules, unless one looks like a key that is commented out.
+        return !text.contains('#') || text.contains(':');
     };
-    first
-        .map_or(!yaml.contains('#') || yaml.contains(':'), is_key)
-        .then(|| (yaml, &text[offset(closing) + closing.len()..]))
+    let Some((key, _)) = first_line.split_once(':') else { return false };
+    key.chars().all(|c| c.is_alphanumeric() || "-_.\"' ".contains(c))
 }
 
 /// Takes in the front matter, and returns the text after it.
 pub fn read(parser: &mut Parser, text: Excerpt) -> Excerpt {
-    let Some((yaml, body)) = split(&text) else { return text };
-    match serde_saphyr::from_str::<Option<Map<String, Value>>>(yaml) {
+    let Some((front_matter, body)) = split(&text) else { return text };
+    match serde_saphyr::from_str::<Option<Map<String, Value>>>(front_matter) {
         Ok(fields) => apply(parser, &Value::Object(fields.unwrap_or_default())),
-        Err(error) if error.budget_breach().is_some() => {
-            parser.report_limit(
-                yaml_error(&text.part(yaml), &error).0,
-                "the front matter is too large or too deeply nested".into(),
-            );
-        }
-        Err(error) => {
-            let (span, reason) = yaml_error(&text.part(yaml), &error);
-            let help = "write `key: value` lines, indent with spaces, and put a value that holds `:` in quotes";
-            parser.report(Code::InvalidSyntax, span, format!("the front matter is not valid YAML: {reason}"), help);
-        }
+        Err(error) => report_error(parser, &text.part(front_matter), &error),
     }
     text.part(body)
+}
+
+fn report_error(parser: &mut Parser, front_matter: &Excerpt, error: &serde_saphyr::Error) {
+    let span = yaml::error_span(front_matter, error);
+    if error.budget_breach().is_some() {
+        parser.report_limit(span, "the front matter is too large or too deeply nested".into());
+        return;
+    }
+    let message = format!("the front matter is not valid YAML: {}", yaml::error_reason(error));
+    let help = "write `key: value` lines, indent with spaces, and put a value that holds `:` in quotes";
+    parser.report(Code::InvalidSyntax, span, message, help);
 }
 
 /// A field list that opens the page is metadata too, as it is in reST.
@@ -65,12 +74,14 @@ fn apply(parser: &mut Parser, fields: &Value) {
         parser.document.html_meta.extend(scalars(&options["html_meta"]));
         parser.substitutions.extend(scalars(&options["substitutions"]));
     }
-    let extensions = fields["myst"]["enable_extensions"].as_array().into_iter().flatten();
-    parser
-        .extensions
-        .extend(extensions.filter_map(|name| serde_json::from_value::<crate::config::Extension>(name.clone()).ok()));
+    for name in fields["myst"]["enable_extensions"].as_array().into_iter().flatten() {
+        if let Ok(extension) = serde_json::from_value::<Extension>(name.clone()) {
+            parser.extensions.push(extension);
+        }
+    }
 }
 
+/// The keys of `table` whose values are not lists or tables, with those values as text.
 fn scalars(table: &Value) -> impl Iterator<Item = (String, String)> {
     table.as_object().into_iter().flatten().filter_map(|(key, value)| match value {
         Value::String(text) => Some((key.clone(), text.clone())),
@@ -78,23 +89,4 @@ fn scalars(table: &Value) -> impl Iterator<Item = (String, String)> {
         Value::Bool(_) | Value::Number(_) => Some((key.clone(), value.to_string())),
         Value::Array(_) | Value::Object(_) => None,
     })
-}
-
-/// Errors of syntax know only their line and column.
-pub fn yaml_span(yaml: &Excerpt, location: serde_saphyr::Location) -> Span {
-    let by_position = || {
-        let line = yaml.lines().nth((location.line() as usize).saturating_sub(1))?;
-        let column = line.char_indices().nth((location.column() as usize).saturating_sub(1));
-        Some(yaml.range_of(line).start + column.map_or(line.len(), |(at, _)| at))
-    };
-    let span = location.span();
-    let start = span.byte_offset().map(|offset| offset as usize).or_else(by_position).unwrap_or(0).min(yaml.len());
-    yaml.span(start..(start + span.byte_len().unwrap_or(1) as usize).min(yaml.len()))
-}
-
-/// Where the error is, and its reason without the position, which counts from the YAML's start.
-pub fn yaml_error(yaml: &Excerpt, error: &serde_saphyr::Error) -> (Span, String) {
-    let span = error.location().map_or_else(|| yaml.span(0..0), |location| yaml_span(yaml, location));
-    let reason = error.without_snippet().to_string();
-    (span, reason.split(" at line ").next().unwrap_or_default().to_owned())
 }

@@ -60,11 +60,13 @@ impl Parser<'_> {
         let span = self.place_in_header(embedded).unwrap_or_else(|| embedded.span.clone());
         let text = Excerpt::detached(embedded.text.clone(), span.clone());
         let scope = Scope::new(Name::clone(&embedded.scope), None);
-        let outer = [Domain::C, Domain::Cpp].map(|domain| mem::replace(self.domains.scope(domain), scope.clone()));
-        // A comment may hold a directive that shows the same comment.
-        let result =
-            self.read_expansion(format!("the comment at {span}"), text.len(), &span, |parser| read(parser, &text));
-        [*self.domains.scope(Domain::C), *self.domains.scope(Domain::Cpp)] = outer;
+        let outer_c = mem::replace(self.domains.scope(Domain::C), scope.clone());
+        let outer_cpp = mem::replace(self.domains.scope(Domain::Cpp), scope);
+        // It is read like an include, because a comment may hold a directive that shows the same comment.
+        let name = format!("the comment at {span}");
+        let result = self.read_expansion(name, text.len(), &span, |parser| read(parser, &text));
+        *self.domains.scope(Domain::C) = outer_c;
+        *self.domains.scope(Domain::Cpp) = outer_cpp;
         result
     }
 

@@ -7,34 +7,38 @@ use unicode_normalization::char::is_combining_mark;
 use crate::document::Anchor;
 use crate::symbol::Symbol;
 
-/// Each tool numbers its repeats without regard to the other, so each has its own record.
+/// Sphinx and GitHub each number repeated ids without regard to the other, so each has its own record.
 #[derive(Default)]
 pub struct Ids {
     sphinx: FxHashSet<String>,
+    /// GitHub's ids.
     slugs: FxHashSet<String>,
-    /// The ids in the page: where the two disagree about one, the first to ask keeps it.
+    /// The ids in the page. Where two elements want the same one, the first keeps it.
     given: FxHashSet<Anchor>,
+    /// The next number to try in each series of numbered ids.
     counters: FxHashMap<String, usize>,
 }
 
 impl Ids {
-    /// The id for the permalink, and the others that differ from it.
-    /// MyST's slug is GitHub's without the `role_texts`, what the title's roles show.
+    /// The id for the heading's permalink, and its other ids. `role_texts` are what the roles in the title show.
     pub fn for_heading(&mut self, title: &str, role_texts: &[String]) -> (Anchor, Vec<Anchor>) {
         let readable = docutils_id(title);
         let sphinx = self.claim_for_sphinx(readable.clone());
-        let slug = self.claim_slug(github_slug(title.trim()));
-        // `id3` changes whenever a heading is added above it; the slug is the better permalink.
-        let ranked = if sphinx == readable { [Some(sphinx), slug] } else { [slug, Some(sphinx)] };
-        let without_roles = role_texts.iter().fold(title.to_owned(), |title, role| title.replacen(role, "", 1));
-        let is_plain = role_texts.is_empty() && title == title.trim();
-        let myst = (!is_plain).then(|| github_slug(&without_roles)).filter(|slug| !slug.is_empty());
-        let mut free: Vec<_> =
-            ranked.into_iter().chain([myst]).flatten().filter(|id| self.given.insert(id.clone())).collect();
+        let github = self.claim_slug(github_slug(title.trim()));
+        let myst = myst_slug(title, role_texts);
+        // A numbered id such as `id3` changes whenever a heading is added above it, so it is a poor permalink.
+        let best_first = if sphinx == readable { [Some(sphinx), github, myst] } else { [github, Some(sphinx), myst] };
+        let mut free = Vec::new();
+        for id in best_first.into_iter().flatten() {
+            if self.given.insert(id.clone()) {
+                free.push(id);
+            }
+        }
         let anchor = if free.is_empty() { self.numbered("section-", 1) } else { free.remove(0) };
         (anchor, free)
     }
 
+    /// The id for a label or a footnote.
     pub fn for_name(&mut self, name: &str) -> Anchor {
         let id = self.claim_for_sphinx(docutils_id(name));
         if self.given.insert(id.clone()) { id } else { self.numbered("target-", 1) }
@@ -43,6 +47,15 @@ impl Ids {
     /// For what Sphinx gives an id that no page shows, but that later ids depend on.
     pub fn reserve(&mut self, name: &str) {
         self.claim_for_sphinx(docutils_id(name));
+    }
+
+    /// The same for an element without a name, which uses up one of `id1`, `id2` and so on.
+    pub fn reserve_unnamed(&mut self) {
+        self.reserve("");
+    }
+
+    pub fn for_index_entry(&mut self) -> Anchor {
+        self.numbered("index-", 0)
     }
 
     /// Sphinx's own objects keep their case, dots and underscores: `term-Tool`, `mod.func`.
@@ -61,8 +74,12 @@ impl Ids {
         let readable = self.for_object(prefix, name);
         let mut anchors: Vec<Anchor> = symbol.sphinx_anchors().iter().filter_map(|id| self.exactly(id)).collect();
         // An overload's readable id is a number, which changes whenever another is added above it.
-        let is_poor = readable.starts_with("object-") || name.contains('@');
-        anchors.insert(if is_poor { anchors.len() } else { 0 }, readable);
+        let is_unstable = readable.starts_with("object-") || name.contains('@');
+        if is_unstable {
+            anchors.push(readable);
+        } else {
+            anchors.insert(0, readable);
+        }
         anchors
     }
 
@@ -77,41 +94,33 @@ impl Ids {
 
     /// The next free id of a series.
     pub fn numbered(&mut self, prefix: &str, first: usize) -> Anchor {
-        next_free(&mut self.counters, &mut self.given, prefix, first)
+        let counter = self.counters.entry(prefix.to_owned()).or_insert(first);
+        claim_numbered(&mut self.given, prefix, counter)
     }
 
     fn claim_for_sphinx(&mut self, id: String) -> String {
         if !id.is_empty() && self.sphinx.insert(id.clone()) {
-            id
-        } else {
-            next_free(&mut self.counters, &mut self.sphinx, "id", 1)
+            return id;
         }
+        let counter = self.counters.entry("id".to_owned()).or_insert(1);
+        claim_numbered(&mut self.sphinx, "id", counter)
     }
 
     fn claim_slug(&mut self, slug: String) -> Option<String> {
         if slug.is_empty() {
-            None
-        } else if self.slugs.insert(slug.clone()) {
-            Some(slug)
-        } else {
-            // The space keeps a heading's counter apart from those of the other series.
-            let counter = self.counters.entry(format!("{slug} ")).or_insert(0);
-            std::iter::repeat_with(|| {
-                *counter += 1;
-                format!("{slug}-{counter}")
-            })
-            .find(|id| self.slugs.insert(id.clone()))
+            return None;
         }
+        if self.slugs.insert(slug.clone()) {
+            return Some(slug);
+        }
+        // The space keeps a heading's counter apart from those of the other series.
+        let counter = self.counters.entry(format!("{slug} ")).or_insert(1);
+        Some(claim_numbered(&mut self.slugs, &format!("{slug}-"), counter))
     }
 }
 
-fn next_free(
-    counters: &mut FxHashMap<String, usize>,
-    taken: &mut FxHashSet<String>,
-    prefix: &str,
-    first: usize,
-) -> String {
-    let counter = counters.entry(prefix.to_owned()).or_insert(first);
+/// Counts up until `prefix` and the number make an id that is not `taken`, and takes that.
+fn claim_numbered(taken: &mut FxHashSet<String>, prefix: &str, counter: &mut usize) -> String {
     loop {
         let id = format!("{prefix}{counter}");
         *counter += 1;
@@ -152,7 +161,23 @@ fn hyphenate(name: &str, is_kept: fn(char) -> bool) -> String {
 }
 
 fn github_slug(title: &str) -> String {
-    let kept =
-        |c: &char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ') || (is_combining_mark(*c) && *c != '\u{fe0f}');
-    title.to_lowercase().nfc().filter(kept).map(|c| if c == ' ' { '-' } else { c }).collect()
+    const EMOJI_SELECTOR: char = '\u{fe0f}';
+    let is_kept = |c: &char| {
+        c.is_alphanumeric() || matches!(c, '-' | '_' | ' ') || (is_combining_mark(*c) && *c != EMOJI_SELECTOR)
+    };
+    title.to_lowercase().nfc().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
+}
+
+/// MyST makes its slug as GitHub does, but leaves out what roles show and keeps the spaces around the title.
+/// `None` where that makes no difference or leaves nothing.
+fn myst_slug(title: &str, role_texts: &[String]) -> Option<String> {
+    if role_texts.is_empty() && title == title.trim() {
+        return None;
+    }
+    let mut without_roles = title.to_owned();
+    for role_text in role_texts {
+        without_roles = without_roles.replacen(role_text, "", 1);
+    }
+    let slug = github_slug(&without_roles);
+    if slug.is_empty() { None } else { Some(slug) }
 }

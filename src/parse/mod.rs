@@ -1,11 +1,14 @@
 //! Turns the text of a page into a [`Document`].
 //!
-//! [`parse_page`] is the entry point. Markdown and reST each have a module that knows their
-//! markup; directives, roles and ids are shared through the [`Parser`], which holds what is known
-//! about the page so far.
+//! [`parse_page`] is the entry point. Markdown and reST each have a module that knows their markup. They share the
+//! [`Parser`], which holds what is known about the page so far, and the tables of directives and roles.
+//! [`directive`] and [`role`] each say how to add one.
 
+mod bare_urls;
+mod definitions;
 mod directive;
 mod domain;
+mod files;
 mod findings;
 mod front_matter;
 mod host;
@@ -18,13 +21,14 @@ mod rst;
 mod template;
 mod text;
 pub mod toc;
+mod yaml;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::api::extract::ApiAccess;
 use crate::config::{Config, Edition, EditionFact, Extension, SectionLabels, Syntax};
@@ -34,7 +38,7 @@ use crate::document::{
 };
 use crate::source::{Excerpt, Fault, Files, PageName, Source, Span, path};
 use crate::steps::FileSet;
-use directive::Directive;
+use definitions::Definitions;
 pub use directive::registry::{names as directive_names, options_of};
 pub use host::generate_document;
 use ids::Ids;
@@ -54,57 +58,33 @@ pub struct Context<'a> {
 /// Never fails: a page that cannot be read is empty, and has a finding that says why.
 /// Also returns what the page asked of the edition.
 pub fn parse_page(name: PageName, file: &Path, syntax: Syntax, context: Context) -> (Page, BTreeSet<EditionFact>) {
-    let Context { config, files, .. } = context;
-    let source = match files.read(file) {
+    let source = match context.files.read(file) {
         Ok(source) => source,
-        Err(fault) => {
-            let source = Source::new(file, "");
-            let fault = if matches!(fault, Fault::Missing) {
-                Fault::Unreadable("it is a symlink to nothing".into())
-            } else {
-                fault
-            };
-            let finding = Diagnostic::for_fault(fault, &path::between(&config.docs, file), source.first_line());
-            return (Page::new(name, source, Document::default(), vec![finding], ""), BTreeSet::new());
-        }
+        Err(fault) => return (unreadable_page(name, file, fault, context.config), BTreeSet::new()),
     };
     let mut parser = Parser::new(&name, &source, syntax, context);
     let mut blocks = parser.page();
     if parser.definitions.has_use_before_definition() {
+        // The second reading knows all definitions from the start.
         let definitions = mem::take(&mut parser.definitions);
         parser = Parser { definitions, ..Parser::new(&name, &source, syntax, context) };
         blocks = parser.page();
     }
-    let Parser { document, findings, edition_facts, .. } = parser;
-    (
-        Page::new(name, source, Document { blocks, ..document }, findings, &config.settings.syntax.math_preamble),
-        edition_facts,
-    )
+    let Parser { mut document, findings, edition_facts, .. } = parser;
+    document.blocks = blocks;
+    let page = Page::new(name, source, document, findings, &context.config.settings.syntax.math_preamble);
+    (page, edition_facts)
 }
 
-/// Names that a page may use before it defines them.
-#[derive(Default)]
-struct Definitions {
-    /// The address and the tooltip of each Markdown link definition.
-    links: FxHashMap<String, (String, String)>,
-    /// Labels of Markdown footnotes, with their caret.
-    footnotes: FxHashSet<String>,
-    /// reST substitutions, by their names as written, and in lower case for a use that differs.
-    rst_substitutions: FxHashMap<String, Arc<Directive>>,
-    lower_case_rst_substitutions: FxHashMap<String, Arc<Directive>>,
-    undefined_when_used: FxHashSet<String>,
-}
-
-impl Definitions {
-    /// If so, the page is read a second time.
-    fn has_use_before_definition(&self) -> bool {
-        self.undefined_when_used.iter().any(|name| {
-            self.links.contains_key(name)
-                || self.footnotes.contains(name)
-                || self.rst_substitutions.contains_key(name)
-                || self.lower_case_rst_substitutions.contains_key(name)
-        })
-    }
+fn unreadable_page(name: PageName, file: &Path, fault: Fault, config: &Config) -> Page {
+    let fault = match fault {
+        // The walk of the docs has found the file, so it is only its target that can be missing.
+        Fault::Missing => Fault::Unreadable("it is a symlink to nothing".into()),
+        other => other,
+    };
+    let source = Source::new(file, "");
+    let finding = Diagnostic::for_fault(fault, &path::between(&config.docs, file), source.first_line());
+    Page::new(name, source, Document::default(), vec![finding], "")
 }
 
 /// What holds within one file, and is restored when an include ends.
@@ -112,8 +92,9 @@ impl Definitions {
 struct FileScope {
     syntax: Syntax,
     heading_offset: usize,
-    /// Links that start so are followed from the included file.
+    /// Links that start with this prefix are followed from the included file, not from the page.
     relative_docs: Option<String>,
+    /// Whether the same goes for all images.
     relative_images: bool,
 }
 
@@ -126,14 +107,17 @@ struct PageState {
     /// What `rst-class` gives to the block after it.
     next_classes: String,
     default_role: Option<String>,
-    /// The role that each custom role is based on, if any.
-    custom_roles: FxHashMap<String, Option<String>>,
+    /// The roles that the `role` directive has defined.
+    custom_roles: FxHashMap<String, role::Base>,
+    /// The program that `option` directives and roles belong to.
     program: Option<String>,
     last_heading_level: usize,
-    equations: usize,
+    numbered_equations: usize,
 }
 
+/// Reads one page. Directives and roles get it to read their content, to make ids and to report findings.
 struct Parser<'a> {
+    // The page and its `Context`.
     name: &'a PageName,
     source: &'a Arc<Source>,
     config: &'a Config,
@@ -141,27 +125,31 @@ struct Parser<'a> {
     edition: &'a Edition,
     unwritten_outputs: &'a FileSet,
     api: &'a ApiAccess<'a>,
-    edition_facts: BTreeSet<EditionFact>,
-    extensions: Vec<Extension>,
-    substitutions: BTreeMap<String, String>,
+
+    // The results. The document gets its blocks at the end.
     document: Document,
     findings: Vec<Diagnostic>,
-    /// The messages of those that the page has passed.
-    reported_limits: FxHashSet<String>,
+    edition_facts: BTreeSet<EditionFact>,
+
+    // What the page has said so far.
+    /// Those of the settings, and those that the front matter adds.
+    extensions: Vec<Extension>,
+    /// Those of the front matter.
+    substitutions: BTreeMap<String, String>,
     definitions: Definitions,
     ids: Ids,
-    scope: FileScope,
     state: PageState,
     domains: domain::DomainState,
     footnotes: markdown::Footnotes,
     rst: rst::RstState,
+
+    // What the text that is being read lies in.
+    scope: FileScope,
     /// The files and substitutions being expanded, outermost first.
     include_stack: Vec<String>,
     /// The templates whose output is being read, outermost first.
     template_stack: Vec<template::TemplateUse>,
-    depth: usize,
-    reread_bytes: usize,
-    expanded_bytes: usize,
+    usage: limits::Usage,
 }
 
 impl<'a> Parser<'a> {
@@ -176,15 +164,13 @@ impl<'a> Parser<'a> {
             edition,
             unwritten_outputs,
             api,
+            document: Document::default(),
+            findings: Vec::new(),
             edition_facts: BTreeSet::new(),
             extensions: settings.extensions.clone(),
             substitutions: BTreeMap::new(),
-            document: Document::default(),
-            findings: Vec::new(),
-            reported_limits: FxHashSet::default(),
             definitions: Definitions::default(),
             ids: Ids::default(),
-            scope: FileScope { syntax, heading_offset: 0, relative_docs: None, relative_images: false },
             state: PageState {
                 highlight_language: settings.highlight_language.clone(),
                 default_role: settings.default_role.clone(),
@@ -193,11 +179,10 @@ impl<'a> Parser<'a> {
             domains: domain::DomainState::new(&settings.default_domain),
             footnotes: markdown::Footnotes::default(),
             rst: rst::RstState::default(),
+            scope: FileScope { syntax, heading_offset: 0, relative_docs: None, relative_images: false },
             include_stack: Vec::new(),
             template_stack: Vec::new(),
-            depth: 0,
-            reread_bytes: 0,
-            expanded_bytes: 0,
+            usage: limits::Usage::default(),
         }
     }
 
@@ -212,9 +197,9 @@ impl<'a> Parser<'a> {
             }
             Syntax::Rst => rst::page(self, &text),
         };
-        blocks.extend(mem::take(&mut self.footnotes).into_blocks());
+        blocks.extend(mem::take(&mut self.footnotes).into_block());
         let has_title = blocks.iter().any(|block| matches!(block, Block::Heading(heading) if heading.level == 1));
-        if let Some(title) = self.document.fields.get("title").filter(|_| !has_title).cloned() {
+        if !has_title && let Some(title) = self.document.fields.get("title").cloned() {
             blocks.splice(0..0, self.heading(1, vec![Inline::Text(title)], &[], self.source.first_line()));
         }
         if let Some(target) = domain::cmake::page_target(self, &blocks) {
@@ -249,6 +234,11 @@ impl<'a> Parser<'a> {
         self.extensions.contains(&extension)
     }
 
+    fn is_in_template(&self) -> bool {
+        !self.template_stack.is_empty()
+    }
+
+    /// Also records that the page depends on the tag.
     fn has_tag(&mut self, tag: &str) -> bool {
         let is_set = self.edition.has_tag(tag);
         self.edition_facts.insert(EditionFact::Tag(tag.to_owned(), is_set));
@@ -265,49 +255,17 @@ impl<'a> Parser<'a> {
     /// What Sphinx offers every page under the names of its settings.
     fn sphinx_setting(&self, name: &str) -> Option<String> {
         let settings = &self.config.settings;
-        let fact = match name {
+        let value = match name {
             "version" | "release" => &settings.version,
             "project" => &settings.title,
             "author" => &settings.author,
             "copyright" => &settings.copyright,
             _ => return None,
         };
-        Some(fact.clone().unwrap_or_default())
+        Some(value.clone().unwrap_or_default())
     }
 
-    /// Reads a file that a directive names: from the page, as Sphinx does, or else from the
-    /// included file that names it.
-    fn read_file(&mut self, name: &str, span: &Span) -> Option<(Arc<Source>, PathBuf)> {
-        let read = |path: PathBuf| Ok((self.files.read(&path)?, self.files.find(&path)?.real));
-        let from_page = self.config.docs.join(path::join(self.name.folder(), name));
-        let is_unwritten_output = self.unwritten_outputs.contains(&path::normalize(&from_page));
-        // Asked for in any case, so that the page is read again once the file is made.
-        let result = match read(from_page) {
-            _ if is_unwritten_output => {
-                self.document.is_incomplete = true;
-                return None;
-            }
-            Err(Fault::Missing | Fault::Outside) if span.source.path != self.source.path => {
-                read(span.source.path.with_file_name(name))
-            }
-            result => result,
-        };
-        if let Ok((source, real)) = &result {
-            self.report_if_excluded(&source.path, span);
-            self.report_if_excluded(real, span);
-        }
-        result.map_err(|fault| self.findings.push(Diagnostic::for_fault(fault, name, span.clone()))).ok()
-    }
-
-    fn report_if_excluded(&mut self, file: &Path, span: &Span) {
-        let file = path::between(&self.config.docs, file);
-        let is_excluded = self.edition.excludes(&file);
-        if is_excluded {
-            self.findings.push(Diagnostic::for_excluded_content(&file, span.clone()));
-        }
-        self.edition_facts.insert(EditionFact::Excludes(file, is_excluded));
-    }
-
+    /// A reference from the file that is being read.
     fn reference(&self, kind: ReferenceKind, name: impl Into<String>, span: Span) -> Reference {
         let name = name.into();
         let from_included_file = match kind {
@@ -317,6 +275,7 @@ impl<'a> Parser<'a> {
         Reference { from_included_file, ..Reference::new(kind, name, span) }
     }
 
+    /// Defines a label that the whole site can refer to.
     fn label(&mut self, name: &str, span: Span) -> Target {
         Target::new(TargetKind::Label, normalize_name(name), self.ids.for_name(name), span)
     }
@@ -331,16 +290,15 @@ impl<'a> Parser<'a> {
     ) -> impl Iterator<Item = Block> + use<> {
         let title = plain_text(&content);
         let (anchor, aliases) = self.ids.for_heading(&title, role_texts);
-        let label = match self.config.settings.syntax.section_labels {
+        let label_name = match self.config.settings.syntax.section_labels {
             SectionLabels::None => None,
-            SectionLabels::Title => Some(title),
-            SectionLabels::PageAndTitle => Some(format!("{}:{title}", self.name)),
+            SectionLabels::Title => Some(normalize_name(&title)),
+            SectionLabels::PageAndTitle => Some(normalize_name(&format!("{}:{title}", self.name))),
         };
-        let label = label
-            .map(|label| Target::new(TargetKind::SectionLabel, normalize_name(&label), anchor.clone(), span.clone()));
+        let label = label_name.map(|name| Target::new(TargetKind::SectionLabel, name, anchor.clone(), span.clone()));
         let level = (level + self.scope.heading_offset).min(limits::MAX_DEPTH);
         self.state.last_heading_level = level;
         let heading = Block::Heading(Box::new(Heading { level, content, anchor, aliases, span }));
-        label.map(|label| Block::Target(Box::new(label))).into_iter().chain([heading])
+        label.map(Block::target).into_iter().chain([heading])
     }
 }

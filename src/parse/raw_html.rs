@@ -10,59 +10,101 @@ use crate::document::{Html, HtmlPart, ReferenceKind, is_url};
 use crate::source::Excerpt;
 
 pub fn read(parser: &Parser, markup: &Excerpt) -> Html {
-    let mut html = Html::default();
-    let (mut tag, mut attribute) = (Vec::new(), Vec::new());
-    let mut urls: Vec<(ReferenceKind, String, Range<usize>)> = Vec::new();
+    let Found { urls, anchors, text, .. } = scan(markup);
+    let mut parts = Vec::new();
+    let mut copied_length = 0;
+    for Url { kind, address, range } in urls {
+        let address = address.trim();
+        let is_checkable = !address.is_empty() && (!is_url(address) || address.starts_with("http"));
+        if is_checkable
+            && markup.is_char_boundary(range.end)
+            && let Some(before) = markup.get(copied_length..range.start)
+        {
+            copied_length = range.end;
+            parts.push(HtmlPart::Markup(before.to_owned()));
+            parts.push(HtmlPart::Url(parser.reference(kind, address, markup.span(range))));
+        }
+    }
+    parts.push(HtmlPart::Markup(markup[copied_length..].to_owned()));
+    Html { parts, anchors, text }
+}
+
+struct Url {
+    kind: ReferenceKind,
+    address: String,
+    range: Range<usize>,
+}
+
+/// What the tokenizer has come across so far.
+#[derive(Default)]
+struct Found {
+    urls: Vec<Url>,
+    anchors: Vec<String>,
+    text: String,
+    last_tag: Vec<u8>,
+    last_attribute: Vec<u8>,
+}
+
+fn scan(markup: &Excerpt) -> Found {
+    let mut found = Found::default();
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| {
+        found.add(event, span.start..span.end, markup);
+        None::<()>
+    });
+    // Without this, the content of `script` and `style` would be searched for tags.
+    emitter.naively_switch_states(true);
+    // The callback does the work, and gives the tokenizer nothing to return.
+    for _ in Tokenizer::new_with_emitter(&**markup, emitter) {}
+    found
+}
+
+impl Found {
+    fn add(&mut self, event: CallbackEvent, range: Range<usize>, markup: &Excerpt) {
         match event {
-            CallbackEvent::OpenStartTag { name } => name.clone_into(&mut tag),
+            CallbackEvent::OpenStartTag { name } => name.clone_into(&mut self.last_tag),
             CallbackEvent::EndTag { .. } => {
-                tag.clear();
-                html.text.push(' ');
+                self.last_tag.clear();
+                self.text.push(' ');
             }
-            CallbackEvent::AttributeName { name } => name.clone_into(&mut attribute),
+            CallbackEvent::AttributeName { name } => name.clone_into(&mut self.last_attribute),
             CallbackEvent::AttributeValue { value } => {
-                let value = String::from_utf8_lossy(value).into_owned();
-                let range = span.start..span.end;
-                match (&tag[..], &attribute[..]) {
-                    (_, b"id") | (b"a", b"name") => html.anchors.push(value),
-                    (b"a" | b"area", b"href") | (b"iframe", b"src") => {
-                        urls.push((ReferenceKind::Address, value, range))
-                    }
-                    (_, b"src" | b"poster") | (b"link", b"href") | (b"object", b"data") => {
-                        urls.push((ReferenceKind::File, value, range))
-                    }
-                    (_, b"srcset") => {
-                        let candidates =
-                            markup.get(range).filter(|set| !set.contains("data:")).unwrap_or_default().split(',');
-                        let names = candidates.filter_map(|candidate| candidate.split_whitespace().next());
-                        urls.extend(names.map(|name| (ReferenceKind::File, name.to_owned(), markup.range_of(name))));
-                    }
-                    _ => {}
-                }
+                self.add_attribute_value(String::from_utf8_lossy(value).into_owned(), range, markup);
             }
-            CallbackEvent::String { value } if !matches!(&tag[..], b"script" | b"style") => {
-                html.text += &String::from_utf8_lossy(value)
+            CallbackEvent::String { value } if !matches!(&self.last_tag[..], b"script" | b"style") => {
+                self.text += &String::from_utf8_lossy(value);
             }
             _ => {}
         }
-        None::<()>
-    });
-    emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(&**markup, emitter).for_each(drop);
+    }
 
-    let mut written = 0;
-    for (kind, url, range) in urls {
-        let url = url.trim();
-        let is_checkable = !url.is_empty() && (!is_url(url) || url.starts_with("http"));
-        if let Some(before) =
-            markup.get(written..range.start).filter(|_| is_checkable && markup.is_char_boundary(range.end))
-        {
-            html.parts.push(HtmlPart::Markup(before.to_owned()));
-            written = range.end;
-            html.parts.push(HtmlPart::Url(parser.reference(kind, url, markup.span(range))));
+    fn add_attribute_value(&mut self, value: String, range: Range<usize>, markup: &Excerpt) {
+        match (&self.last_tag[..], &self.last_attribute[..]) {
+            (_, b"id") | (b"a", b"name") => self.anchors.push(value),
+            (b"a" | b"area", b"href") | (b"iframe", b"src") => {
+                self.urls.push(Url { kind: ReferenceKind::Address, address: value, range });
+            }
+            (_, b"src" | b"poster") | (b"link", b"href") | (b"object", b"data") => {
+                self.urls.push(Url { kind: ReferenceKind::File, address: value, range });
+            }
+            (_, b"srcset") => self.add_source_set(markup.get(range).unwrap_or_default(), markup),
+            _ => {}
         }
     }
-    html.parts.push(HtmlPart::Markup(markup[written..].to_owned()));
-    html
+
+    /// Adds the images in a list such as `small.png 1x, large.png 2x`.
+    fn add_source_set(&mut self, list: &str, markup: &Excerpt) {
+        // A data URL has commas of its own.
+        if list.contains("data:") {
+            return;
+        }
+        for candidate in list.split(',') {
+            if let Some(name) = candidate.split_whitespace().next() {
+                self.urls.push(Url {
+                    kind: ReferenceKind::File,
+                    address: name.to_owned(),
+                    range: markup.range_of(name),
+                });
+            }
+        }
+    }
 }

@@ -1,87 +1,89 @@
-//! Small pieces of text handling that both syntaxes need.
+//! Small functions on strings that Markdown, reST and the directives share.
 
 use std::ops::Range;
 
-use linkify::{LinkFinder, LinkKind};
-
-use crate::document::{Inline, Reference, ReferenceKind};
-use crate::source::Excerpt;
-
-/// Which bare addresses become links.
-#[derive(Clone, Copy, PartialEq)]
-pub enum BareUrls {
-    /// Those of the web, as on GitHub.
-    Web,
-    /// Those of any scheme, and mail addresses, as in docutils.
-    Any,
+/// Where `part` starts in `text`, from which it must be borrowed.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
-/// Appends `text`, making links of the bare URLs in it. It was written at `range` of `excerpt`.
-pub fn push_linkified(content: &mut Vec<Inline>, text: String, excerpt: &Excerpt, range: Range<usize>, bare: BareUrls) {
-    if !(text.contains("://") || text.contains("www.") || (bare == BareUrls::Any && text.contains('@'))) {
-        return content.push(Inline::Text(text));
-    }
-    let (mut taken, mut searched) = (0, range.start);
-    for link in LinkFinder::new().url_must_have_scheme(bare == BareUrls::Any).links(&text) {
-        let url = link.as_str();
-        let address = match (link.kind(), bare) {
-            (LinkKind::Email, BareUrls::Any) => format!("mailto:{url}"),
-            (LinkKind::Url, BareUrls::Any) => url.to_owned(),
-            (LinkKind::Url, _) if url.starts_with("www.") => format!("http://{url}"),
-            _ if ["http://", "https://", "ftp://"].iter().any(|scheme| url.starts_with(scheme)) => url.to_owned(),
-            _ => continue,
-        };
-        let written = excerpt
-            .get(searched..range.end)
-            .and_then(|rest| rest.find(url))
-            .map(|at| searched + at..searched + at + url.len());
-        searched = written.as_ref().map_or(range.end, |written| written.end);
-        content.push(Inline::text(&text[taken..link.start()]));
-        let span = excerpt.span(written.unwrap_or(range.clone()));
-        content.push(Inline::link(Reference::new(ReferenceKind::Address, address, span), vec![Inline::text(url)]));
-        taken = link.end();
-    }
-    content.push(Inline::text(&text[taken..]));
+/// The start of `text`, no longer than `max_bytes`. Searching only that keeps a line of unclosed marks from taking
+/// quadratic time.
+pub fn at_most(text: &str, max_bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(max_bytes)]
 }
 
-/// A quote opens after a space or a bracket, and closes anywhere else.
-pub fn curl_quotes(text: &str, starts_line: bool) -> String {
-    let mut may_open = starts_line;
-    let curled =
-        text.chars().map(|c| match (c, std::mem::replace(&mut may_open, c.is_whitespace() || "([{".contains(c))) {
-            ('"', true) => '“',
-            ('"', false) => '”',
-            ('\'', true) => '‘',
-            ('\'', false) => '’',
-            _ => c,
-        });
-    curled.collect()
+/// What is left of `text` without `open` at its start and `close` at its end.
+pub fn strip_around<'t>(text: &'t str, open: &str, close: &str) -> Option<&'t str> {
+    text.strip_prefix(open)?.strip_suffix(close)
+}
+
+/// If `text` starts with `open`: what stands between that and the first `close`, and what follows.
+pub fn split_enclosed(text: &str, open: char, close: char) -> Option<(&str, &str)> {
+    text.strip_prefix(open)?.split_once(close)
+}
+
+/// What stands before the first `open`, between that and the next `close`, and after that.
+pub fn split_around(text: &str, open: char, close: char) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_once(open)?;
+    let (inside, after) = rest.split_once(close)?;
+    Some((before, inside, after))
+}
+
+/// Splits `text` where `is_boundary` first holds. The second part starts with that character, or is empty.
+pub fn split_before(text: &str, is_boundary: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(is_boundary).unwrap_or(text.len()))
+}
+
+/// The lines that are not blank, without the spaces around them.
+pub fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
 }
 
 /// Splits `Title <target>`; anything else is all target.
 pub fn split_title(text: &str) -> (Option<&str>, &str) {
-    let parts = text.strip_suffix('>').and_then(|open| open.rsplit_once('<'));
-    match parts.filter(|(title, _)| !title.trim().is_empty() && !title.ends_with('\\')) {
-        Some((title, target)) => (Some(title.trim()), target.trim()),
-        None => (None, text),
+    if let Some(unclosed) = text.strip_suffix('>')
+        && let Some((title, target)) = unclosed.rsplit_once('<')
+        && !title.trim().is_empty()
+        && !title.ends_with('\\')
+    {
+        return (Some(title.trim()), target.trim());
     }
+    (None, text)
 }
 
+/// How many spaces and tabs `line` starts with.
 pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 /// Splits `:name: value`, the form of a field and of a directive's option.
 pub fn split_field(line: &str) -> Option<(&str, &str)> {
-    let rest = line.strip_prefix(':').filter(|rest| !rest.starts_with([' ', ':']))?;
-    for (at, _) in rest.match_indices(':') {
-        match rest[at + 1..].chars().next() {
-            None | Some(' ' | '\t') if !rest[..at].ends_with([' ', '\\']) => {
-                return Some((&rest[..at], rest[at + 1..].trim_start()));
-            }
-            Some('`') => return None,
-            _ => {}
+    let rest = line.strip_prefix(':')?;
+    if rest.starts_with([' ', ':']) {
+        return None;
+    }
+    for (colon, _) in rest.match_indices(':') {
+        let name = &rest[..colon];
+        let value = &rest[colon + 1..];
+        if value.starts_with('`') {
+            // The line starts with a role.
+            return None;
+        }
+        if (value.is_empty() || value.starts_with([' ', '\t'])) && !name.ends_with([' ', '\\']) {
+            return Some((name, value.trim_start()));
         }
     }
     None
+}
+
+/// Finds `wanted` in the range `unsearched` of `text`, and moves the start of that range past all that was searched.
+pub fn find_next(text: &str, unsearched: &mut Range<usize>, wanted: &str) -> Option<Range<usize>> {
+    let Some(distance) = text.get(unsearched.clone()).unwrap_or_default().find(wanted) else {
+        unsearched.start = unsearched.end;
+        return None;
+    };
+    let start = unsearched.start + distance;
+    unsearched.start = start + wanted.len();
+    Some(start..unsearched.start)
 }

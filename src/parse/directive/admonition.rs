@@ -1,8 +1,10 @@
-//! Notes, warnings and their kin.
+//! Notes, warnings and the other admonitions, todos, and notes about versions.
 
 use super::{Directive, Parser};
 use crate::document::{AdmonitionKind, Block, Inline, PanelKind, Target, TargetKind};
+use crate::parse::text::split_before;
 
+/// An admonition whose title is the directive's name.
 pub fn named(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let title = match directive.name.as_str() {
         "seealso" => "See also".to_owned(),
@@ -14,18 +16,16 @@ pub fn named(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     admonition(parser, directive, vec![Inline::Text(title)])
 }
 
-/// A hidden one is read too, since Sphinx numbers later ids as if it were there.
 pub fn todo(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    // A hidden todo is read too, because Sphinx numbers later ids as if it were there.
     let is_shown = parser.config.settings.syntax.show_todos;
-    let read = |parser: &mut Parser| named(parser, directive);
-    let todo = if is_shown { read(parser) } else { parser.without_findings(read) };
-    // `todolist` links to it.
-    let mut blocks = Vec::new();
+    let mut blocks =
+        if is_shown { named(parser, directive) } else { parser.without_findings(|parser| named(parser, directive)) };
+    // `todolist` links to each todo, so one without a name needs an anchor.
     if !directive.options.has("name") {
         let anchor = parser.ids.for_name("");
-        blocks.push(Block::Target(Box::new(Target::new(TargetKind::Local, "", anchor, directive.span.clone()))));
+        blocks.insert(0, Block::target(Target::new(TargetKind::Local, "", anchor, directive.span.clone())));
     }
-    blocks.extend(todo);
     if is_shown { blocks } else { Vec::new() }
 }
 
@@ -40,12 +40,13 @@ pub fn titled(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 
 fn admonition(parser: &mut Parser, directive: &Directive, title: Vec<Inline>) -> Vec<Block> {
     let classes = directive.options.classes(&directive.name, &["class"]);
-    let tone = classes.split(' ').rev().find_map(tone).unwrap_or(AdmonitionKind::Note);
+    // A class such as `warning` overrides the directive's name.
+    let kind = classes.split(' ').rev().find_map(kind_named).unwrap_or(AdmonitionKind::Note);
     let own_class = if directive.name == "todo" { "todo" } else { "" };
-    vec![directive.panel(PanelKind::Admonition(tone), own_class, title, parser.blocks(&directive.body))]
+    vec![directive.panel(PanelKind::Admonition(kind), own_class, title, parser.blocks(&directive.body))]
 }
 
-fn tone(name: &str) -> Option<AdmonitionKind> {
+fn kind_named(name: &str) -> Option<AdmonitionKind> {
     Some(match name {
         "note" | "seealso" => AdmonitionKind::Note,
         "tip" | "hint" => AdmonitionKind::Tip,
@@ -64,7 +65,7 @@ pub fn version_note(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         _ => ("deprecated", "Deprecated since version"),
     };
     let argument = &directive.argument;
-    let (version, remark) = argument.split_at(argument.find(char::is_whitespace).unwrap_or(argument.len()));
+    let (version, remark) = split_before(argument, char::is_whitespace);
     let mut body = parser.blocks(&argument.part(remark.trim()));
     body.extend(parser.blocks(&directive.body));
     let lead = format!("{lead} {version}{}", if body.is_empty() { "." } else { ": " });

@@ -52,7 +52,7 @@ fn evaluate(parser: &mut Parser, expression: &Expr) -> Result<Value, Failure> {
         Expr::Name(name) => value_of(parser, &name.id).ok_or_else(|| Failure::UnknownName(name.id.to_string()))?,
         Expr::StringLiteral(text) => text.value.to_str().into(),
         Expr::BooleanLiteral(flag) => flag.value.into(),
-        // As in the settings, which have no `None`.
+        // The settings have no `None`, and hold `false` in its place.
         Expr::NoneLiteral(_) => false.into(),
         Expr::NumberLiteral(number) => match &number.value {
             Number::Int(whole) => whole.as_i64().ok_or(Failure::NotUnderstood)?.into(),
@@ -67,7 +67,11 @@ fn evaluate(parser: &mut Parser, expression: &Expr) -> Result<Value, Failure> {
             let mut value = Value::Null;
             for operand in &operation.values {
                 value = evaluate(parser, operand)?;
-                if is_true(&value) == (operation.op == BoolOp::Or) {
+                let decides = match operation.op {
+                    BoolOp::Or => is_true(&value),
+                    BoolOp::And => !is_true(&value),
+                };
+                if decides {
                     break;
                 }
             }

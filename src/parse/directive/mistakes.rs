@@ -3,16 +3,17 @@
 use super::registry::{self, FirstLine, Row};
 use super::{Directive, Parser};
 use crate::diagnostic::Code;
-use crate::parse::text::split_field;
+use crate::parse::text::{split_before, split_field, trimmed_lines};
 use crate::source::{Excerpt, Span};
 
 /// A comment often starts with one of these words and a colon.
 const USUAL_IN_COMMENTS: [&str; 3] = ["todo", "title", "index"];
 
 pub(super) fn check(parser: &mut Parser, directive: &Directive, row: Row) {
-    let Some(first_line) = directive.body.lines().map(str::trim).find(|line| !line.is_empty()) else { return };
-    let (name, span) = (&directive.name, directive.body.span_of(first_line));
-    let is_option = |key: &str| row.options.is_some_and(|options| options.split_whitespace().any(|known| known == key));
+    let Some(first_line) = trimmed_lines(&directive.body).next() else { return };
+    let name = &directive.name;
+    let span = directive.body.span_of(first_line);
+    let is_option = |key: &str| row.options.unwrap_or_default().split_whitespace().any(|known| known == key);
     if let Some((key, _)) = split_field(first_line)
         && is_option(key)
         && directive.options.is_empty()
@@ -28,11 +29,10 @@ pub(super) fn check(parser: &mut Parser, directive: &Directive, row: Row) {
 /// `comment` is what follows the two dots.
 pub(in crate::parse) fn check_rst_comment(parser: &mut Parser, comment: &Excerpt) {
     let line = comment.lines().next().unwrap_or_default();
-    let Some((name, after)) = line.split_once([':', ' ']) else { return };
-    let after_name = &line[name.len()..];
+    let (name, after_name) = split_before(line, |c| c == ':' || c == ' ');
     let cure = if after_name.starts_with("::") {
         "put a space after `::`"
-    } else if after_name.starts_with(':') && (after.is_empty() || after.starts_with(' ')) {
+    } else if after_name == ":" || after_name.starts_with(": ") {
         "write two colons"
     } else {
         return;
@@ -47,7 +47,7 @@ pub(in crate::parse) fn check_rst_comment(parser: &mut Parser, comment: &Excerpt
 /// The name of the reST directive that `line` looks like, even without the space after its dots.
 pub(in crate::parse) fn rst_directive_in(line: &str) -> Option<&str> {
     let (name, _) = line.strip_prefix("..")?.trim_start().split_once("::")?;
-    registry::find(name).map(|_| name)
+    if registry::find(name).is_some() { Some(name) } else { None }
 }
 
 pub(in crate::parse) fn report_directive_as_text(parser: &mut Parser, name: &str, span: Span, help: &str) {

@@ -1,4 +1,11 @@
-//! The directives, shared by Markdown and reST. A new one is a function and a row in [`registry`].
+//! The directives, shared by Markdown and reST.
+//!
+//! To add one, write a function that turns a [`Directive`] into blocks, such as [`structure::aside`], and give it a
+//! row in [`registry`]. The row lists its options and says what its first line is. [`run`] then reports unknown
+//! options and makes the label for `:name:`, so the function need not.
+//!
+//! Such a function reads nested markup with `parser.blocks(&directive.body)` or `parser.inlines(…)`, gets the values
+//! of options from [`Options`], and reports bad input with [`Directive::report_syntax`].
 
 mod admonition;
 mod breathe;
@@ -6,37 +13,39 @@ mod code;
 mod design;
 mod diagram;
 mod figure;
+mod glossary;
 mod ifconfig;
 mod include;
 pub(super) mod mistakes;
 mod only;
 mod options;
 mod production_list;
+mod program;
 pub(super) mod registry;
 mod structure;
 mod table;
-mod terms;
 mod toctree;
 
-pub use crate::document::css_length;
 pub(super) use code::{check_language, fenced as fenced_code};
 pub(super) use figure::picture;
 pub use options::Options;
 pub(super) use structure::equation;
 
-use super::{Parser, template};
+use super::{Parser, domain, template};
 use crate::config::Syntax;
 use crate::diagnostic::Code;
-use crate::document::{Block, Inline, PanelKind};
+use crate::document::{Block, Inline, Panel, PanelKind};
 use crate::source::{Excerpt, Span};
 use registry::{FirstLine, Row};
 
+/// One use of a directive, in either syntax.
 #[derive(Clone)]
 pub struct Directive {
     /// In lower case.
     pub name: String,
-    /// Of the name.
+    /// Where its name stands.
     pub span: Span,
+    /// What follows its name, without the spaces around it.
     pub argument: Excerpt,
     pub options: Options,
     pub body: Excerpt,
@@ -45,17 +54,17 @@ pub struct Directive {
 /// Extensions' directives whose bodies are programs or diagrams, not prose.
 const NOT_PROSE: [&str; 6] = ["uml", "plantuml", "plot", "code-cell", "ipython", "autosummary"];
 
-/// The built-in directives whose bodies are not read as Markdown.
-const LITERAL_BODIES: &str = "code-block code sourcecode doctest testcode testoutput productionlist toctree \
-    eval-rst eval_rst math meta index graphviz digraph graph mermaid";
-
+/// Whether all that follows the directive's name is its body, even lines that look like options.
 pub fn is_verbatim(name: &str) -> bool {
     registry::find(name).is_some_and(|row| row.first_line == FirstLine::Verbatim)
 }
 
 /// Whether the lines that follow the first, up to the options, continue an argument.
 pub fn takes_argument(name: &str) -> bool {
-    registry::find(&name.to_lowercase()).is_none_or(|row| row.first_line.is_argument())
+    match registry::find(&name.to_lowercase()) {
+        Some(row) => row.first_line.is_argument(),
+        None => true,
+    }
 }
 
 pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
@@ -63,8 +72,7 @@ pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
         directive.unescape_values(parser, None);
         return template::directive(parser, directive);
     }
-    let exists = |name: &str| registry::find(name).is_some();
-    if let Some(name) = super::domain::qualified_directive(parser, &directive.name, exists) {
+    if let Some(name) = domain::qualified_directive(parser, &directive.name) {
         directive.name = name;
     }
     let Some(row) = registry::find(&directive.name) else {
@@ -79,12 +87,17 @@ pub fn run(parser: &mut Parser, mut directive: Directive) -> Vec<Block> {
         directive.move_argument_to_body(parser.scope.syntax);
     }
     mistakes::check(parser, &directive, row);
-    let label = if matches!(&*directive.name, "meta" | "math") { None } else { directive.label(parser) };
-    label.into_iter().chain((row.run)(parser, &directive)).collect()
+    let mut blocks = Vec::new();
+    // To `meta` the option `name` is a field like any other, and to `math` it is the equation's label.
+    if !matches!(&*directive.name, "meta" | "math") {
+        blocks.extend(directive.label(parser));
+    }
+    blocks.extend((row.run)(parser, &directive));
+    blocks
 }
 
 /// For a directive that defines a substitution, and so is not [`run`].
-pub fn check_options(parser: &mut Parser, directive: &Directive) {
+pub fn check_substitution_options(parser: &mut Parser, directive: &Directive) {
     let options = match directive.name.as_str() {
         "unicode" => "ltrim rtrim trim",
         "image" => registry::IMAGE,
@@ -93,35 +106,42 @@ pub fn check_options(parser: &mut Parser, directive: &Directive) {
     directive.check_options(parser, options.split_whitespace());
 }
 
+/// Reports the directive, and shows all of it so that no text is lost.
 fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let name = &directive.name;
-    let own = parser.config.settings.directives.keys().map(String::as_str);
-    let help =
-        template::help_for_unknown("directives", name, own.chain(registry::names().map(|name| -> &str { name })));
+    let mut known: Vec<&str> = parser.config.settings.directives.keys().map(String::as_str).collect();
+    known.extend(registry::names().collect::<Vec<_>>());
+    let help = template::help_for_unknown("directives", name, known.into_iter());
     parser.report(Code::UnknownDirective, directive.span.clone(), format!("unknown directive `{name}`"), help);
-    let title = [name, &*directive.argument].join(" ");
-    let options =
-        directive.options.iter().map(|(key, value)| Block::Plain(vec![Inline::Code(format!(":{key}: {}", &**value))]));
-    let mut body: Vec<_> = options.collect();
+
+    let mut body = Vec::new();
+    for (key, value) in directive.options.iter() {
+        body.push(Block::Plain(vec![Inline::Code(format!(":{key}: {}", &**value))]));
+    }
     if NOT_PROSE.contains(&name.as_str()) {
         body.push(Block::code(&*directive.body, "text"));
     } else {
-        // It may be written in any syntax.
-        let blocks = parser.without_findings_of(
-            |code| matches!(code, Code::InvalidSyntax | Code::UnknownLanguage),
-            |parser| parser.blocks(&directive.body),
-        );
-        body.extend(blocks.into_iter().map(|block| match block {
-            // It may be only an example, so it places no page; but it may be meant, so it excuses them.
-            Block::Toctree(toctree) => {
-                let entries = toctree.entries.iter().map(|entry| entry.target.as_str()).collect::<Vec<_>>().join("\n");
-                parser.document.toctrees_of_other_editions.push(toctree);
-                Block::code(entries, "text")
-            }
-            other => other,
-        }));
+        body.extend(body_of_unknown(parser, directive));
     }
-    vec![directive.panel(PanelKind::Aside, "unknown-directive", vec![Inline::Code(title.trim().to_owned())], body)]
+    let title = format!("{name} {}", &*directive.argument).trim().to_owned();
+    vec![directive.panel(PanelKind::Aside, "unknown-directive", vec![Inline::Code(title)], body)]
+}
+
+fn body_of_unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
+    // The body may be written in any syntax, so what looks like a mistake may be none.
+    let is_dropped = |code| matches!(code, Code::InvalidSyntax | Code::UnknownLanguage);
+    let mut blocks = parser.without_findings_of(is_dropped, |parser| parser.blocks(&directive.body));
+    for block in &mut blocks {
+        // A toctree here may be only an example, so it puts no page in the navigation. But it may also be meant,
+        // so its pages are not reported as orphans.
+        if let Block::Toctree(toctree) = block {
+            let entries: Vec<&str> = toctree.entries.iter().map(|entry| entry.target.as_str()).collect();
+            let listing = Block::code(entries.join("\n"), "text");
+            parser.document.toctrees_of_other_editions.push(toctree.clone());
+            *block = listing;
+        }
+    }
+    blocks
 }
 
 impl Directive {
@@ -147,16 +167,17 @@ impl Directive {
     /// What its `name` option defines.
     pub(in crate::parse) fn label(&self, parser: &mut Parser) -> Option<Block> {
         let name = self.options.get("name")?;
-        Some(Block::Target(Box::new(parser.label(name, name.full_span()))))
+        Some(Block::target(parser.label(name, name.full_span())))
     }
 
     /// In a template's output, gives the printed values back to all that is not read as Markdown again.
     fn unescape_values(&mut self, parser: &Parser, row: Option<Row>) {
-        if parser.template_stack.is_empty() {
+        if !parser.is_in_template() {
             return;
         }
-        let is_literal = row.is_some() && LITERAL_BODIES.split_whitespace().any(|name| name == self.name);
-        if is_literal || row.is_none_or(|row| row.first_line.is_argument()) {
+        let is_literal = row.is_some_and(|row| row.has_literal_body);
+        let first_line_is_body = row.is_some_and(|row| !row.first_line.is_argument());
+        if is_literal || !first_line_is_body {
             self.argument = parser.unescape_values_in_excerpt(self.argument.clone());
         }
         self.options.change_values(|value| parser.unescape_values_in_excerpt(value));
@@ -172,23 +193,39 @@ impl Directive {
         self.options.check(parser, &self.name, known);
     }
 
-    /// With `classes`, and those that the options add.
+    /// A panel that has `classes`, and those of the `class` option.
     fn panel(&self, kind: PanelKind, classes: &str, title: Vec<Inline>, body: Vec<Block>) -> Block {
         let classes = self.options.classes(classes, &["class"]);
-        Block::Panel(Box::new(crate::document::Panel { kind, classes, title, body }))
+        Block::Panel(Box::new(Panel { kind, classes, title, body }))
     }
 
-    /// For a directive whose content is in its body or in a file.
-    fn check_one_source(&self, parser: &mut Parser, has_file: bool) {
-        if has_file && !self.body.is_empty() {
-            self.report_syntax(
-                parser,
-                "has both a file and content, so its content is left out",
-                "remove one of the two",
-            );
+    /// For a directive whose content is either its body or a file, once it is known to name a file.
+    fn report_body_beside_file(&self, parser: &mut Parser) {
+        if !self.body.is_empty() {
+            let message = "has both a file and content, so its content is left out";
+            self.report_syntax(parser, message, "remove one of the two");
         }
     }
 
+    /// The text of the file that the `file` option names, or else the body.
+    fn file_or_body(&self, parser: &mut Parser) -> Option<Excerpt> {
+        if self.options.has("file") {
+            self.report_body_beside_file(parser);
+        }
+        match self.options.get("file") {
+            Some(name) => parser.read_whole_file(name),
+            None => Some(self.body.clone()),
+        }
+    }
+
+    /// Reports that the file which the argument names lacks the text `marker`, the value of the option `key`.
+    fn report_missing_marker(&self, parser: &mut Parser, key: &str, marker: &Excerpt) {
+        let message = format!("`{}` does not hold `{}`", &*self.argument, &**marker);
+        let help = format!("correct `{key}`, or add that text to the file");
+        parser.report(Code::InvalidSyntax, marker.full_span(), message, help);
+    }
+
+    /// Reports a mistake at the directive's name. `message` goes on from that name, as in "has no rows".
     fn report_syntax(&self, parser: &mut Parser, message: &str, help: &str) {
         parser.report(Code::InvalidSyntax, self.span.clone(), format!("`{}` {message}", self.name), help);
     }

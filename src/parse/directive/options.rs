@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, nearest};
 use crate::parse::Parser;
-use crate::parse::text::{indent, split_field};
+use crate::parse::text::{indent, split_field, strip_around};
 use crate::source::Excerpt;
 
 /// More than these are not listed in a finding's help.
@@ -16,7 +16,7 @@ const MAX_LISTED_OPTIONS: usize = 12;
 pub struct Options {
     /// Keys and their values.
     pairs: Vec<(Excerpt, Excerpt)>,
-    /// What follows the last line of YAML that is an option.
+    /// The lines of YAML from the first that is not an option.
     unread: Option<Excerpt>,
 }
 
@@ -26,45 +26,43 @@ impl Options {
         Self::read(text, |line| split_field(line.trim_start()))
     }
 
-    /// MyST also reads quotes, and wants no space after the colon of a flag.
+    /// MyST also takes values in quotes, and needs no space before a value.
     pub fn from_myst_fields(text: &Excerpt) -> (Self, Excerpt) {
-        let (options, rest) = Self::read(text, |line| {
-            let line = line.trim_start();
-            let unspaced = || {
-                line.strip_prefix(':')?.split_once(':').filter(|(key, value)| is_key(key) && !value.starts_with('`'))
-            };
-            split_field(line).or_else(unspaced)
-        });
+        let (options, rest) = Self::read(text, split_myst_field);
         (options.unquoted(), rest)
     }
 
     pub fn from_yaml(text: &Excerpt) -> Self {
-        let kept = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
-        let (options, rest) = Self::read(&text.join(kept), |line| line.split_once(':').filter(|(key, _)| is_key(key)));
-        Self { unread: (!rest.is_empty()).then_some(rest), ..options.unquoted() }
+        let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+        let (mut options, rest) = Self::read(&text.join(lines), split_key);
+        if !rest.is_empty() {
+            options.unread = Some(rest);
+        }
+        options.unquoted()
     }
 
+    /// Reads options for as long as `split` finds a key and a value in a line, and returns the rest with them.
     fn read(text: &Excerpt, split: fn(&str) -> Option<(&str, &str)>) -> (Self, Excerpt) {
-        let mut options = Vec::new();
+        let mut options = Self::default();
         let mut lines = text.lines().peekable();
-        while let Some((line, (key, first))) = lines.peek().and_then(|line| Some((*line, split(line)?))) {
-            lines.next();
-            let continues =
+        while let Some(line) = lines.next() {
+            let Some((key, value)) = split(line) else {
+                return (options, text.slice(text.range_of(line).start..text.len()));
+            };
+            let continues_value =
                 |next: &&str| indent(next) > indent(line) && !next.trim().is_empty() && split(next).is_none();
-            let value = [first].into_iter().chain(std::iter::from_fn(|| lines.next_if(continues)));
-            options.push((text.part(key.trim()), text.join(value.map(str::trim)).trimmed()));
+            let mut value_lines = vec![value.trim()];
+            while let Some(next) = lines.next_if(continues_value) {
+                value_lines.push(next.trim());
+            }
+            options.pairs.push((text.part(key.trim()), text.join(value_lines).trimmed()));
         }
-        let rest = lines.next().map_or(text.len(), |line| text.range_of(line).start);
-        (Self { pairs: options, unread: None }, text.slice(rest..text.len()))
+        (options, text.slice(text.len()..text.len()))
     }
 
     fn unquoted(mut self) -> Self {
         for (_, value) in &mut self.pairs {
-            let quoted = ['"', '\''].into_iter().find_map(|quote| {
-                value.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote))
-            });
-            let folded = ["|\n", ">\n", "|-\n", ">-\n"].into_iter().find_map(|mark| value.strip_prefix(mark));
-            if let Some(inner) = quoted.or(folded) {
+            if let Some(inner) = without_yaml_quoting(value) {
                 *value = value.part(inner);
             }
         }
@@ -94,16 +92,27 @@ impl Options {
         self.get(key).map(|value| &**value)
     }
 
+    /// Whether the option is given, with or without a value. The value `false` turns it off.
     pub fn has(&self, key: &str) -> bool {
         self.iter().any(|(name, value)| name == key && !value.eq_ignore_ascii_case("false"))
     }
 
+    /// `prefix` and the option's value, such as the class `color-primary`. It is empty if there is no value.
+    pub(super) fn prefixed(&self, prefix: &str, key: &str) -> String {
+        match self.text(key) {
+            Some(value) => format!("{prefix}{value}"),
+            None => String::new(),
+        }
+    }
+
+    /// `None`, and a finding, if the value is not a number that `T` can hold.
     pub(in crate::parse) fn number<T: FromStr>(&self, key: &str, parser: &mut Parser) -> Option<T> {
         self.read_value(key, parser, "a whole number", |value| value.parse().ok())
     }
 
-    /// One of `choices`.
+    /// `None`, and a finding, if the value is not one of `choices`.
     pub(super) fn choice(&self, key: &str, parser: &mut Parser, choices: &[&'static str]) -> Option<&'static str> {
+        // Most options are not given, and then the text below need not be made.
         self.get(key)?;
         let expected = format!("one of `{}`", choices.join("`, `"));
         self.read_value(key, parser, &expected, |value| {
@@ -176,6 +185,31 @@ fn help_for_unknown(name: &str, known: &[&str]) -> String {
     format!("it takes `{}`; {cure}", known.join("`, `"))
 }
 
-fn is_key(key: &str) -> bool {
-    !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+/// Splits `key:value`.
+fn split_key(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let is_key = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    if is_key { Some((key, value)) } else { None }
+}
+
+fn split_myst_field(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start();
+    if let Some(field) = split_field(line) {
+        return Some(field);
+    }
+    let (key, value) = split_key(line.strip_prefix(':')?)?;
+    // With a backquote after it, the key is the name of a role.
+    if value.starts_with('`') { None } else { Some((key, value)) }
+}
+
+/// What stands between quotes, or after the mark that starts a value of several lines.
+fn without_yaml_quoting(value: &str) -> Option<&str> {
+    for quote in ["\"", "'"] {
+        if let Some(inner) = strip_around(value, quote, quote)
+            && !inner.contains(quote)
+        {
+            return Some(inner);
+        }
+    }
+    ["|\n", ">\n", "|-\n", ">-\n"].into_iter().find_map(|mark| value.strip_prefix(mark))
 }

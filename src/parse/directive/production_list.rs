@@ -5,35 +5,30 @@ use unicode_width::UnicodeWidthStr;
 use super::{Directive, Parser};
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name};
+use crate::parse::text::{split_around, trimmed_lines};
 use crate::source::Span;
 
 /// Longer names do not push the other rules' definitions further right.
 const MAX_NAME_COLUMNS: usize = 40;
 
+/// One line of the directive.
+struct Rule<'t> {
+    /// Empty if the line continues the rule above.
+    name: &'t str,
+    definition: &'t str,
+    span: Span,
+}
+
 pub fn production_list(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let mut group = "";
-    // Each is a name, which is empty if the line continues a rule, and the definition.
-    let mut rules: Vec<(&str, &str, Span)> = Vec::new();
-    for text in [&directive.argument, &directive.body] {
-        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            match line.split_once(':') {
-                Some((name, definition)) => rules.push((name.trim(), definition.trim(), text.span_of(line))),
-                None if rules.is_empty() && group.is_empty() => group = line,
-                None => {
-                    let help = "write `name: definition`, or start with `:` to continue the rule above";
-                    parser.report(Code::InvalidSyntax, text.span_of(line), "this line is no rule", help);
-                    rules.push(("", line, text.span_of(line)));
-                }
-            }
-        }
-    }
-    let width = rules.iter().map(|(name, ..)| name.width()).max().unwrap_or(0).min(MAX_NAME_COLUMNS);
+    let (group, rules) = read_rules(parser, directive);
+    let width = rules.iter().map(|rule| rule.name.width()).max().unwrap_or(0).min(MAX_NAME_COLUMNS);
     let mut content = Vec::new();
-    for (name, definition, span) in rules {
+    for Rule { name, definition, span } in rules {
         if !name.is_empty() {
             let anchor = parser.ids.for_object(&id_prefix(group), name);
             let target = Target::new(TargetKind::Local, rule_name(group, name), anchor, span.clone());
-            content.extend([Inline::Target(Box::new(target)), Inline::Styled(Style::Strong, vec![Inline::text(name)])]);
+            content.push(Inline::target(target));
+            content.push(Inline::Styled(Style::Strong, vec![Inline::text(name)]));
         }
         let padding = " ".repeat(width.saturating_sub(name.width()));
         content.push(Inline::Text(format!("{padding} {} ", if name.is_empty() { "   " } else { "::=" })));
@@ -42,6 +37,27 @@ pub fn production_list(parser: &mut Parser, directive: &Directive) -> Vec<Block>
     }
     content.pop();
     vec![Block::Preformatted(content)]
+}
+
+/// The name of the grammar, which is empty unless the first line gives one, and the rules.
+fn read_rules<'t>(parser: &mut Parser, directive: &'t Directive) -> (&'t str, Vec<Rule<'t>>) {
+    let mut group = "";
+    let mut rules = Vec::new();
+    for text in [&directive.argument, &directive.body] {
+        for line in trimmed_lines(text) {
+            let span = text.span_of(line);
+            match line.split_once(':') {
+                Some((name, definition)) => rules.push(Rule { name: name.trim(), definition: definition.trim(), span }),
+                None if rules.is_empty() && group.is_empty() => group = line,
+                None => {
+                    let help = "write `name: definition`, or start with `:` to continue the rule above";
+                    parser.report(Code::InvalidSyntax, span.clone(), "this line is no rule", help);
+                    rules.push(Rule { name: "", definition: line, span });
+                }
+            }
+        }
+    }
+    (group, rules)
 }
 
 fn id_prefix(group: &str) -> String {
@@ -54,13 +70,13 @@ fn rule_name(group: &str, name: &str) -> String {
 
 /// `other:name` is a rule of another group, and `~other:name` shows only the name.
 fn push_definition(content: &mut Vec<Inline>, mut definition: &str, own_group: &str, span: &Span) {
-    while let Some((before, open)) = definition.split_once('`')
-        && let Some((written, after)) = open.split_once('`')
-    {
+    while let Some((before, written, after)) = split_around(definition, '`', '`') {
         let (group, name) = written.trim_start_matches('~').split_once(':').unwrap_or((own_group, written));
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
-            content.push(Inline::Text(format!("{before}`")));
-            definition = open;
+            // The first backquote is text, and the second may still open a name.
+            let (text, rest) = definition.split_at(before.len() + "`".len());
+            content.push(Inline::text(text));
+            definition = rest;
             continue;
         }
         let shown = if written.starts_with(['~', ':']) { name } else { written };

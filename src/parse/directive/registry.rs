@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::design::{card, grid, tabs};
 use super::{
-    Directive, admonition, breathe, code, design, diagram, figure, ifconfig, include, only, production_list, structure,
-    table, terms, toctree,
+    Directive, admonition, breathe, code, design, diagram, figure, glossary, ifconfig, include, only, production_list,
+    program, structure, table, toctree,
 };
 use crate::document::Block;
 use crate::parse::domain::{c_family, cmake, other};
@@ -18,14 +19,15 @@ type Run = fn(&mut Parser, &Directive) -> Vec<Block>;
 /// What the text on a directive's first line is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FirstLine {
+    /// An argument, such as a title or a language. A body may follow.
     Argument,
     /// An argument, and the directive has no body.
     ArgumentAlone,
-    /// The directive has neither.
+    /// The directive has neither an argument nor a body.
     Nothing,
     /// The start of the body, as in `.. note:: Mind the lid.`
     Body,
-    /// The same, and the body has no options.
+    /// The start of the body, in which even lines that look like options are kept as they are.
     Verbatim,
 }
 
@@ -42,18 +44,27 @@ pub struct Row {
     pub first_line: FirstLine,
     /// Besides `name`, which every directive takes. `None` where `run` checks them itself.
     pub options: Option<&'static str>,
+    /// Whether the body is something other than the page's markup, such as code.
+    pub has_literal_body: bool,
     pub run: Run,
 }
 
+impl Row {
+    const fn with_literal_body(self) -> Self {
+        Self { has_literal_body: true, ..self }
+    }
+}
+
 const fn row(names: &'static str, first_line: FirstLine, options: &'static str, run: Run) -> Row {
-    Row { names, first_line, options: Some(options), run }
+    Row { names, first_line, options: Some(options), has_literal_body: false, run }
 }
 
 /// For a directive whose options are free, or depend on more than its name.
 const fn row_with_any_options(names: &'static str, first_line: FirstLine, run: Run) -> Row {
-    Row { names, first_line, options: None, run }
+    Row { names, first_line, options: None, has_literal_body: false, run }
 }
 
+// Long lists of names.
 const C_OBJECTS: &str = "c:enum c:enumerator c:function c:macro c:member c:struct c:type c:union c:var";
 const CPP_OBJECTS: &str = "cpp:class cpp:concept cpp:enum cpp:enum-class cpp:enum-struct cpp:enumerator cpp:function \
     cpp:member cpp:struct cpp:type cpp:union cpp:var";
@@ -66,6 +77,7 @@ const OTHER_OBJECTS: &str = "attribute class classmethod confval data decorator 
 const DOXYGEN_ITEMS: &str = "doxygenconcept doxygendefine doxygenenum doxygenenumvalue doxygenfunction doxygentypedef \
     doxygenunion doxygenvariable";
 
+// Long lists of options.
 const OBJECT: &str = "no-contents-entry no-index no-index-entry no-typesetting nocontentsentry noindex noindexentry";
 const C_OBJECT: &str = "no-contents-entry no-index no-index-entry no-typesetting nocontentsentry noindex noindexentry \
     single-line-parameter-list tparam-line-spec";
@@ -115,35 +127,36 @@ static ROWS: &[Row] = &[
     row("versionadded versionchanged versionremoved deprecated", Argument, "", admonition::version_note),
     row("version-added version-changed version-removed version-deprecated", Argument, "", admonition::version_note),
     // Code
-    row("code-block code sourcecode", Argument, CODE_BLOCK, code::block),
+    row("code-block code sourcecode", Argument, CODE_BLOCK, code::block).with_literal_body(),
     row("literalinclude", ArgumentAlone, LITERAL_INCLUDE, code::literal_include),
-    row("doctest testcode testoutput", Argument, DOCTEST, code::doctest),
+    row("doctest testcode testoutput", Argument, DOCTEST, code::doctest).with_literal_body(),
     row("parsed-literal line-block", Body, "class", code::parsed_literal),
     row("highlight", ArgumentAlone, "force linenothreshold", code::set_language),
-    row("productionlist", Argument, "", production_list::production_list),
+    row("productionlist", Argument, "", production_list::production_list).with_literal_body(),
     // Figures and tables
     row("image", ArgumentAlone, IMAGE, figure::image),
     row("figure", Argument, FIGURE, figure::figure),
     row("figure-md", Argument, "align class width", figure::markdown_figure),
-    row("graphviz", Argument, GRAPHVIZ, diagram::graphviz),
-    row("digraph graph", Argument, GRAPHVIZ, diagram::named_graph),
-    row("mermaid", Argument, "align alt caption class config title zoom", diagram::mermaid),
+    row("graphviz", Argument, GRAPHVIZ, diagram::graphviz).with_literal_body(),
+    row("digraph graph", Argument, GRAPHVIZ, diagram::named_graph).with_literal_body(),
+    row("mermaid", Argument, "align alt caption class config title zoom", diagram::mermaid).with_literal_body(),
     row("table", Argument, "align class width widths", table::captioned),
     row("list-table", Argument, "align class header-rows stub-columns width widths", table::from_list),
     row("csv-table", Argument, CSV_TABLE, table::from_csv),
     // What a page and a site are put together from
-    row("toctree", Body, TOCTREE, toctree::toctree),
+    row("toctree", Body, TOCTREE, toctree::toctree).with_literal_body(),
     row("tableofcontents", Nothing, "", |_, _| vec![Block::ExternalToctrees]),
     row("contents", ArgumentAlone, "backlinks class depth local", toctree::contents),
     row("include", ArgumentAlone, INCLUDE, include::include),
     row("only", Argument, "", only::only),
     row("ifconfig", Argument, "", ifconfig::ifconfig),
     row("sectnum section-numbering", Nothing, "depth prefix start suffix", toctree::number_sections),
-    row("eval-rst eval_rst", Verbatim, "", |parser, directive| rst::embedded(parser, &directive.body)),
+    row("eval-rst eval_rst", Verbatim, "", |parser, directive| rst::embedded(parser, &directive.body))
+        .with_literal_body(),
     // Things that others refer to
-    row("glossary", Body, "sorted", terms::glossary),
-    row("option cmdoption", Argument, OBJECT, terms::option),
-    row("program", Argument, "", terms::set_program),
+    row("glossary", Body, "sorted", glossary::glossary),
+    row("option cmdoption", Argument, OBJECT, program::option),
+    row("program", Argument, "", program::set_program),
     // Domains
     row("default-domain", Argument, "", domain::set_default),
     row(C_OBJECTS, Argument, C_OBJECT, c_family::describe),
@@ -176,9 +189,9 @@ static ROWS: &[Row] = &[
     row("hlist", Body, "columns", structure::group),
     row("accordion", Body, "class flush", structure::group),
     row("raw", Argument, "class encoding file url", structure::raw),
-    row("math", Body, "class label no-wrap nowrap", structure::math),
-    row_with_any_options("meta", Body, structure::meta),
-    row("index", Verbatim, "", structure::index),
+    row("math", Body, "class label no-wrap nowrap", structure::math).with_literal_body(),
+    row_with_any_options("meta", Body, structure::meta).with_literal_body(),
+    row("index", Verbatim, "", structure::index).with_literal_body(),
     row("target-notes", Nothing, "class", rst::target_notes),
     row("role", ArgumentAlone, "class format language", role::define),
     row("default-role", ArgumentAlone, "", role::set_default),
@@ -186,23 +199,30 @@ static ROWS: &[Row] = &[
     row("testsetup testcleanup", Argument, "skipif", |_, _| Vec::new()),
     row("tabularcolumns sectionauthor codeauthor moduleauthor title", ArgumentAlone, "", |_, _| Vec::new()),
     // sphinx-design, sphinx-tabs and sphinx-inline-tabs
-    row("grid", Argument, GRID, design::grid),
-    row("grid-item", Body, GRID_ITEM, design::grid_item),
-    row("grid-item-card", Argument, GRID_ITEM_CARD, design::grid_item_card),
-    row("card", Argument, CARD, design::card),
-    row("card-carousel", Argument, "class", design::carousel),
+    row("grid", Argument, GRID, grid::grid),
+    row("grid-item", Body, GRID_ITEM, grid::item),
+    row("grid-item-card", Argument, GRID_ITEM_CARD, grid::item_card),
+    row("card", Argument, CARD, card::card),
+    row("card-carousel", Argument, "class", grid::carousel),
     row("steps", Body, "class color start", design::steps),
     row("step", Argument, "class class-content class-title", design::step),
     row("dropdown", Argument, DROPDOWN, design::dropdown),
-    row("tab-set tabs", Body, "class orientation sync-group", design::tab_set),
-    row("tab-item tab group-tab", Argument, TAB, design::tab),
-    row("tab-set-code", Body, "class class-item class-set no-sync orientation sync-group", design::code_tabs),
+    row("tab-set tabs", Body, "class orientation sync-group", tabs::tab_set),
+    row("tab-item tab group-tab", Argument, TAB, tabs::tab),
+    row("tab-set-code", Body, "class class-item class-set no-sync orientation sync-group", tabs::code_tabs),
     row("button-link button-ref", Argument, BUTTON, design::button),
     row("article-info", Nothing, ARTICLE_INFO, design::article_info),
 ];
 
-static BY_NAME: LazyLock<FxHashMap<&str, Row>> =
-    LazyLock::new(|| ROWS.iter().flat_map(|row| row.names.split_whitespace().map(|name| (name, *row))).collect());
+static BY_NAME: LazyLock<FxHashMap<&str, Row>> = LazyLock::new(|| {
+    let mut by_name = FxHashMap::default();
+    for row in ROWS {
+        for name in row.names.split_whitespace() {
+            by_name.insert(name, *row);
+        }
+    }
+    by_name
+});
 
 /// `name` is in lower case.
 pub fn find(name: &str) -> Option<Row> {
@@ -214,5 +234,20 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn options_of(name: &str) -> impl Iterator<Item = &'static str> + use<> {
-    find(&name.to_lowercase()).and_then(|row| row.options).unwrap_or_default().split_whitespace().chain(["name"])
+    let options = find(&name.to_lowercase()).and_then(|row| row.options).unwrap_or_default();
+    options.split_whitespace().chain(["name"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_has_two_rows() {
+        let mut seen = Vec::new();
+        for name in names() {
+            assert!(!seen.contains(&name), "`{name}` has two rows, and only the last would count");
+            seen.push(name);
+        }
+    }
 }

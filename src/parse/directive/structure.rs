@@ -1,11 +1,12 @@
 //! The small directives that shape a page or carry something through unchanged.
 
-use super::{Directive, Parser};
+use super::{Directive, Options, Parser};
 use crate::config::Syntax;
 use crate::diagnostic::Code;
-use crate::document::{Block, Equation, Formula, PanelKind, Style, Target, TargetKind};
+use crate::document::{Block, Equation, Formula, Inline, PanelKind, Style, Target, TargetKind};
 use crate::parse::raw_html;
-use crate::source::{Excerpt, Span};
+use crate::parse::text::trimmed_lines;
+use crate::source::Span;
 
 /// Besides HTML, the formats for which Sphinx and its extensions take raw markup.
 const SPHINX_FORMATS: [&str; 10] =
@@ -13,26 +14,27 @@ const SPHINX_FORMATS: [&str; 10] =
 
 pub fn rubric(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let title = parser.inlines(&directive.argument);
-    [directive.panel(PanelKind::Rubric, "", title, Vec::new())]
-        .into_iter()
-        .chain(parser.blocks(&directive.body))
-        .collect()
+    let mut blocks = vec![directive.panel(PanelKind::Rubric, "", title, Vec::new())];
+    blocks.extend(parser.blocks(&directive.body));
+    blocks
 }
 
+/// `topic`, `sidebar` and `aside`.
 pub fn aside(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let title = parser.inlines(&directive.argument);
-    let subtitle = directive
-        .options
-        .get("subtitle")
-        .map(|subtitle| Block::panel(PanelKind::Rubric, parser.inlines(subtitle), Vec::new()));
-    let body = subtitle.into_iter().chain(parser.blocks(&directive.body)).collect();
+    let mut body = Vec::new();
+    if let Some(subtitle) = directive.options.get("subtitle") {
+        body.push(Block::panel(PanelKind::Rubric, parser.inlines(subtitle), Vec::new()));
+    }
+    body.extend(parser.blocks(&directive.body));
     vec![directive.panel(PanelKind::Aside, &directive.name, title, body)]
 }
 
 pub fn centered(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let line =
-        Block::Paragraph(vec![crate::document::Inline::Styled(Style::Strong, parser.inlines(&directive.argument))]);
-    vec![Block::group("centered", [line].into_iter().chain(parser.blocks(&directive.body)).collect())]
+    let line = Inline::Styled(Style::Strong, parser.inlines(&directive.argument));
+    let mut body = vec![Block::Paragraph(vec![line])];
+    body.extend(parser.blocks(&directive.body));
+    vec![Block::group("centered", body)]
 }
 
 pub fn quotation(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -51,7 +53,7 @@ pub fn container(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     vec![directive.panel(PanelKind::Group, &directive.argument, Vec::new(), parser.blocks(&directive.body))]
 }
 
-/// Without a body, they go to the next block.
+/// `rst-class`. Without a body, it gives its classes to the next block.
 pub fn classes(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if directive.body.is_empty() && parser.scope.syntax == Syntax::Rst {
         parser.state.next_classes = directive.argument.to_string();
@@ -66,23 +68,15 @@ pub fn raw(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         return Vec::new();
     }
     directive.options.report_unsupported("url", parser, "save the markup in the project, and name it with `file`");
-    directive.check_one_source(parser, directive.options.has("file"));
-    let markup = match directive.options.get("file") {
-        Some(name) => {
-            let file = parser
-                .read_file(name, &name.full_span())
-                .filter(|(source, _)| parser.try_grow_by(source.text.len(), &name.full_span()));
-            file.map(|(source, _)| Excerpt::whole(&source))
-        }
-        None => Some(directive.body.clone()),
-    };
-    markup.map(|markup| Block::Html(Box::new(raw_html::read(parser, &markup)))).into_iter().collect()
+    let Some(markup) = directive.file_or_body(parser) else { return Vec::new() };
+    vec![Block::Html(Box::new(raw_html::read(parser, &markup)))]
 }
 
 fn report_raw_for_other_formats(parser: &mut Parser, directive: &Directive, formats: &str) {
     let mut formats = formats.split_whitespace();
     if !formats.clone().any(|format| SPHINX_FORMATS.contains(&format)) {
-        return directive.report_syntax(parser, "names no format, so it is left out", "write `html` after its name");
+        directive.report_syntax(parser, "names no format, so it is left out", "write `html` after its name");
+        return;
     }
     let is_for_edition = formats.any(|format| match format {
         "latex" | "pdf" => parser.has_tag("pdf"),
@@ -104,51 +98,48 @@ pub fn math(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 }
 
 pub(in crate::parse) fn equation(parser: &mut Parser, tex: &str, label: Option<&str>, span: Span) -> Vec<Block> {
-    let target = label.map(|label| {
-        parser.state.equations += 1;
-        Block::Target(Box::new(Target::new(
-            TargetKind::Equation,
-            label,
-            parser.ids.for_object("equation-", label),
-            span.clone(),
-        )))
-    });
-    let equation =
-        Equation { formula: Formula::displayed(tex.trim(), span), number: label.map(|_| parser.state.equations) };
-    target.into_iter().chain([Block::Math(Box::new(equation))]).collect()
+    let mut blocks = Vec::new();
+    let mut number = None;
+    if let Some(label) = label {
+        parser.state.numbered_equations += 1;
+        number = Some(parser.state.numbered_equations);
+        let anchor = parser.ids.for_object("equation-", label);
+        blocks.push(Block::target(Target::new(TargetKind::Equation, label, anchor, span.clone())));
+    }
+    blocks.push(Block::Math(Box::new(Equation { formula: Formula::displayed(tex.trim(), span), number })));
+    blocks
 }
 
 pub fn meta(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     // Blank lines may stand between the fields.
     let lines = directive.body.lines().filter(|line| !line.trim().is_empty());
-    let (in_body, rest) = super::Options::from_fields(&directive.body.join(lines));
+    let (in_body, rest) = Options::from_fields(&directive.body.join(lines));
     if !rest.is_empty() {
         let message = "`meta` holds only fields, so this is left out";
-        parser.report(
-            Code::InvalidSyntax,
-            rest.full_span(),
-            message,
-            "write `:name: content`, and indent its further lines",
-        );
+        let help = "write `:name: content`, and indent its further lines";
+        parser.report(Code::InvalidSyntax, rest.full_span(), message, help);
     }
-    let pairs = directive.options.iter().chain(in_body.iter());
-    parser.document.html_meta.extend(pairs.map(|(name, content)| (name.to_owned(), content.replace('\n', " "))));
+    for (name, content) in directive.options.iter().chain(in_body.iter()) {
+        parser.document.html_meta.insert(name.to_owned(), content.replace('\n', " "));
+    }
     Vec::new()
 }
 
 /// Each entry is listed in the general index.
 pub fn index(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let anchor = parser.ids.numbered("index-", 0);
-    let lines = directive.body.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(':'));
-    let entries = lines
-        .flat_map(|line| line.split_once(": ").map_or_else(|| line.split(',').collect(), |(_, entry)| vec![entry]));
-    let target = |entry: &str| {
-        Target::new(
-            TargetKind::IndexEntry,
-            entry.trim().trim_start_matches('!'),
-            anchor.clone(),
-            directive.span.clone(),
-        )
-    };
-    entries.map(|entry| Block::Target(Box::new(target(entry)))).collect()
+    let anchor = parser.ids.for_index_entry();
+    let mut blocks = Vec::new();
+    for line in trimmed_lines(&directive.body).filter(|line| !line.starts_with(':')) {
+        // A line is either one entry after its type, as in `single: kettle`, or a list with commas.
+        let entries = match line.split_once(": ") {
+            Some((_, entry)) => vec![entry],
+            None => line.split(',').collect(),
+        };
+        for entry in entries {
+            let name = entry.trim().trim_start_matches('!');
+            let target = Target::new(TargetKind::IndexEntry, name, anchor.clone(), directive.span.clone());
+            blocks.push(Block::target(target));
+        }
+    }
+    blocks
 }

@@ -35,7 +35,8 @@ fn kind_of(directive: &Directive) -> Kind {
 
 /// Each line of the argument declares a symbol, and the body is read in the scope of the last.
 pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let (domain, kind) = (domain_of(directive), kind_of(directive));
+    let domain = domain_of(directive);
+    let kind = kind_of(directive);
     let outer = parser.domains.scope(domain).clone();
     let mut inner = outer.clone();
     let mut terms = Vec::new();
@@ -43,13 +44,13 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         let macros = &parser.config.settings.syntax.attribute_macros;
         match grammar::parse_declaration(&text, domain, kind, macros) {
             Ok(declaration) => {
-                let mut symbol = symbol(domain, kind, &declaration, &outer);
+                let mut symbol = declared_symbol(domain, kind, &declaration, &outer);
                 symbol.is_in_contents = super::is_in_contents(parser, directive);
                 inner = Scope::new(symbol.name.clone(), Some(kind));
                 terms.push(term(parser, symbol, &declaration, super::is_indexed(directive), text.full_span()));
             }
             Err(error) => {
-                report(parser, &text, &error, &format!("this {}", kind.noun()));
+                report_unreadable(parser, &text, &error, kind);
                 terms.push(vec![Inline::unlinked_code(&text)]);
             }
         }
@@ -65,7 +66,8 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     entry(directive, terms, body)
 }
 
-/// One for each line, with single spaces. A backslash at the end of a line continues it.
+/// The signatures in a directive's argument: one for each line, with single spaces. A backslash at the end of a line
+/// continues it.
 pub(super) fn signatures(argument: &Excerpt) -> Vec<Excerpt> {
     let mut signatures: Vec<Excerpt> = Vec::new();
     let mut continues = false;
@@ -86,7 +88,7 @@ pub(super) fn signatures(argument: &Excerpt) -> Vec<Excerpt> {
     signatures
 }
 
-fn symbol(domain: Domain, kind: Kind, declaration: &Declaration, outer: &Scope) -> Symbol {
+fn declared_symbol(domain: Domain, kind: Kind, declaration: &Declaration, outer: &Scope) -> Symbol {
     let as_in_sphinx = outer.name.join(&declaration.name);
     // People repeat the struct's name in that of a field which they describe inside it.
     let repeats_scope = domain == Domain::C && declaration.name.is_inside(&outer.name.last()) && outer.kind.is_some();
@@ -95,6 +97,7 @@ fn symbol(domain: Domain, kind: Kind, declaration: &Declaration, outer: &Scope) 
     if repeats_scope {
         symbol.other_names.push(as_in_sphinx);
     }
+    // The enumerators of an unscoped enum are also known in the scope around it.
     if kind == Kind::Enumerator && outer.kind == Some(Kind::Enum) {
         symbol.other_names.push(outer.name.parent().join(&declaration.name));
     }
@@ -102,54 +105,39 @@ fn symbol(domain: Domain, kind: Kind, declaration: &Declaration, outer: &Scope) 
 }
 
 fn term(parser: &mut Parser, symbol: Symbol, declaration: &Declaration, is_indexed: bool, span: Span) -> Vec<Inline> {
-    let (domain, scope) = (symbol.domain, Arc::new(symbol.name.clone()));
+    let domain = symbol.domain;
+    let scope = Arc::new(symbol.name.clone());
     let mut term = Vec::new();
     if is_indexed {
         let prefix = if domain == Domain::C { "c." } else { "" };
         let anchors = parser.ids.for_symbol(prefix, &symbol.name.written(domain), &symbol);
         term = symbol_targets(symbol, anchors, &span);
     }
-    term.push(linked(declaration, domain, &scope, &span));
+    term.push(linked_signature(declaration, domain, &scope, &span));
     term
 }
 
-/// With each name in it a link, if the docs describe it.
-pub(super) fn linked(code: &Declaration, domain: Domain, scope: &Arc<Name>, span: &Span) -> Inline {
+/// `code` as it is shown, where each name is a link if the docs describe it.
+pub(super) fn linked_signature(code: &Declaration, domain: Domain, scope: &Arc<Name>, span: &Span) -> Inline {
     signature(code, &|name| Some(Reference::to_name_in_code(domain, name, scope, span)))
 }
 
-/// `subject` is what the message calls the text.
-pub(super) fn report(parser: &mut Parser, text: &Excerpt, error: &SyntaxError, subject: &str) {
-    let rest = text[error.at..].split(' ').next().unwrap_or_default();
-    let span = if rest.is_empty() { text.full_span() } else { text.span_of(rest) };
+fn report_unreadable(parser: &mut Parser, text: &Excerpt, error: &SyntaxError, kind: Kind) {
+    let word = text[error.at..].split(' ').next().unwrap_or_default();
+    let span = if word.is_empty() { text.full_span() } else { text.span_of(word) };
     let help = "it is shown as written, and nothing can link to it; correct it, or name its macros in \
                 `syntax.attribute-macros`";
-    parser.report(Code::InvalidSyntax, span, format!("cannot read {subject}: {}", error.message), help);
+    parser.report(Code::InvalidSyntax, span, format!("cannot read this {}: {}", kind.noun(), error.message), help);
 }
 
 /// `namespace`, `namespace-push` and `namespace-pop`.
 pub fn set_namespace(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let (domain, argument) = (domain_of(directive), &directive.argument);
+    let domain = domain_of(directive);
     if directive.name.ends_with("-pop") {
-        let scope = parser.domains.scope(domain);
-        let earlier = scope.pushed.pop();
-        scope.name = earlier.clone().unwrap_or_default();
-        if earlier.is_none() {
-            let help = "remove it; what follows is in the global scope";
-            parser.report(Code::InvalidSyntax, directive.span.clone(), "no namespace has been pushed", help);
-        }
+        pop_namespace(parser, domain, &directive.span);
         return Vec::new();
     }
-    let name = match grammar::parse_name(argument, domain) {
-        _ if matches!(&**argument, "NULL" | "nullptr" | "0") => Name::default(),
-        Ok(name) => name,
-        Err(error) => {
-            let message = format!("cannot read this namespace: {}", error.message);
-            let help = format!("write a name such as `outer{}inner`, or `NULL`", domain.separator());
-            parser.report(Code::InvalidSyntax, argument.full_span(), message, help);
-            Name::default()
-        }
-    };
+    let name = namespace_name(parser, domain, &directive.argument);
     let scope = parser.domains.scope(domain);
     scope.kind = None;
     if directive.name.ends_with("-push") {
@@ -161,6 +149,33 @@ pub fn set_namespace(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         scope.name = Arc::new(name);
     }
     Vec::new()
+}
+
+fn pop_namespace(parser: &mut Parser, domain: Domain, span: &Span) {
+    let scope = parser.domains.scope(domain);
+    if let Some(earlier) = scope.pushed.pop() {
+        scope.name = earlier;
+        return;
+    }
+    scope.name = Arc::default();
+    let help = "remove it; what follows is in the global scope";
+    parser.report(Code::InvalidSyntax, span.clone(), "no namespace has been pushed", help);
+}
+
+/// The empty name is that of the global scope.
+fn namespace_name(parser: &mut Parser, domain: Domain, written: &Excerpt) -> Name {
+    if matches!(&**written, "NULL" | "nullptr" | "0") {
+        return Name::default();
+    }
+    match grammar::parse_name(written, domain) {
+        Ok(name) => name,
+        Err(error) => {
+            let message = format!("cannot read this namespace: {}", error.message);
+            let help = format!("write a name such as `outer{}inner`, or `NULL`", domain.separator());
+            parser.report(Code::InvalidSyntax, written.full_span(), message, help);
+            Name::default()
+        }
+    }
 }
 
 /// Repeats the declarations of symbols that are described elsewhere, as links to them.

@@ -2,8 +2,10 @@
 
 use super::entry;
 use crate::diagnostic::Code;
-use crate::document::{Block, Inline, Reference, TargetKind, plain_text, symbol_targets};
+use crate::document::{Block, Inline, Reference, plain_text, symbol_targets};
 use crate::parse::directive::Directive;
+use crate::parse::role::Role;
+use crate::parse::text::strip_around;
 use crate::parse::{Parser, rst};
 use crate::source::{Excerpt, Span};
 use crate::symbol::{Domain, Kind, Name, Query, Symbol, Wanted};
@@ -42,8 +44,8 @@ fn name_of(kind: &str, text: &str) -> String {
     }
 }
 
-fn targets(parser: &mut Parser, kind: &'static str, name: &str, anchor: &str, span: &Span) -> Vec<Inline> {
-    let anchor = parser.ids.exactly(anchor).unwrap_or_else(|| parser.ids.numbered("object-", 0));
+fn targets(parser: &mut Parser, kind: &'static str, name: &str, span: &Span) -> Vec<Inline> {
+    let anchor = parser.ids.exactly(&format!("{kind}:{name}")).unwrap_or_else(|| parser.ids.numbered("object-", 0));
     symbol_targets(Symbol::new(Domain::CMake, Kind::Other(kind), Name::of_parts([name])), vec![anchor], span)
 }
 
@@ -55,7 +57,7 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         let name = name_of(kind, directive.options.text("target").unwrap_or(&signature));
         let mut term = Vec::new();
         if super::is_indexed(directive) && !name.is_empty() {
-            term = targets(parser, kind, &name, &format!("{kind}:{name}"), &signature.full_span());
+            term = targets(parser, kind, &name, &signature.full_span());
         }
         term.push(Inline::Code(signature.to_string()));
         terms.push(term);
@@ -70,8 +72,10 @@ pub fn signature(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let mut terms = Vec::new();
     for signature in directive.argument.split_inclusive(")\n").map(str::trim) {
         let (command, arguments) = signature.trim_end_matches(')').split_once('(').unwrap_or((signature, ""));
-        let keywords = arguments.split_whitespace().take_while(|word| word.starts_with(char::is_alphabetic));
-        let keywords = given_targets.next().map_or_else(|| keywords.collect::<Vec<_>>().join(" "), String::from);
+        let keywords = match given_targets.next() {
+            Some(target) => target.to_owned(),
+            None => leading_keywords(arguments),
+        };
         let name = name_of("command", &format!("{command}({keywords})"));
         let anchor = parser.ids.for_name(&keywords);
         let symbol = Symbol::new(Domain::CMake, Kind::Other("command"), Name::of_parts([&*name]));
@@ -86,12 +90,18 @@ pub fn signature(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     entry(directive, terms, body)
 }
 
+/// The `GLOB` in `GLOB <variable> [files]`.
+fn leading_keywords(arguments: &str) -> String {
+    let keywords = arguments.split_whitespace().take_while(|word| word.starts_with(char::is_alphabetic));
+    keywords.collect::<Vec<_>>().join(" ")
+}
+
 /// Shows the reST in the comments of a CMake file.
 pub fn module(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let span = directive.argument.full_span();
-    let Some((source, real_path)) = parser.read_file(&directive.argument, &span) else { return Vec::new() };
-    let file = Excerpt::whole(&source);
-    let (lines, is_closed) = documentation_lines(&file);
+    let Some(file) = parser.read_file(&directive.argument) else { return Vec::new() };
+    let code = Excerpt::whole(&file.source);
+    let (lines, is_closed) = documentation_lines(&code);
     if !is_closed {
         let message = format!("a `#[[.rst:` comment in `{}` is never closed", &*directive.argument);
         parser.report(Code::InvalidSyntax, span.clone(), message, "end it with as many `=` as it starts with");
@@ -99,8 +109,9 @@ pub fn module(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         let message = format!("`{}` holds no documentation", &*directive.argument);
         parser.report(Code::InvalidSyntax, span.clone(), message, "start a comment with `#[[.rst:` or `#.rst:`");
     }
-    let text = file.join(lines);
-    parser.read_expansion(real_path.display().to_string(), text.len(), &span, |parser| rst::embedded(parser, &text))
+    let text = code.join(lines);
+    let name = file.real_path.display().to_string();
+    parser.read_expansion(name, text.len(), &span, |parser| rst::embedded(parser, &text))
 }
 
 /// The lines of `#[[.rst:` and `#.rst:` comments, and whether the last of them ends.
@@ -111,25 +122,32 @@ fn documentation_lines(file: &str) -> (Vec<&str>, bool) {
         /// Holds what closes it.
         BracketComment(String),
     }
-    let (mut lines, mut inside) = (Vec::new(), Inside::Code);
+    let mut lines = Vec::new();
+    let mut inside = Inside::Code;
     for line in file.lines().map(str::trim_end) {
-        let equals = line.strip_prefix("#[").and_then(|rest| rest.strip_suffix("[.rst:"));
-        match &inside {
-            Inside::BracketComment(close) => match line.find(close.as_str()) {
-                Some(end) => {
-                    lines.extend([if line.starts_with('#') { &line[..0] } else { &line[..end] }, &line[..0]]);
-                    inside = Inside::Code;
-                }
-                None => lines.push(line),
-            },
-            _ if let Some(equals) = equals => inside = Inside::BracketComment(format!("]{equals}]")),
-            _ if line == "#.rst:" => inside = Inside::LineComments,
-            Inside::LineComments if line == "#" || line.starts_with("# ") => lines.push(&line[line.len().min(2)..]),
-            Inside::LineComments => {
-                lines.push(&line[..0]);
+        // Even a blank line has to be borrowed from the file, so that it has a position.
+        let blank_line = &line[..0];
+        if let Inside::BracketComment(closing) = &inside {
+            let Some(end) = line.find(closing.as_str()) else {
+                lines.push(line);
+                continue;
+            };
+            lines.push(if line.starts_with('#') { blank_line } else { &line[..end] });
+            lines.push(blank_line);
+            inside = Inside::Code;
+        } else if let Some(equals_signs) = strip_around(line, "#[", "[.rst:") {
+            inside = Inside::BracketComment(format!("]{equals_signs}]"));
+        } else if line == "#.rst:" {
+            inside = Inside::LineComments;
+        } else if matches!(inside, Inside::LineComments) {
+            if line == "#" {
+                lines.push(&line[1..]);
+            } else if let Some(text) = line.strip_prefix("# ") {
+                lines.push(text);
+            } else {
+                lines.push(blank_line);
                 inside = Inside::Code;
             }
-            Inside::Code => {}
         }
     }
     (lines, !matches!(inside, Inside::BracketComment(_)))
@@ -140,24 +158,30 @@ pub fn page_target(parser: &mut Parser, blocks: &[Block]) -> Option<Block> {
     if !parser.config.settings.syntax.cmake_pages {
         return None;
     }
-    let kind = known_kind(parser.name.split_once('/')?.0)?;
+    let (folder, _) = parser.name.split_once('/')?;
+    let kind = known_kind(folder)?;
     let title = blocks.iter().find_map(|block| match block {
         Block::Heading(heading) => Some(plain_text(&heading.content)),
         _ => None,
     })?;
     let name = name_of(kind, &title);
-    match targets(parser, kind, &name, &format!("{kind}:{name}"), &parser.source.first_line()).pop()? {
-        Inline::Target(target) if target.kind == TargetKind::Symbol => Some(Block::Target(target)),
-        _ => None,
-    }
+    let span = parser.source.first_line();
+    super::target_blocks(targets(parser, kind, &name, &span)).pop()
 }
 
 /// CMake's own commands are named as often as a project's, so a name that is not found is no fault.
-pub(super) fn role(word: &str, title: Option<String>, target: &str, span: Span) -> Option<Inline> {
+pub(super) fn role(word: &str, role: &Role) -> Option<Inline> {
     let kind = known_kind(word)?;
-    let adds_parentheses = kind == "command" && !target.contains('(');
-    let shown = title.unwrap_or_else(|| format!("{target}{}", if adds_parentheses { "()" } else { "" }));
-    let query =
-        Query::new(Some(Domain::CMake), Wanted::Kind(Kind::Other(kind)), &name_of(kind, target), Default::default());
-    Some(Inline::link(Reference::to_symbol(target, query, span).optional(), vec![Inline::Code(shown)]))
+    // Only a space tells a title from the start of a name such as `CMAKE_<LANG>`.
+    let (title, target) =
+        if role.text.contains(" <") { (role.title.as_ref(), &role.target) } else { (None, &role.text) };
+    let shown = match title {
+        Some(title) => title.clone(),
+        None if kind == "command" && !target.contains('(') => format!("{target}()"),
+        None => target.clone(),
+    };
+    let name = name_of(kind, target);
+    let query = Query::new(Some(Domain::CMake), Wanted::Kind(Kind::Other(kind)), &name, Default::default());
+    let reference = Reference::to_symbol(target, query, role.span.clone()).optional();
+    Some(Inline::link(reference, vec![Inline::Code(shown)]))
 }

@@ -1,10 +1,10 @@
-//! Gathers `:param x:` and its kin under the headings that a reader expects.
+//! Gathers `:param x:` and similar fields under the headings that a reader expects.
 
 use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use super::c_family::linked;
+use super::c_family::linked_signature;
 use crate::document::{Block, Definition, DefinitionKind, Fields, Inline, plain_text};
 use crate::parse::Parser;
 use crate::source::Span;
@@ -19,42 +19,61 @@ pub fn group(parser: &mut Parser, domain: Domain, description: &mut [Block], spa
     }
 }
 
-fn grouped(parser: &mut Parser, domain: Domain, written: Vec<Definition>, span: &Span) -> Vec<Definition> {
-    let written: Vec<(String, Definition)> =
-        written.into_iter().map(|field| (plain_text(&field.terms.concat()), field)).collect();
-    // `:type x:` says the type of `:param x:`, wherever it stands.
-    let described: Vec<&str> = written.iter().filter_map(|(name, _)| described_variable(name)).collect();
-    let mut types: FxHashMap<String, Vec<Inline>> = FxHashMap::default();
-    for (name, field) in &written {
-        if let Some(("type" | "vartype", variable)) = name.split_once(' ')
-            && let [Block::Paragraph(line) | Block::Plain(line)] = &field.body[..]
+/// An item of a field list, with its name as plain text.
+struct Field {
+    name: String,
+    definition: Definition,
+}
+
+fn grouped(parser: &mut Parser, domain: Domain, definitions: Vec<Definition>, span: &Span) -> Vec<Definition> {
+    let mut written = Vec::new();
+    for definition in definitions {
+        written.push(Field { name: plain_text(&definition.terms.concat()), definition });
+    }
+    let types = variable_types(&written);
+    let mut known = Fields::default();
+    let mut others = Vec::new();
+    for Field { name, definition } in written {
+        let (word, subject) = name.split_once(' ').unwrap_or((&name, ""));
+        let is_shown_with_variable = matches!(word, "type" | "vartype") && types.contains_key(subject);
+        // Only autodoc reads `:meta:`.
+        if is_shown_with_variable || word == "meta" {
+            continue;
+        }
+        let Some(heading) = heading(word, domain) else {
+            others.push(definition);
+            continue;
+        };
+        if subject.is_empty() {
+            known.add(heading, definition.body);
+            continue;
+        }
+        let mut term = subject_term(parser, domain, heading, subject, span);
+        if let Some(written_type) = types.get(subject) {
+            term.push(Inline::text(" ("));
+            term.extend(written_type.iter().cloned());
+            term.push(Inline::text(")"));
+        }
+        known.add_rows(heading, vec![Definition { terms: vec![term], body: definition.body }]);
+    }
+    let mut definitions = known.into_definitions();
+    definitions.extend(others);
+    definitions
+}
+
+/// What each `:type x:` says, for every `x` that a field such as `:param x:` describes.
+fn variable_types(fields: &[Field]) -> FxHashMap<String, Vec<Inline>> {
+    let described: Vec<&str> = fields.iter().filter_map(|field| described_variable(&field.name)).collect();
+    let mut types = FxHashMap::default();
+    for field in fields {
+        if let Some(("type" | "vartype", variable)) = field.name.split_once(' ')
+            && let [Block::Paragraph(line) | Block::Plain(line)] = &field.definition.body[..]
             && described.contains(&variable)
         {
             types.insert(variable.to_owned(), line.clone());
         }
     }
-
-    let (mut fields, mut others) = (Fields::default(), Vec::new());
-    for (name, field) in written {
-        let (word, subject) = name.split_once(' ').unwrap_or((&name, ""));
-        match (heading(word, domain), subject) {
-            _ if matches!(word, "type" | "vartype") && types.contains_key(subject) => {}
-            // Only autodoc reads it.
-            _ if word == "meta" => {}
-            (None, _) => others.push(field),
-            (Some(heading), "") => fields.add(heading, field.body),
-            (Some(heading), _) => {
-                let mut term = subject_term(parser, domain, heading, subject, span);
-                if let Some(written_type) = types.get(subject) {
-                    term.extend(
-                        [Inline::text(" (")].into_iter().chain(written_type.clone()).chain([Inline::text(")")]),
-                    );
-                }
-                fields.add_rows(heading, vec![Definition { terms: vec![term], body: field.body }]);
-            }
-        }
-    }
-    [fields.into_definitions(), others].concat()
+    types
 }
 
 fn described_variable(field_name: &str) -> Option<&str> {
@@ -85,7 +104,7 @@ fn subject_term(parser: &mut Parser, domain: Domain, heading: &str, subject: &st
     if domain.is_c_or_cpp()
         && let Ok(code) = grammar::parse_expression(code, domain)
     {
-        let mut term = vec![linked(&code, domain, &parser.domains.scope(domain).name, span)];
+        let mut term = vec![linked_signature(&code, domain, &parser.domains.scope(domain).name, span)];
         if !name.is_empty() {
             term.extend([Inline::text(" "), Inline::unlinked_code(name)]);
         }

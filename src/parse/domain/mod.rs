@@ -9,14 +9,14 @@ pub mod roles;
 use std::sync::Arc;
 
 use super::Parser;
-use super::directive::Directive;
+use super::directive::{Directive, registry};
 use crate::diagnostic::Code;
 use crate::document::{Block, Definition, DefinitionKind, Inline};
 use crate::symbol::{Domain, Kind, Name};
 
 /// What the directives of domains have set for the rest of the page.
 pub struct DomainState {
-    /// Of a directive or a role that names none.
+    /// The domain of a directive or a role that names none.
     pub default_domain: Domain,
     c: Scope,
     cpp: Scope,
@@ -29,7 +29,7 @@ pub struct DomainState {
 #[derive(Clone, Default)]
 pub struct Scope {
     pub name: Arc<Name>,
-    /// What has that name, within its description.
+    /// The kind of the symbol of that name, while its description is read. A `namespace` directive gives none.
     kind: Option<Kind>,
     /// What each `namespace-pop` goes back to.
     pushed: Vec<Arc<Name>>,
@@ -66,12 +66,12 @@ impl DomainState {
 }
 
 /// The full name of a directive that leaves out the default domain, if that domain has such a directive.
-pub fn qualified_directive(parser: &Parser, name: &str, exists: impl Fn(&str) -> bool) -> Option<String> {
+pub fn qualified_directive(parser: &Parser, name: &str) -> Option<String> {
     if name.contains(':') {
         return None;
     }
     let qualified = format!("{}:{name}", parser.domains.default_domain.name());
-    if exists(&qualified) { Some(qualified) } else { None }
+    if registry::find(&qualified).is_some() { Some(qualified) } else { None }
 }
 
 pub fn set_default(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -80,12 +80,8 @@ pub fn set_default(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         Some(domain) => parser.domains.default_domain = domain,
         None => {
             let help = "write `c`, `cpp`, `cmake`, `py`, `js`, `rst` or `std`";
-            parser.report(
-                Code::InvalidSyntax,
-                directive.argument.full_span(),
-                format!("unknown domain `{name}`"),
-                help,
-            );
+            let message = format!("unknown domain `{name}`");
+            parser.report(Code::InvalidSyntax, directive.argument.full_span(), message, help);
         }
     }
     Vec::new()
@@ -108,4 +104,15 @@ fn entry(directive: &Directive, terms: Vec<Vec<Inline>>, body: Vec<Block>) -> Ve
         return vec![Block::Plain(targets.collect())];
     }
     vec![Block::Definitions(DefinitionKind::Objects, vec![Definition { terms, body }])]
+}
+
+/// Makes blocks of the targets among `inlines`, for a symbol that has no signature to hold them.
+fn target_blocks(inlines: Vec<Inline>) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for inline in inlines {
+        if let Inline::Target(target) = inline {
+            blocks.push(Block::Target(target));
+        }
+    }
+    blocks
 }

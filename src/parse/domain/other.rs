@@ -33,12 +33,7 @@ const PREFIXES: [&str; 6] = ["final", "abstract", "abstractmethod", "async", "cl
 const SUFFIXES: [(&str, &str); 4] = [("type", ": "), ("value", " = "), ("default", " = "), ("annotation", " ")];
 
 pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let (domain, word) = match directive.name.split_once(':') {
-        _ if directive.name.ends_with("envvar") => (Domain::Standard, "envvar"),
-        _ if directive.name.ends_with("confval") => (Domain::Standard, "confval"),
-        Some((domain, word)) => (Domain::named(domain).unwrap_or(Domain::Python), word),
-        None => (Domain::Python, &*directive.name),
-    };
+    let (domain, word) = domain_and_word(&directive.name);
     // `describe` and `object` have no kind, and define nothing.
     let kind = KINDS.into_iter().find(|kind| *kind == word);
     let outer = parser.domains.enclosing_object.clone();
@@ -52,12 +47,7 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
                 inner = name.clone();
             }
             if super::is_indexed(directive) && !name.is_empty() {
-                let mut symbol = Symbol::new(domain, Kind::Other(kind), name);
-                symbol.is_in_contents = domain != Domain::Standard && super::is_in_contents(parser, directive);
-                let prefix =
-                    if matches!(domain, Domain::Standard | Domain::Rst) { format!("{kind}-") } else { String::new() };
-                let anchor = parser.ids.for_object(&prefix, &symbol.full_name());
-                term = symbol_targets(symbol, vec![anchor], &directive.argument.span_of(signature));
+                term = targets(parser, directive, Symbol::new(domain, Kind::Other(kind), name), kind, signature);
             }
         }
         term.push(Inline::Code(shown_signature(directive, word, signature)));
@@ -70,21 +60,44 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     entry(directive, terms, body)
 }
 
+/// The domain of the directive, and its name without that.
+fn domain_and_word(directive: &str) -> (Domain, &str) {
+    let (domain, word) = directive.split_once(':').unwrap_or(("py", directive));
+    if matches!(word, "envvar" | "confval") {
+        return (Domain::Standard, word);
+    }
+    (Domain::named(domain).unwrap_or(Domain::Python), word)
+}
+
+fn targets(parser: &mut Parser, directive: &Directive, mut symbol: Symbol, kind: &str, signature: &str) -> Vec<Inline> {
+    symbol.is_in_contents = symbol.domain != Domain::Standard && super::is_in_contents(parser, directive);
+    let prefix =
+        if matches!(symbol.domain, Domain::Standard | Domain::Rst) { format!("{kind}-") } else { String::new() };
+    let anchor = parser.ids.for_object(&prefix, &symbol.full_name());
+    symbol_targets(symbol, vec![anchor], &directive.argument.span_of(signature))
+}
+
 fn full_name(parser: &Parser, directive: &Directive, domain: Domain, signature: &str) -> Name {
-    let head = signature.split(['(', '=', '[']).next().unwrap_or_default().split(": ").next().unwrap_or_default();
-    let written = head.trim().rsplit([' ', '*', '&']).next().unwrap_or_default();
-    let name = Name::of_parts(written.split('.'));
+    let name = Name::of_parts(written_name(signature).split('.'));
+    if matches!(domain, Domain::Standard | Domain::Rst) {
+        return name;
+    }
     let outer = &parser.domains.enclosing_object;
-    match domain {
-        Domain::Standard | Domain::Rst => name,
-        // A method may repeat its class.
-        _ if !outer.is_empty() && name.is_inside(&outer.last()) => outer.parent().join(&name),
-        _ if !outer.is_empty() || domain != Domain::Python => outer.join(&name),
-        _ => match directive.options.text("module") {
+    if outer.is_empty() && domain == Domain::Python {
+        return match directive.options.text("module") {
             Some(module) => Name::split(module).join(&name),
             None => parser.domains.module.join(&name),
-        },
+        };
     }
+    // A method may repeat the name of its class.
+    if !outer.is_empty() && name.is_inside(&outer.last()) { outer.parent().join(&name) } else { outer.join(&name) }
+}
+
+/// The last word before the parameters, the value or the type.
+fn written_name(signature: &str) -> &str {
+    let before_parameters = signature.split(['(', '=', '[']).next().unwrap_or_default();
+    let before_type = before_parameters.split(": ").next().unwrap_or_default();
+    before_type.trim().rsplit([' ', '*', '&']).next().unwrap_or_default()
 }
 
 fn shown_signature(directive: &Directive, word: &str, signature: &str) -> String {
@@ -116,11 +129,7 @@ pub fn set_module(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if !directive.name.ends_with("currentmodule") && super::is_indexed(directive) && !name.is_empty() {
         let symbol = Symbol::new(Domain::Python, Kind::Other("module"), name.clone());
         let anchor = parser.ids.for_object("module-", written);
-        for inline in symbol_targets(symbol, vec![anchor], &written.full_span()) {
-            if let Inline::Target(target) = inline {
-                blocks.push(Block::Target(target));
-            }
-        }
+        blocks = super::target_blocks(symbol_targets(symbol, vec![anchor], &written.full_span()));
     }
     parser.domains.module = name;
     let outer = mem::take(&mut parser.domains.enclosing_object);

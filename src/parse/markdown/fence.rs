@@ -8,17 +8,21 @@ use crate::diagnostic::Code;
 use crate::document::{Block, Diagram, DiagramLanguage};
 use crate::parse::directive::{self, Directive, Options};
 use crate::parse::front_matter;
+use crate::parse::text::{split_before, split_enclosed};
 use crate::source::Excerpt;
 
 impl Reader<'_, '_> {
+    /// `info` is the text after the opening marker, with its escapes resolved.
     pub(super) fn fence(&mut self, info: &str, range: Range<usize>) -> Vec<Block> {
         let text = self.text;
         let opening = text[range.clone()].lines().next().unwrap_or_default().trim();
-        let written_info = opening.trim_start_matches(opening.chars().next().unwrap_or('`'));
-        let (marker, written_info) = (&opening[..opening.len() - written_info.len()], written_info.trim());
-        let (body, body_end) = self.verbatim(text.range_of(opening).end);
-        let tail = text.get(body_end.unwrap_or(text.range_of(opening).end)..range.end).unwrap_or_default();
-        self.check_closed(opening, marker, &body, tail.contains(marker));
+        let (marker, written_info) = split_before(opening, |c| !opening.starts_with(c));
+        let written_info = written_info.trim();
+        let opening_end = text.range_of(opening).end;
+        let (body, body_end) = self.verbatim_lines(opening_end);
+        let after_body = text.get(body_end.unwrap_or(opening_end)..range.end).unwrap_or_default();
+        let has_closing = after_body.contains(marker);
+        self.check_closed(opening, marker, &body, has_closing);
 
         if let Some((name, argument)) = self.directive_named(written_info, marker) {
             let directive = split_directive(text.part(name), text.part(argument.trim()), &body);
@@ -29,15 +33,16 @@ impl Reader<'_, '_> {
             return vec![Block::group(info, self.parser.blocks(&body))];
         }
         let body = self.parser.unescape_values_in_excerpt(body);
-        match info.split([' ', '\t', ',', '{']).next().unwrap_or_default() {
+        let (language, _) = split_before(&info, |c| matches!(c, ' ' | '\t' | ',' | '{'));
+        match language {
             "math" => directive::equation(self.parser, &body, None, text.span_of(opening)),
-            // As on GitHub.
+            // GitHub draws such a fence too.
             "mermaid" => {
                 let diagram = Diagram { language: DiagramLanguage::Mermaid, source: body, alt: String::new() };
                 vec![Block::Diagram(Arc::new(diagram))]
             }
             "" => vec![directive::fenced_code(self.parser, body.to_string(), None)],
-            language => {
+            _ => {
                 directive::check_language(self.parser, language, text.span_of(written_info));
                 vec![directive::fenced_code(self.parser, body.to_string(), Some(language))]
             }
@@ -46,45 +51,57 @@ impl Reader<'_, '_> {
 
     /// The name and the argument, if what follows a fence's `marker` makes it a directive.
     fn directive_named<'i>(&self, info: &'i str, marker: &str) -> Option<(&'i str, &'i str)> {
-        if let Some((name, argument)) = info.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
+        if let Some((name, argument)) = split_enclosed(info, '{', '}') {
+            // Other tools put attributes in the braces, as in `{.python}` or `{r, echo=FALSE}`.
             let is_name = name.starts_with(char::is_alphabetic) && !name.contains([' ', ',', '=']);
-            return is_name.then_some((name, argument));
+            return if is_name { Some((name, argument)) } else { None };
         }
-        let (language, argument) = info.split_at(info.find(char::is_whitespace).unwrap_or(info.len()));
+        let (language, argument) = split_before(info, char::is_whitespace);
         let is_listed = self.parser.config.settings.syntax.fence_directives.iter().any(|name| name == language);
-        (info == "eval_rst" || (is_listed && !marker.starts_with(':'))).then_some((language, argument))
+        if info == "eval_rst" || (is_listed && !marker.starts_with(':')) { Some((language, argument)) } else { None }
     }
 
     /// A forgotten closing fence shows as a block that runs to the end, or that holds the opening
     /// fence of the next one.
     fn check_closed(&mut self, opening: &str, marker: &str, body: &Excerpt, has_closing: bool) {
-        let opens_another = |line: &&str| {
-            let info = line.strip_prefix(marker).unwrap_or_default().trim_start();
-            info.starts_with(|c: char| c.is_alphabetic() || c == '{') && !info.contains('`')
-        };
-        // The end of an outer directive closes a colon fence within it, and trees rely on that.
+        let is_colon_fence = marker.starts_with(':');
+        if !is_colon_fence && let Some(line) = body.lines().find(|line| opens_fence(line, marker)) {
+            let number = body.span_of(line).line();
+            let message = format!("this fence is still open where another opens, on line {number}");
+            let help =
+                format!("close it with {marker} before line {number}; to nest fences, make the outer one longer");
+            self.parser.report(Code::UnclosedFence, self.text.span_of(opening), message, help);
+            return;
+        }
+        if has_closing {
+            return;
+        }
+        // The end of an outer directive closes a colon fence within it, and real docs rely on that.
         let is_nested = self.text.full_span().range.end < self.text.source().text.trim_end().len();
-        let (message, help) = match body.lines().find(opens_another) {
-            Some(line) if !marker.starts_with(':') => {
-                let line = body.span_of(line).line();
-                (
-                    format!("this fence is still open where another opens, on line {line}"),
-                    format!("close it with {marker} before line {line}; to nest fences, make the outer one longer"),
-                )
-            }
-            _ if has_closing || (marker.starts_with(':') && (is_nested || body.trim().is_empty())) => return,
-            _ => ("this fence is never closed".to_owned(), format!("add a line with {marker} where the block ends")),
-        };
-        self.parser.report(Code::UnclosedFence, self.text.span_of(opening), message, help);
+        if is_colon_fence && (is_nested || body.trim().is_empty()) {
+            return;
+        }
+        let help = format!("add a line with {marker} where the block ends");
+        self.parser.report(Code::UnclosedFence, self.text.span_of(opening), "this fence is never closed", help);
     }
+}
+
+/// Whether `line` is `marker` followed by a language or a directive's name.
+fn opens_fence(line: &str, marker: &str) -> bool {
+    let Some(info) = line.strip_prefix(marker) else { return false };
+    info.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '{') && !info.contains('`')
 }
 
 /// Options open the body, as `:key: value` lines or as YAML between `---` lines.
 fn split_directive(name: Excerpt, argument: Excerpt, body: &Excerpt) -> Directive {
-    let (options, rest) = match front_matter::split(body).filter(|_| body.starts_with("---")) {
-        _ if directive::is_verbatim(&name) => (Options::default(), body.clone()),
-        Some((yaml, rest)) => (Options::from_yaml(&body.part(yaml)), body.part(rest)),
-        None => Options::from_myst_fields(body),
+    let (options, rest) = if directive::is_verbatim(&name) {
+        (Options::default(), body.clone())
+    } else if body.starts_with("---")
+        && let Some((yaml, rest)) = front_matter::split(body)
+    {
+        (Options::from_yaml(&body.part(yaml)), body.part(rest))
+    } else {
+        Options::from_myst_fields(body)
     };
     Directive::new(name, argument, options, rest)
 }

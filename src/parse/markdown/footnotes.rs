@@ -7,6 +7,7 @@ use crate::document::{Block, Footnote};
 #[derive(Default)]
 pub struct Footnotes {
     notes: Vec<Footnote>,
+    /// For each label, how many other labels were mentioned before it.
     first_mentions: FxHashMap<String, usize>,
 }
 
@@ -21,19 +22,24 @@ impl Footnotes {
     }
 
     /// A note labelled with a number keeps it; the others take the numbers left over.
-    pub fn into_blocks(mut self) -> Option<Block> {
+    pub fn into_block(mut self) -> Option<Block> {
+        if self.notes.is_empty() {
+            return None;
+        }
         self.notes.sort_by_key(|note| self.first_mentions.get(&note.label).copied().unwrap_or(usize::MAX));
-        let own: FxHashSet<usize> = self.notes.iter().filter_map(|note| note.label.parse().ok()).collect();
-        let mut free = (1..).filter(|number| !own.contains(number));
-        let mut numbered: Vec<_> =
-            self.notes.into_iter().map(|note| (note.label.parse().ok().or_else(|| free.next()), note)).collect();
+        let written_numbers: FxHashSet<usize> = self.notes.iter().filter_map(|note| note.label.parse().ok()).collect();
+        let mut free_numbers = (1..).filter(|number| !written_numbers.contains(number));
+        let mut numbered = Vec::new();
+        for mut note in self.notes {
+            let number = match note.label.parse() {
+                Ok(number) => number,
+                Err(_) => free_numbers.next()?,
+            };
+            note.mark = number.to_string();
+            numbered.push((number, note));
+        }
         numbered.sort_by_key(|(number, _)| *number);
-        let blocks: Vec<_> = numbered
-            .into_iter()
-            .map(|(number, note)| {
-                Block::Footnote(Box::new(Footnote { mark: number.unwrap_or_default().to_string(), ..note }))
-            })
-            .collect();
-        (!blocks.is_empty()).then(|| Block::group("footnotes", blocks))
+        let blocks = numbered.into_iter().map(|(_, note)| Block::Footnote(Box::new(note))).collect();
+        Some(Block::group("footnotes", blocks))
     }
 }

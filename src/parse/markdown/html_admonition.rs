@@ -9,10 +9,12 @@ use crate::parse::Parser;
 use crate::parse::directive::{self, Directive, Options};
 use crate::source::Excerpt;
 
+/// A start tag or an end tag.
 struct Tag {
     name: String,
     is_end: bool,
     class: String,
+    /// The value of its `name` attribute.
     label: String,
     range: Range<usize>,
 }
@@ -23,21 +25,27 @@ pub fn read(parser: &mut Parser, markup: &Excerpt) -> Option<Vec<Block>> {
         return None;
     }
     let tags = tags(markup);
-    let (mut admonitions, mut rest, mut end) = (Vec::new(), &tags[..], 0);
+    let mut admonitions = Vec::new();
+    let mut rest = &tags[..];
+    let mut end = 0;
     while let Some(opening) = rest.first() {
         let is_admonition = opening.name == "div" && opening.has_class("admonition");
         if !is_admonition || !markup[end..opening.range.start].trim().is_empty() {
             return None;
         }
-        let element;
-        (element, rest) = split_element(rest)?;
-        end = element.last()?.range.end;
+        let (element, after) = split_element(rest)?;
         admonitions.push(as_directive(markup, element)?);
+        end = element.last()?.range.end;
+        rest = after;
     }
     if !markup[end..].trim().is_empty() {
         return None;
     }
-    Some(admonitions.into_iter().flat_map(|admonition| directive::run(parser, admonition)).collect())
+    let mut blocks = Vec::new();
+    for admonition in admonitions {
+        blocks.extend(directive::run(parser, admonition));
+    }
+    Some(blocks)
 }
 
 impl Tag {
@@ -46,7 +54,7 @@ impl Tag {
     }
 }
 
-/// Only `div` and `p`: other tags are part of the Markdown.
+/// The `div` and `p` tags. Other tags are part of the Markdown.
 fn tags(markup: &str) -> Vec<Tag> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut tags = Vec::new();
@@ -54,14 +62,21 @@ fn tags(markup: &str) -> Vec<Tag> {
         match token {
             Token::StartTag(tag) => {
                 let attribute = |name: &str| tag.attributes.get(name.as_bytes()).map(|value| text(value));
-                let (class, label) = (attribute("class").unwrap_or_default(), attribute("name").unwrap_or_default());
-                let range = tag.span.start..tag.span.end;
-                tags.push(Tag { name: text(&tag.name), is_end: false, class, label, range });
+                tags.push(Tag {
+                    name: text(&tag.name),
+                    is_end: false,
+                    class: attribute("class").unwrap_or_default(),
+                    label: attribute("name").unwrap_or_default(),
+                    range: tag.span.start..tag.span.end,
+                });
             }
-            Token::EndTag(tag) => {
-                let (class, label, range) = (String::new(), String::new(), tag.span.start..tag.span.end);
-                tags.push(Tag { name: text(&tag.name), is_end: true, class, label, range });
-            }
+            Token::EndTag(tag) => tags.push(Tag {
+                name: text(&tag.name),
+                is_end: true,
+                class: String::new(),
+                label: String::new(),
+                range: tag.span.start..tag.span.end,
+            }),
             _ => {}
         }
     }
@@ -81,16 +96,19 @@ fn split_element(tags: &[Tag]) -> Option<(&[Tag], &[Tag])> {
     None
 }
 
+/// The `admonition` directive that says the same as `element`.
 fn as_directive(markup: &Excerpt, element: &[Tag]) -> Option<Directive> {
     let [opening, inner @ .., closing] = element else { return None };
     let span = markup.span(opening.range.clone());
-    let (mut title, mut inner, mut start) = (Excerpt::detached("Note", span.clone()), inner, opening.range.end);
+    let mut title = Excerpt::detached("Note", span.clone());
+    let mut inner = inner;
+    let mut start = opening.range.end;
     if let Some(first) = inner.first()
         && (first.has_class("title") || first.has_class("admonition-title"))
         && markup[start..first.range.start].trim().is_empty()
     {
-        let heading;
-        (heading, inner) = split_element(inner)?;
+        let (heading, after) = split_element(inner)?;
+        inner = after;
         let last = heading.last()?;
         title = markup.slice(first.range.end..last.range.start).trimmed();
         start = last.range.end;

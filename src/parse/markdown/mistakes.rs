@@ -11,7 +11,7 @@ use crate::parse::directive::mistakes::{report_directive_as_text, rst_directive_
 /// Shorter text in brackets is taken for an index, as in `[i][j]` or `[row][col]`.
 const MIN_LINK_TEXT_LENGTH: usize = 4;
 /// With more link definitions than this, a page gets no suggestions.
-const MAX_SUGGESTED_FROM: usize = 500;
+const MAX_DEFINITIONS_TO_SUGGEST_FROM: usize = 500;
 /// The roles that people who know reST write in Markdown by habit.
 const RST_ROLES: [&str; 9] = ["ref", "doc", "term", "numref", "math", "download", "c:func", "cpp:func", "cpp:class"];
 
@@ -24,7 +24,7 @@ impl Reader<'_, '_> {
             let help = format!("Markdown writes it as a fence, ```{{{name}}}; or put it in an `{{eval-rst}}` fence");
             report_directive_as_text(self.parser, name, text.span_of(paragraph), &help);
         }
-        let is_formula = paragraph.len() > 4 && paragraph.starts_with("$$") && paragraph.ends_with("$$");
+        let is_formula = paragraph.len() > "$$$$".len() && paragraph.starts_with("$$") && paragraph.ends_with("$$");
         if is_formula && !self.parser.has_extension(Extension::Dollarmath) {
             let help = "add `dollarmath` to `syntax.extensions`, or use a `{math}` directive";
             self.parser.report(Code::InvalidSyntax, text.span_of(paragraph), "this formula is shown as text", help);
@@ -48,17 +48,15 @@ impl Reader<'_, '_> {
 
     /// For `[text][label]` or `[label][]` at `range`, whose label nothing defines.
     pub(super) fn check_undefined_link(&mut self, label: &str, range: Range<usize>) {
-        let (before, written, after) = (&self.text[..range.start], &self.text[range.clone()], &self.text[range.end..]);
-        let shown = written.trim_start_matches(['!', '[']).split(']').next().unwrap_or_default();
-        let is_index = before.ends_with(|c: char| c.is_alphanumeric() || "_])".contains(c))
-            || (after.starts_with('[') && !after.starts_with("[]"))
-            || shown.chars().count() < MIN_LINK_TEXT_LENGTH
-            || shown.starts_with(|c: char| c.is_ascii_digit() || "-^".contains(c));
-        if is_index {
+        if looks_like_array_index(self.text, range.clone()) {
             return;
         }
         let defined = self.parser.definitions.links.keys().map(String::as_str);
-        let near = if defined.len() <= MAX_SUGGESTED_FROM { nearest(&normalize_name(label), defined) } else { None };
+        let near = if defined.len() <= MAX_DEFINITIONS_TO_SUGGEST_FROM {
+            nearest(&normalize_name(label), defined)
+        } else {
+            None
+        };
         let help = match near {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("add a line `[{label}]: ADDRESS`, or write `\\[` for a bracket"),
@@ -67,11 +65,10 @@ impl Reader<'_, '_> {
         self.parser.report(Code::UnresolvedReference, self.text.span(range), message, help);
     }
 
-    /// For `[^label]` at `range`, where `written` is `^label`.
-    pub(super) fn check_undefined_footnote(&mut self, written: &str, range: Range<usize>) {
-        // `[^a-z]` is a pattern.
-        let is_range = written.split('-').skip(1).any(|end| end.len() == 1);
-        let label = &written[1..];
+    /// For `[^label]` at `range`, whose label nothing defines.
+    pub(super) fn check_undefined_footnote(&mut self, label: &str, range: Range<usize>) {
+        // `[^a-z]` is a regular expression.
+        let is_range = label.split('-').skip(1).any(|end| end.len() == 1);
         if !label.is_empty() && !is_range && label.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_') {
             let help = format!("add a line `[^{label}]: TEXT`, or write `\\[` for a bracket");
             let message = format!("no footnote is named `{label}`");
@@ -83,12 +80,27 @@ impl Reader<'_, '_> {
     pub(super) fn check_rst_role(&mut self, code: Range<usize>) {
         let Some(before) = self.text[..code.start].strip_suffix(':') else { return };
         for name in RST_ROLES {
-            let Some(outside) = before.strip_suffix(name).and_then(|rest| rest.strip_suffix(':')) else { continue };
-            let (span, message) = (self.text.span(outside.len()..code.end), format!("`:{name}:` is shown as text"));
-            let help = format!("Markdown writes this role as `{{{name}}}`");
-            return self.parser.report(Code::InvalidSyntax, span, message, help);
+            if let Some(before_name) = before.strip_suffix(name)
+                && let Some(before_role) = before_name.strip_suffix(':')
+            {
+                let span = self.text.span(before_role.len()..code.end);
+                let help = format!("Markdown writes this role as `{{{name}}}`");
+                self.parser.report(Code::InvalidSyntax, span, format!("`:{name}:` is shown as text"), help);
+                return;
+            }
         }
     }
+}
+
+/// Whether the two pairs of brackets at `range` are more likely code, as in `matrix[i][j]`, than a link.
+fn looks_like_array_index(text: &str, range: Range<usize>) -> bool {
+    let before = &text[..range.start];
+    let after = &text[range.end..];
+    let in_first_brackets = text[range].trim_start_matches(['!', '[']).split(']').next().unwrap_or_default();
+    before.ends_with(|c: char| c.is_alphanumeric() || "_])".contains(c))
+        || (after.starts_with('[') && !after.starts_with("[]"))
+        || in_first_brackets.chars().count() < MIN_LINK_TEXT_LENGTH
+        || in_first_brackets.starts_with(|c: char| c.is_ascii_digit() || "-^".contains(c))
 }
 
 /// Such as `| --- | :-: |`.

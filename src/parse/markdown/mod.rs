@@ -1,9 +1,11 @@
-//! Markdown: CommonMark, GitHub's additions, and MyST.
+//! Reads Markdown: CommonMark, GitHub's additions, and MyST.
 //!
-//! [`copy`] disguises MyST's blocks, pulldown-cmark finds the structure, and a [`Reader`] folds
-//! its events into the tree: blocks here, fences in [`fence`], text in [`inline`].
+//! [`myst_lines`] makes a copy of the text in which MyST's blocks are CommonMark. pulldown-cmark turns that into
+//! [`events`], and a [`Reader`] builds the tree from them: blocks here, fences in [`fence`], inline markup in
+//! [`inline`], and the text between the markup in [`words`].
 
 mod attributes;
+mod events;
 mod fence;
 mod footnotes;
 mod html_admonition;
@@ -11,6 +13,7 @@ mod inline;
 mod mistakes;
 mod myst_lines;
 mod substitution;
+mod words;
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -18,8 +21,9 @@ use std::vec;
 
 pub use footnotes::Footnotes;
 use myst_lines::{CommonMarkCopy, MystLine};
-use pulldown_cmark::{BlockQuoteKind, BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Tag};
+use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, CowStr, Event, Tag};
 
+use super::text::indent;
 use super::{Parser, directive, raw_html, template};
 use crate::config::Extension;
 use crate::document::{
@@ -33,7 +37,7 @@ pub fn blocks(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
     Reader::new(parser, text, &copy).blocks()
 }
 
-/// Read as the text of a heading, so that nothing in it can open a block.
+/// Reads `text` as if it were a heading, so that nothing in it can open a block.
 pub fn inlines(parser: &mut Parser, text: &Excerpt) -> Vec<Inline> {
     let mut line = text.empty_at(0);
     line.push_filler("# ");
@@ -44,7 +48,7 @@ pub fn inlines(parser: &mut Parser, text: &Excerpt) -> Vec<Inline> {
     line.push_filler("#");
     let copy = CommonMarkCopy::new(&line, parser);
     let mut reader = Reader::new(parser, &line, &copy);
-    reader.events.next();
+    let _heading_start = reader.events.next();
     reader.inlines()
 }
 
@@ -53,8 +57,9 @@ struct Reader<'r, 'p> {
     text: &'r Excerpt,
     copy: &'r CommonMarkCopy<'r>,
     events: Peekable<vec::IntoIter<(Event<'r>, Range<usize>)>>,
-    /// Text before this offset was markup that has been dealt with.
-    consumed: usize,
+    /// The end of the last piece of MyST's markup that was read from the source. pulldown-cmark takes such markup
+    /// for text, so its events up to this offset are passed over.
+    markup_end: usize,
     is_in_link: bool,
     /// What the roles since the start of the last heading show.
     role_texts: Vec<String>,
@@ -62,53 +67,10 @@ struct Reader<'r, 'p> {
 
 impl<'r, 'p> Reader<'r, 'p> {
     fn new(parser: &'r mut Parser<'p>, text: &'r Excerpt, copy: &'r CommonMarkCopy<'r>) -> Self {
-        let mut options = Options::ENABLE_TABLES
-            | Options::ENABLE_FOOTNOTES
-            | Options::ENABLE_STRIKETHROUGH
-            | Options::ENABLE_TASKLISTS
-            | Options::ENABLE_GFM;
-        options.set(Options::ENABLE_MATH, parser.has_extension(Extension::Dollarmath));
-        options.set(Options::ENABLE_DEFINITION_LIST, parser.has_extension(Extension::Deflist));
-        let may_expand = parser.expanded_bytes <= super::limits::MAX_EXPANDED_BYTES;
-        let known = &mut parser.definitions;
-        let mut undefined = Vec::new();
-        let defined_elsewhere = |link: BrokenLink| {
-            let label = normalize_name(&link.reference);
-            let found = known
-                .links
-                .get(&label)
-                .filter(|_| may_expand)
-                .map(|(address, tooltip)| (address.clone().into(), tooltip.clone().into()));
-            if !known.links.contains_key(&label) && matches!(link.link_type, LinkType::Reference | LinkType::Collapsed)
-            {
-                undefined.push((link.reference.to_string(), link.span));
-            }
-            known.undefined_when_used.extend(found.is_none().then_some(label));
-            found
-        };
-        let events =
-            pulldown_cmark::Parser::new_with_broken_link_callback(&copy.text, options, Some(defined_elsewhere))
-                .into_offset_iter();
-        let definitions = events.reference_definitions().iter();
-        let links: Vec<_> = definitions
-            .map(|(label, link)| {
-                (normalize_name(label), (link.dest.to_string(), link.title.as_deref().unwrap_or_default().to_owned()))
-            })
-            .collect();
-        let events: Vec<_> = events.collect();
-        for (label, link) in links {
-            parser.definitions.links.entry(label).or_insert(link);
-        }
-        let mut reader = Self {
-            parser,
-            text,
-            copy,
-            events: events.into_iter().peekable(),
-            consumed: 0,
-            is_in_link: false,
-            role_texts: Vec::new(),
-        };
-        for (label, range) in undefined {
+        let parsed = events::parse(parser, &copy.text);
+        let events = parsed.events.into_iter().peekable();
+        let mut reader = Self { parser, text, copy, events, markup_end: 0, is_in_link: false, role_texts: Vec::new() };
+        for (label, range) in parsed.undefined_links {
             reader.check_undefined_link(&label, range);
         }
         reader
@@ -117,7 +79,8 @@ impl<'r, 'p> Reader<'r, 'p> {
     /// Reads to the end of the enclosing element.
     fn blocks(&mut self) -> Vec<Block> {
         let mut blocks = Vec::new();
-        let mut classes = String::new();
+        // An attribute list on a line of its own gives its classes to the block after it.
+        let mut next_classes = String::new();
         while let Some((event, _)) = self.events.peek() {
             if inline::is_inline(event) {
                 self.paragraph(Block::Plain, &mut blocks);
@@ -125,20 +88,18 @@ impl<'r, 'p> Reader<'r, 'p> {
             }
             match self.events.next() {
                 Some((Event::Start(tag), range)) => {
-                    let (start, first, waiting) = (range.start, blocks.len(), std::mem::take(&mut classes));
-                    match self.disguised(&range).filter(|_| matches!(tag, Tag::Heading { .. })) {
-                        Some(disguised) => classes = self.myst_line(disguised, range, &mut blocks),
-                        None => self.nested(range.clone(), |reader| reader.block(tag, range, &mut blocks)),
-                    }
-                    if let Some(Block::Definitions(_, definitions)) =
-                        blocks[first..].last_mut().filter(|_| waiting == "glossary")
+                    let classes = std::mem::take(&mut next_classes);
+                    let first_new = blocks.len();
+                    let offset = range.start;
+                    if matches!(tag, Tag::Heading { .. })
+                        && let Some(line) = self.myst_line_at(&range)
                     {
-                        let terms = definitions.iter_mut().flat_map(|definition| &mut definition.terms);
-                        terms.for_each(|term| self.parser.define_term(term, self.text.span(start..start)));
+                        next_classes = self.read_myst_line(line, range, &mut blocks);
+                    } else {
+                        self.nested(range.clone(), |reader| reader.block(tag, range, &mut blocks));
                     }
-                    if !waiting.is_empty() && !matches!(blocks.last(), Some(Block::Heading(_))) {
-                        let styled = blocks.split_off(first);
-                        blocks.push(Block::group(waiting, styled));
+                    if !classes.is_empty() {
+                        self.give_classes(classes, &mut blocks, first_new, offset);
                     }
                 }
                 Some((Event::Rule, _)) => blocks.push(Block::Rule),
@@ -149,6 +110,22 @@ impl<'r, 'p> Reader<'r, 'p> {
         blocks
     }
 
+    /// Gives `classes` to the blocks from `first` on, whose source starts at `offset`.
+    fn give_classes(&mut self, classes: String, blocks: &mut Vec<Block>, first: usize, offset: usize) {
+        if classes == "glossary"
+            && let Some(Block::Definitions(_, definitions)) = blocks[first..].last_mut()
+        {
+            for term in definitions.iter_mut().flat_map(|definition| &mut definition.terms) {
+                self.parser.define_term(term, self.text.span(offset..offset));
+            }
+        }
+        // A heading opens a section only if nothing is around it.
+        if !matches!(blocks.last(), Some(Block::Heading(_))) {
+            let styled = blocks.split_off(first);
+            blocks.push(Block::group(classes, styled));
+        }
+    }
+
     /// Reads the element that has just started, or skips it if it lies too deep.
     fn nested<T: Default>(&mut self, range: Range<usize>, read: impl FnOnce(&mut Self) -> T) -> T {
         if !self.parser.try_nest_deeper(|| self.text.span(range)) {
@@ -156,10 +133,11 @@ impl<'r, 'p> Reader<'r, 'p> {
             return T::default();
         }
         let result = read(self);
-        self.parser.depth -= 1;
+        self.parser.leave_level();
         result
     }
 
+    /// Passes over the events of the element that has just started, through its end.
     fn skip_element(&mut self) {
         let mut open = 1;
         while open > 0 {
@@ -186,72 +164,91 @@ impl<'r, 'p> Reader<'r, 'p> {
             Tag::BlockQuote(None) => blocks.push(Block::Quote(self.blocks())),
             Tag::BlockQuote(Some(kind)) => blocks.push(alert(kind, self.blocks())),
             Tag::CodeBlock(CodeBlockKind::Indented) => {
-                let (code, _) = self.verbatim(range.start);
+                let (code, _) = self.verbatim_lines(range.start);
                 blocks.push(Block::code(self.parser.unescape_values(&code), ""));
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => blocks.extend(self.fence(&info, range)),
-            Tag::HtmlBlock => {
-                let (markup, _) = self.verbatim(range.start);
-                if self.parser.has_extension(Extension::HtmlAdmonition)
-                    && let Some(admonitions) = html_admonition::read(self.parser, &markup)
-                {
-                    return blocks.extend(admonitions);
-                }
-                let markup = self.parser.unescape_values_in_html(markup);
-                blocks.push(Block::Html(Box::new(raw_html::read(self.parser, &markup))));
-            }
+            Tag::HtmlBlock => self.html_block(range.start, blocks),
             Tag::List(start) => self.list(start, blocks),
             Tag::Table(alignments) => blocks.push(self.table(&alignments)),
-            Tag::DefinitionList => blocks.push(self.definitions()),
-            Tag::FootnoteDefinition(label) => {
-                let label = normalize_name(&label);
-                self.parser.definitions.footnotes.insert(format!("^{label}"));
-                let anchor = self.parser.ids.for_name(&label);
-                let body = self.blocks();
-                self.parser.footnotes.define(Footnote { label, mark: String::new(), anchor, body });
-            }
+            Tag::DefinitionList => blocks.push(self.definition_list()),
+            Tag::FootnoteDefinition(label) => self.footnote(&label),
             _ => blocks.extend(self.blocks()),
         }
     }
 
-    fn paragraph(&mut self, wrap: fn(Vec<Inline>) -> Block, blocks: &mut Vec<Block>) {
-        if let Some(substituted) = self.block_substitution() {
-            return blocks.extend(substituted);
+    fn html_block(&mut self, start: usize, blocks: &mut Vec<Block>) {
+        let (markup, _) = self.verbatim_lines(start);
+        if self.parser.has_extension(Extension::HtmlAdmonition)
+            && let Some(admonitions) = html_admonition::read(self.parser, &markup)
+        {
+            blocks.extend(admonitions);
+            return;
         }
-        if !self.parser.template_stack.is_empty() {
-            let line = self.inlines();
-            blocks.extend((!line.is_empty()).then(|| wrap(line)));
-            return blocks.extend(template::take_waiting_blocks(self.parser));
-        }
-        let is_index = path::file_name(self.parser.name) == "index"
-            || self.parser.config.settings.root_page.as_deref() == Some(self.parser.name);
-        blocks.push(wrap(if is_index { self.index_lines() } else { self.inlines() }));
+        let markup = self.parser.unescape_values_in_html(markup);
+        blocks.push(Block::Html(Box::new(raw_html::read(self.parser, &markup))));
     }
 
-    fn disguised(&self, range: &Range<usize>) -> Option<&'r MystLine> {
-        self.copy.myst_lines.get(&(range.start + super::text::indent(&self.text[range.clone()])))
+    /// A footnote is not shown where it is defined, but at the end of the page.
+    fn footnote(&mut self, label: &str) {
+        let label = normalize_name(label);
+        self.parser.definitions.footnotes.insert(format!("^{label}"));
+        let anchor = self.parser.ids.for_name(&label);
+        let body = self.blocks();
+        self.parser.footnotes.define(Footnote { label, mark: String::new(), anchor, body });
+    }
+
+    /// `make_block` is [`Block::Paragraph`], or [`Block::Plain`] in a tight list.
+    fn paragraph(&mut self, make_block: fn(Vec<Inline>) -> Block, blocks: &mut Vec<Block>) {
+        if let Some(substituted) = self.block_substitution() {
+            blocks.extend(substituted);
+        } else if self.parser.is_in_template() {
+            let content = self.inlines();
+            if !content.is_empty() {
+                blocks.push(make_block(content));
+            }
+            blocks.extend(template::take_waiting_blocks(self.parser));
+        } else if self.is_index_page() {
+            blocks.push(make_block(self.index_lines()));
+        } else {
+            blocks.push(make_block(self.inlines()));
+        }
+    }
+
+    fn is_index_page(&self) -> bool {
+        let name = self.parser.name;
+        path::file_name(name) == "index" || self.parser.config.settings.root_page.as_deref() == Some(name)
+    }
+
+    /// What the element at `range` really is, if it is a line of MyST that was rewritten in the copy.
+    fn myst_line_at(&self, range: &Range<usize>) -> Option<&'r MystLine> {
+        self.copy.myst_lines.get(&(range.start + indent(&self.text[range.clone()])))
     }
 
     /// Returns the classes that the line gives to the next block.
-    fn myst_line(&mut self, disguised: &MystLine, range: Range<usize>, blocks: &mut Vec<Block>) -> String {
+    fn read_myst_line(&mut self, line: &MystLine, range: Range<usize>, blocks: &mut Vec<Block>) -> String {
         self.skip_element();
-        let (text, span) = (self.text, self.text.span(range));
-        match disguised {
+        let text = self.text;
+        let span = text.span(range);
+        match line {
             MystLine::Label(name) => {
                 let name = self.parser.unescape_values(&text[name.clone()]);
-                blocks.push(Block::Target(Box::new(self.parser.label(&name, span))))
+                blocks.push(Block::target(self.parser.label(&name, span)));
             }
             MystLine::Math { tex, label } => {
-                let lines: Vec<_> =
+                let unquoted: Vec<_> =
                     text[tex.clone()].lines().map(|line| line.strip_prefix("> ").unwrap_or(line)).collect();
-                let tex = self.parser.unescape_values(&lines.join("\n")).into_owned();
-                blocks.extend(directive::equation(self.parser, &tex, label.clone().map(|label| &text[label]), span));
+                let tex = self.parser.unescape_values(&unquoted.join("\n")).into_owned();
+                let label = label.clone().map(|range| &text[range]);
+                blocks.extend(directive::equation(self.parser, &tex, label, span));
             }
             MystLine::Attributes(list) => {
                 let list = self.parser.unescape_values(&text[list.clone()]);
                 let attributes = attributes::parse(&list).unwrap_or_default();
                 attributes.check(self.parser, &[], &span);
-                blocks.extend(attributes.id.map(|id| Block::Target(Box::new(self.parser.label(id, span)))));
+                if let Some(id) = attributes.id {
+                    blocks.push(Block::target(self.parser.label(id, span)));
+                }
                 return attributes.classes.join(" ");
             }
             MystLine::Nothing | MystLine::Field { .. } => {}
@@ -261,16 +258,23 @@ impl<'r, 'p> Reader<'r, 'p> {
 
     /// The lines of a code or HTML block without the marks of the containers around it, and the
     /// offset at which they end.
-    fn verbatim(&mut self, start: usize) -> (Excerpt, Option<usize>) {
-        let (mut body, mut end) = (self.text.empty_at(start), None);
+    fn verbatim_lines(&mut self, start: usize) -> (Excerpt, Option<usize>) {
+        let mut body = self.text.empty_at(start);
+        let mut end = None;
         while let Some((Event::Text(piece) | Event::Html(piece), range)) = self.events.next() {
             end = Some(range.end);
-            if piece.len() == range.len() { body.push(self.text, range) } else { body.push_filler(&piece) }
+            if piece.len() == range.len() {
+                body.push(self.text, range);
+            } else {
+                // pulldown-cmark has made this piece up, such as the spaces for a part of a tab.
+                body.push_filler(&piece);
+            }
         }
         (body, end)
     }
 
-    /// The text of an event as the user wrote it.
+    /// The text of an event as the user wrote it. `piece` is either borrowed from the copy, where it may have been
+    /// overwritten, or decoded from an entity.
     fn original_text<'t>(&self, piece: &'t CowStr, range: Range<usize>) -> &'t str
     where
         'r: 't,
@@ -279,12 +283,14 @@ impl<'r, 'p> Reader<'r, 'p> {
         if std::ptr::eq(&**piece, &self.copy.text[range.clone()]) { &text[range] } else { piece }
     }
 
+    /// MyST's fields arrive as list items too.
     fn list(&mut self, start: Option<u64>, blocks: &mut Vec<Block>) {
-        let (mut items, mut fields) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut fields = Vec::new();
         while let Some((Event::Start(Tag::Item), range)) = self.events.next() {
-            if let Some(MystLine::Field { name }) = self.disguised(&range) {
+            if let Some(MystLine::Field { name }) = self.myst_line_at(&range) {
                 let term = self.parser.inlines(&self.text.slice(name.clone()));
-                self.consumed = name.end + 1;
+                self.markup_end = name.end + ":".len();
                 fields.push(Definition { terms: vec![term], body: self.blocks() });
             } else {
                 items.push(self.blocks());
@@ -303,13 +309,13 @@ impl<'r, 'p> Reader<'r, 'p> {
 
     fn table(&mut self, alignments: &[pulldown_cmark::Alignment]) -> Block {
         let mut rows = Vec::new();
-        while let Some((Event::Start(_), mut rest)) = self.events.next() {
+        while let Some((Event::Start(_), mut rest_of_row)) = self.events.next() {
             let mut row = Vec::with_capacity(alignments.len());
             while let Some((Event::Start(_), cell)) = self.events.next() {
                 row.push(Cell::new(vec![Block::Plain(self.enclosed_inlines())]));
-                rest.start = rest.start.max(cell.end);
+                rest_of_row.start = rest_of_row.start.max(cell.end);
             }
-            self.check_row_end(rest);
+            self.check_row_end(rest_of_row);
             rows.push(row);
         }
         let alignments = alignments.iter().map(|alignment| match alignment {
@@ -321,28 +327,30 @@ impl<'r, 'p> Reader<'r, 'p> {
         Block::Table(Box::new(Table { rows, header_rows: 1, alignments: alignments.collect(), ..Table::default() }))
     }
 
-    fn definitions(&mut self) -> Block {
+    fn definition_list(&mut self) -> Block {
         let mut definitions: Vec<Definition> = Vec::new();
         while let Some((Event::Start(tag), _)) = self.events.next() {
-            match definitions.last_mut() {
-                Some(last) if tag == Tag::DefinitionListDefinition => last.body.extend(self.blocks()),
-                _ => {
-                    let term = self.inlines();
-                    definitions.push(Definition { terms: vec![term], body: self.blocks() });
-                }
+            if tag == Tag::DefinitionListDefinition
+                && let Some(last) = definitions.last_mut()
+            {
+                last.body.extend(self.blocks());
+            } else {
+                let term = self.inlines();
+                definitions.push(Definition { terms: vec![term], body: self.blocks() });
             }
         }
         Block::Definitions(DefinitionKind::Terms, definitions)
     }
 }
 
+/// GitHub's `> [!NOTE]` and the like.
 fn alert(kind: BlockQuoteKind, body: Vec<Block>) -> Block {
-    let (tone, title) = match kind {
+    let (admonition_kind, title) = match kind {
         BlockQuoteKind::Note => (AdmonitionKind::Note, "Note"),
         BlockQuoteKind::Tip => (AdmonitionKind::Tip, "Tip"),
         BlockQuoteKind::Important => (AdmonitionKind::Important, "Important"),
         BlockQuoteKind::Warning => (AdmonitionKind::Warning, "Warning"),
         BlockQuoteKind::Caution => (AdmonitionKind::Danger, "Caution"),
     };
-    Block::panel(PanelKind::Admonition(tone), vec![Inline::text(title)], body)
+    Block::panel(PanelKind::Admonition(admonition_kind), vec![Inline::text(title)], body)
 }

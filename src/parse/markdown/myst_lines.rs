@@ -1,8 +1,8 @@
-//! Disguises MyST's block syntax as CommonMark of the same length.
+//! Makes a copy of the text in which MyST's block syntax is rewritten as CommonMark of the same length.
 //!
-//! pulldown-cmark then finds the structure, with exact positions, and the reader takes the words
-//! from the original. A colon fence becomes a tilde fence, a field becomes a list item, and a
-//! one-line construct becomes a heading, which may interrupt a paragraph just as they do.
+//! pulldown-cmark then finds the structure, with exact positions, and the reader takes the words from the
+//! original. A colon fence becomes a tilde fence, and a field becomes a list item. Any other line of MyST becomes
+//! a heading, because a heading too is one line long and may interrupt a paragraph.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,17 +10,23 @@ use std::ops::Range;
 
 use crate::config::Extension;
 use crate::parse::Parser;
-use crate::parse::text::split_field;
+use crate::parse::text::{offset_in, split_field, strip_around};
 use crate::source::Excerpt;
 
 /// How far a displayed formula may run before it is taken for text.
 const MAX_FORMULA_LINES: usize = 200;
 
-/// The HTML blocks that run through blank lines, and in which a fence is only text.
+const MIN_FENCE_LENGTH: usize = 3;
+/// CommonMark's tab stops, and the indentation that makes a line code.
+const TAB_WIDTH: usize = 4;
+const HEADING_MARKER: char = '#';
+const LIST_MARKER: char = '+';
+
+/// The start and the end of the HTML blocks that run through blank lines, and in which a fence is only text.
 const VERBATIM_HTML: [(&str, &str); 5] =
     [("<!--", "-->"), ("<pre>", "</pre>"), ("<pre ", "</pre>"), ("<script", "</script>"), ("<style", "</style>")];
 
-/// What a disguised line really is. Ranges are in the excerpt.
+/// What a rewritten line really is. The ranges are offsets in the text.
 pub enum MystLine {
     /// A `%` comment or a `+++` break.
     Nothing,
@@ -37,22 +43,74 @@ pub enum MystLine {
 
 pub struct CommonMarkCopy<'a> {
     pub text: Cow<'a, str>,
-    /// By the offset at which each starts.
+    /// The rewritten lines, by the offset at which each starts.
     pub myst_lines: BTreeMap<usize, MystLine>,
     original: &'a Excerpt,
 }
 
+/// A fence that has been opened and not yet closed.
 struct Fence {
     marker: char,
     length: usize,
+    position: Position,
+}
+
+/// Where the content of a line starts.
+#[derive(Clone, Copy)]
+struct Position {
     column: usize,
-    quotes: usize,
+    /// How many quotes it lies in.
+    quote_depth: usize,
+}
+
+impl Position {
+    /// `content` is borrowed from `line`.
+    fn of(content: &str, line: &str) -> Self {
+        let mut position = Self { column: 0, quote_depth: 0 };
+        for byte in line[..offset_in(line, content)].bytes() {
+            position.column += if byte == b'\t' { TAB_WIDTH - position.column % TAB_WIDTH } else { 1 };
+            if byte == b'>' {
+                position.quote_depth += 1;
+            }
+        }
+        position
+    }
+}
+
+impl Fence {
+    /// The fence that `content`, a part of `line`, opens.
+    fn opened_by(content: &str, line: &str, parser: &Parser) -> Option<Self> {
+        let marker @ ('`' | '~' | ':') = content.chars().next()? else { return None };
+        let info = content.trim_start_matches(marker);
+        let length = content.len() - info.len();
+        let is_allowed = match marker {
+            '`' => !info.contains('`'),
+            ':' => info.trim_start().starts_with('{') || parser.has_extension(Extension::ColonFence),
+            _ => true,
+        };
+        if !is_allowed || length < MIN_FENCE_LENGTH {
+            return None;
+        }
+        Some(Self { marker, length, position: Position::of(content, line) })
+    }
+
+    /// Whether a line at `position` is still in the list item or the quote that holds the fence.
+    fn reaches(&self, position: Position) -> bool {
+        position.column + TAB_WIDTH > self.position.column && position.quote_depth >= self.position.quote_depth
+    }
+
+    fn is_closed_by(&self, content: &str, position: Position) -> bool {
+        content.len() >= self.length
+            && content.chars().all(|c| c == self.marker)
+            && position.column < self.position.column + TAB_WIDTH
+            && position.quote_depth == self.position.quote_depth
+    }
 }
 
 impl<'a> CommonMarkCopy<'a> {
     pub fn new(original: &'a Excerpt, parser: &Parser) -> Self {
         let mut copy = Self { text: Cow::Borrowed(original), myst_lines: BTreeMap::new(), original };
-        let mut open: Option<Fence> = None;
+        let mut open_fence: Option<Fence> = None;
         let mut formula_end = 0;
         let mut html_end: Option<&str> = None;
         for line in original.lines() {
@@ -64,28 +122,27 @@ impl<'a> CommonMarkCopy<'a> {
                 copy.overwrite(unquoted, ' ');
                 continue;
             }
-            let (column, quotes) = position(line, unquoted);
-            // A fence also ends where the list item or the quote around it does.
-            if let Some(fence) = open.take().filter(|fence| column + 4 > fence.column && quotes >= fence.quotes) {
-                open = copy.inside_fence(fence, unquoted, column, quotes);
-                continue;
+            if let Some(fence) = open_fence.take() {
+                let position = Position::of(unquoted, line);
+                if fence.reaches(position) {
+                    open_fence = copy.line_in_fence(fence, unquoted.trim_end(), position);
+                    continue;
+                }
             }
             let content = without_list_markers(unquoted).trim_end();
-            let opened = || VERBATIM_HTML.iter().find(|(start, _)| content.starts_with(start)).map(|(_, end)| *end);
-            if let Some(end) = html_end.or_else(|| content.starts_with('<').then(opened).flatten()) {
-                html_end = Some(end).filter(|end| !content.contains(end));
+            if let Some(end_mark) = html_end.or_else(|| verbatim_html_end(content)) {
+                html_end = if content.contains(end_mark) { None } else { Some(end_mark) };
                 continue;
             }
-            if let Some((marker, length)) = opening_fence(content, parser) {
-                let (column, quotes) = position(line, content);
-                open = Some(Fence { marker, length, column, quotes });
-                if marker == ':' {
-                    copy.overwrite(&content[..length], '~');
+            if let Some(fence) = Fence::opened_by(content, line, parser) {
+                if fence.marker == ':' {
+                    copy.overwrite(&content[..fence.length], '~');
                 }
+                open_fence = Some(fence);
             } else if let Some((math, end)) = copy.formula(content, parser) {
                 formula_end = end;
                 copy.overwrite(content, ' ');
-                copy.rewrite_line(content, '#', math);
+                copy.rewrite_line(content, HEADING_MARKER, math);
             } else {
                 copy.single_line(content, parser);
             }
@@ -94,38 +151,42 @@ impl<'a> CommonMarkCopy<'a> {
     }
 
     /// Returns the fence if it stays open.
-    fn inside_fence(&mut self, fence: Fence, content: &str, column: usize, quotes: usize) -> Option<Fence> {
-        let content = content.trim_end();
-        let closes = content.len() >= fence.length
-            && content.chars().all(|c| c == fence.marker)
-            && column < fence.column + 4
-            && quotes == fence.quotes;
-        if fence.marker == ':' && closes {
-            self.overwrite(content, '~');
-        } else if fence.marker == ':' && content.starts_with('~') {
+    fn line_in_fence(&mut self, fence: Fence, content: &str, position: Position) -> Option<Fence> {
+        if fence.is_closed_by(content, position) {
+            if fence.marker == ':' {
+                self.overwrite(content, '~');
+            }
+            return None;
+        }
+        // In the copy a colon fence is made of tildes, and a tilde fence inside it must not close it.
+        if fence.marker == ':' && content.starts_with('~') {
             self.overwrite(&content[..1], 'x');
         }
-        (!closes).then_some(fence)
+        Some(fence)
     }
 
+    /// Rewrites `content` if it is a label, a comment, an attribute list or a field.
     fn single_line(&mut self, content: &str, parser: &Parser) {
-        let range = |part: &str| self.original.range_of(part);
-        let between =
-            |open: &str, close: &str| content.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.is_empty());
-        if let Some(label) = between("(", ")=") {
-            self.rewrite_line(content, '#', MystLine::Label(range(label)));
-        } else if parser.config.settings.syntax.myst && (content.starts_with('%') || is_block_break(content)) {
-            self.rewrite_line(content, '#', MystLine::Nothing);
-        } else if let Some(list) = between("{", "}")
-            .filter(|list| parser.has_extension(Extension::AttrsBlock) && super::attributes::parse(list).is_some())
+        let original = self.original;
+        if let Some(label) = strip_around(content, "(", ")=")
+            && !label.is_empty()
         {
-            self.rewrite_line(content, '#', MystLine::Attributes(range(list)));
-        } else if let Some((name, _)) = split_field(content).filter(|_| parser.has_extension(Extension::Fieldlist)) {
-            let field = MystLine::Field { name: range(name) };
-            self.overwrite(&content[..name.len() + 2], 'x');
-            self.rewrite_line(content, '+', field);
-        } else if content.starts_with(':')
-            && !content[1..].starts_with([' ', '\t'])
+            self.rewrite_line(content, HEADING_MARKER, MystLine::Label(original.range_of(label)));
+        } else if parser.config.settings.syntax.myst && (content.starts_with('%') || is_block_break(content)) {
+            self.rewrite_line(content, HEADING_MARKER, MystLine::Nothing);
+        } else if let Some(list) = strip_around(content, "{", "}")
+            && parser.has_extension(Extension::AttrsBlock)
+            && super::attributes::parse(list).is_some()
+        {
+            self.rewrite_line(content, HEADING_MARKER, MystLine::Attributes(original.range_of(list)));
+        } else if let Some((name, _)) = split_field(content)
+            && parser.has_extension(Extension::Fieldlist)
+        {
+            // Nothing in the name may be taken for markup.
+            self.overwrite(&content[..name.len() + "::".len()], 'x');
+            self.rewrite_line(content, LIST_MARKER, MystLine::Field { name: original.range_of(name) });
+        } else if let Some(after_colon) = content.strip_prefix(':')
+            && !after_colon.starts_with([' ', '\t'])
             && parser.has_extension(Extension::Deflist)
         {
             // pulldown-cmark would take any line that starts with a colon for a definition.
@@ -135,44 +196,59 @@ impl<'a> CommonMarkCopy<'a> {
 
     /// A displayed formula that starts at `content`, and the offset at which it ends.
     fn formula(&self, content: &str, parser: &Parser) -> Option<(MystLine, usize)> {
-        let (opening, closing) = if content.starts_with("$$") && parser.has_extension(Extension::Dollarmath) {
-            (2, "$$".to_owned())
+        let start = self.original.range_of(content).start;
+        // Dollar signs are not a part of the TeX, but `\begin` and `\end` are.
+        let (tex, after) = if content.starts_with("$$") && parser.has_extension(Extension::Dollarmath) {
+            let tex_start = start + "$$".len();
+            let (tex_end, after) = self.find_formula_end(tex_start, "$$")?;
+            (tex_start..tex_end, after)
+        } else if let Some(after_begin) = content.strip_prefix("\\begin{")
+            && parser.has_extension(Extension::Amsmath)
+        {
+            let (environment, _) = after_begin.split_once('}')?;
+            let closing = format!("\\end{{{environment}}}");
+            let (closing_start, after) = self.find_formula_end(start, &closing)?;
+            (start..closing_start + closing.len(), after)
         } else {
-            let (environment, _) = content
-                .strip_prefix("\\begin{")
-                .filter(|_| parser.has_extension(Extension::Amsmath))?
-                .split_once('}')?;
-            (0, format!("\\end{{{environment}}}"))
+            return None;
         };
-        let start = self.original.range_of(content).start + opening;
-        let mut lines = self.original[start..].lines().take(MAX_FORMULA_LINES);
-        let (before, after) = lines.find_map(|line| line.split_once(&closing))?;
-        let label = after.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        let tex_end = self.original.range_of(before).end + if opening == 0 { closing.len() } else { 0 };
-        let math = MystLine::Math { tex: start..tex_end, label: label.map(|label| self.original.range_of(label)) };
-        (label.is_some() || after.trim().is_empty()).then(|| (math, self.original.range_of(after).end))
+        let label = match after.trim() {
+            "" => None,
+            written => Some(self.original.range_of(strip_around(written, "(", ")")?)),
+        };
+        Some((MystLine::Math { tex, label }, self.original.range_of(after).end))
     }
 
-    /// Only two characters are overwritten: where the line turns out to be plain text after all,
-    /// it still is one stretch of text.
+    /// The offset of the first `closing` from `start` on, and the rest of its line.
+    fn find_formula_end(&self, start: usize, closing: &str) -> Option<(usize, &'a str)> {
+        let original: &'a Excerpt = self.original;
+        let mut lines = original[start..].lines().take(MAX_FORMULA_LINES);
+        let (before, after) = lines.find_map(|line| line.split_once(closing))?;
+        Some((original.range_of(before).end, after))
+    }
+
+    /// Starts `content` with `marker` and a space. Only two characters are overwritten, so that a line that turns
+    /// out to be plain text after all is still one stretch of text.
     fn rewrite_line(&mut self, content: &str, marker: char, line: MystLine) {
-        let second_end = content.char_indices().nth(2).map_or(content.len(), |(at, _)| at);
-        self.overwrite(&content[..second_end], ' ');
+        let first_two_length = content.chars().take(2).map(char::len_utf8).sum();
+        self.overwrite(&content[..first_two_length], ' ');
         self.overwrite(&content[..1], marker);
         self.myst_lines.insert(self.original.range_of(content).start, line);
     }
 
+    /// Fills the place of `part`, which is borrowed from the original, with an ASCII character.
     fn overwrite(&mut self, part: &str, with: char) {
         self.text.to_mut().replace_range(self.original.range_of(part), &with.to_string().repeat(part.len()));
     }
 }
 
-/// The column at which `content` starts in `line`, and how many quotes it lies in.
-fn position(line: &str, content: &str) -> (usize, usize) {
-    let prefix = &line.as_bytes()[..content.as_ptr().addr() - line.as_ptr().addr()];
-    let column =
-        prefix.iter().fold(0, |column, &byte| if byte == b'\t' { column + 4 - column % 4 } else { column + 1 });
-    (column, prefix.iter().filter(|&&byte| byte == b'>').count())
+/// What ends the block of verbatim HTML that `content` starts, if it starts one.
+fn verbatim_html_end(content: &str) -> Option<&'static str> {
+    if !content.starts_with('<') {
+        return None;
+    }
+    let (_, end) = VERBATIM_HTML.iter().find(|(start, _)| content.starts_with(start))?;
+    Some(end)
 }
 
 fn without_list_markers(mut text: &str) -> &str {
@@ -184,17 +260,6 @@ fn without_list_markers(mut text: &str) -> &str {
             _ => return text,
         }
     }
-}
-
-fn opening_fence(content: &str, parser: &Parser) -> Option<(char, usize)> {
-    let marker = content.chars().next().filter(|c| matches!(c, '`' | '~' | ':'))?;
-    let info = content.trim_start_matches(marker);
-    let is_allowed = match marker {
-        '`' => !info.contains('`'),
-        ':' => info.trim_start().starts_with('{') || parser.has_extension(Extension::ColonFence),
-        _ => true,
-    };
-    Some((marker, content.len() - info.len())).filter(|(_, length)| is_allowed && *length >= 3)
 }
 
 /// `+++`, alone or with a cell's JSON.

@@ -5,29 +5,36 @@ use crate::config::Extension;
 use crate::diagnostic::Code;
 use crate::document::{Block, Inline};
 use crate::parse::Parser;
+use crate::parse::text::at_most;
 use crate::source::{Excerpt, Span};
 
 const MAX_NAME_LENGTH: usize = 200;
 
 /// The name in the `{{ name }}` that `text` starts with, and the length of the whole.
 pub fn leading(text: &str) -> Option<(&str, usize)> {
-    let (inner, _) = text[..text.floor_char_boundary(MAX_NAME_LENGTH)].strip_prefix("{{")?.split_once("}}")?;
-    Some((inner.trim(), inner.len() + 4))
+    let (inner, _) = at_most(text, MAX_NAME_LENGTH).strip_prefix("{{")?.split_once("}}")?;
+    Some((inner.trim(), inner.len() + "{{}}".len()))
 }
 
 impl Reader<'_, '_> {
     /// A substitution that is a whole paragraph may stand for blocks.
     pub(super) fn block_substitution(&mut self) -> Option<Vec<Block>> {
-        let start = self.events.peek().filter(|_| self.parser.has_extension(Extension::Substitution))?.1.start;
+        if !self.parser.has_extension(Extension::Substitution) {
+            return None;
+        }
+        let (_, first_event) = self.events.peek()?;
+        let start = first_event.start;
         let (name, length) = leading(&self.text[start..])?;
-        let mut after = self.text[start + length..].lines();
-        if !after.by_ref().take(2).all(|line| line.trim().is_empty()) {
+        let end = start + length;
+        // The rest of this line and all of the next must be blank.
+        if !self.text[end..].lines().take(2).all(|line| line.trim().is_empty()) {
             return None;
         }
         let value = value(self.parser, name)?;
-        self.consumed = start + length;
+        // This passes over the paragraph's events.
+        self.markup_end = end;
         self.inlines();
-        Some(expand(self.parser, name, value, self.text.span(start..start + length), Parser::blocks))
+        Some(expand(self.parser, name, value, self.text.span(start..end), Parser::blocks))
     }
 }
 
@@ -54,8 +61,11 @@ fn expand<'p, T: Default>(
 }
 
 fn value(parser: &mut Parser, name: &str) -> Option<String> {
-    parser.substitution(name).or_else(|| match name {
-        "env.docname" => Some(parser.name.to_string()),
-        _ => parser.sphinx_setting(name.strip_prefix("env.config.")?),
-    })
+    if let Some(value) = parser.substitution(name) {
+        return Some(value);
+    }
+    if name == "env.docname" {
+        return Some(parser.name.to_string());
+    }
+    parser.sphinx_setting(name.strip_prefix("env.config.")?)
 }

@@ -1,15 +1,20 @@
 //! The roles that name the project which they lead into.
 
 use crate::document::{ANY_PROJECT, Inline, Reference, ReferenceKind};
+use crate::parse::Parser;
 use crate::parse::text::split_title;
-use crate::parse::{Parser, role};
 use crate::source::Span;
 
 /// The roles that have no targets in these docs, and the type of those in an inventory.
 const ONLY_ELSEWHERE: [(&str, &str); 4] =
     [("rst:dir", "rst:directive"), ("rst:role", "rst:role"), ("keyword", "std:label"), ("token", "std:token")];
 
-/// `external:ref` and `external+hip:cpp:func`, and `cpp:func` with `hip:hipMalloc`. `None` for any other use.
+/// The roles without a domain whose target may start with a project's name.
+const ROLES_OF_OBJECTS: &str = "term option envvar confval func class meth attr mod data const exc obj type struct \
+    union enum enumerator member var macro concept";
+
+/// Reads a role that names a project: in its own name, as `external:ref` and `external+hip:cpp:func` do, or in its
+/// target, as in `hip:hipMalloc`. `None` for any other role.
 pub fn run(parser: &mut Parser, name: &str, content: &str, span: &Span) -> Option<Vec<Inline>> {
     let (project, name, content) = match split_external(name) {
         Some((project, name)) => (project.to_owned(), name, content.to_owned()),
@@ -25,7 +30,7 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: &Span) -> Optio
         let shown = vec![Inline::Code(title.unwrap_or(target).to_owned())];
         return Some(vec![Inline::link(Reference::new(ReferenceKind::Address, address, span.clone()), shown)]);
     }
-    let mut inlines = role::run_in_this_project(parser, name, &content, span.clone());
+    let mut inlines = super::run_in_this_project(parser, name, &content, span.clone());
     for inline in &mut inlines {
         if let Inline::Link(link) = inline {
             link.reference.other_project = Some(project.as_str().into());
@@ -50,15 +55,12 @@ fn split_prefix(parser: &Parser, role: &str, content: &str) -> Option<(String, S
         return None;
     }
     let word = role.rsplit(':').next()?;
-    let is_own = parser.state.custom_roles.contains_key(role) || parser.config.settings.extlinks.contains_key(role);
-    let has_targets = role.contains(':') && !matches!(word, "ref" | "doc" | "numref" | "any" | "expr" | "texpr")
-        || "term option envvar confval func class meth attr mod data const exc obj type struct union enum enumerator \
-            member var macro concept"
-            .split_whitespace()
-            .any(|known| known == word);
-    if is_own || !has_targets {
+    let is_in_domain = role.contains(':') && !matches!(word, "ref" | "doc" | "numref" | "any" | "expr" | "texpr");
+    let refers_to_object = is_in_domain || ROLES_OF_OBJECTS.split_whitespace().any(|known| known == word);
+    if !refers_to_object || super::is_custom_or_extlink(parser, role) {
         return None;
     }
-    let at = content.rfind(&format!("{project}:{rest}"))?;
-    Some((project.to_owned(), format!("{}{}", &content[..at], &content[at + project.len() + 1..])))
+    let prefix_start = content.rfind(&format!("{project}:{rest}"))?;
+    let prefix_end = prefix_start + project.len() + ":".len();
+    Some((project.to_owned(), format!("{}{}", &content[..prefix_start], &content[prefix_end..])))
 }

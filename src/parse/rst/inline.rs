@@ -1,29 +1,38 @@
-//! Inline markup. It does not nest, and opens and closes only at the edges of words.
+//! Reads reST's inline markup. It does not nest, and opens and closes only at the edges of words.
 
 use std::ops::Range;
 
-use super::explicit::{address_reference, is_footnote_label, redirect};
-use super::substitution::{substitute, trims};
+use super::explicit::{address_reference, redirect};
+use super::footnote;
+use super::substitution::{substitute, trimming};
 use crate::diagnostic::Code;
 use crate::document::{Inline, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name};
-use crate::parse::text::{BareUrls, push_linkified};
+use crate::parse::bare_urls::{BareUrls, push_linkified};
+use crate::parse::text::{at_most, split_before};
 use crate::parse::{Parser, role};
 use crate::source::Excerpt;
 
-/// Of a role or a footnote's label; keeps text that only looks like one linear.
+/// The longest name of a role, a link or a footnote. Looking no further keeps the time for a line linear.
 const MAX_NAME_LENGTH: usize = 80;
+/// A mark between the two characters of such a pair, as in `"*"`, opens nothing.
+const QUOTE_PAIRS: [&str; 11] = ["''", "\"\"", "()", "[]", "{}", "<>", "“”", "‘’", "„“", "«»", "（）"];
 
 pub(in crate::parse) fn read(parser: &mut Parser, text: &Excerpt) -> Vec<Inline> {
     let mut scanner = Scanner { parser, text, content: Vec::new(), plain_start: 0, unclosed: Vec::new() };
-    let mut at = 0;
-    while let Some(found) = text[at..].find(['\\', '*', '`', '_', '|', '[', ':']) {
-        at += found;
-        at = match text[at..].strip_prefix('\\') {
-            Some(escaped) => at + 1 + escaped.chars().next().map_or(0, char::len_utf8),
-            None => scanner.markup(at).unwrap_or(at + 1),
-        };
+    let mut offset = 0;
+    while let Some(distance) = text[offset..].find(['\\', '*', '`', '_', '|', '[', ':']) {
+        offset += distance;
+        if text[offset..].starts_with('\\') {
+            let backslash_and_escaped = text[offset..].chars().take(2);
+            offset += backslash_and_escaped.map(char::len_utf8).sum::<usize>();
+        } else if let Some(markup) = scanner.markup_at(offset) {
+            offset = markup.range.end;
+            scanner.push(markup);
+        } else {
+            offset += 1;
+        }
     }
-    scanner.push(text.len()..text.len(), []);
+    scanner.push_plain_text(text.len());
     scanner.content
 }
 
@@ -32,7 +41,13 @@ pub fn unescape(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut characters = text.chars();
     while let Some(c) = characters.next() {
-        plain.extend(if c == '\\' { characters.next().filter(|escaped| !escaped.is_whitespace()) } else { Some(c) });
+        if c != '\\' {
+            plain.push(c);
+        } else if let Some(escaped) = characters.next()
+            && !escaped.is_whitespace()
+        {
+            plain.push(escaped);
+        }
     }
     plain
 }
@@ -43,76 +58,93 @@ struct Scanner<'s, 'p> {
     content: Vec<Inline>,
     /// Where the text that is not yet in `content` starts.
     plain_start: usize,
-    /// Openers that nothing in the rest of the text closes, so that it is searched only once.
+    /// The marks that nothing in the rest of the text closes. With this the text is searched only once for each.
     unclosed: Vec<&'static str>,
 }
 
+/// A piece of markup that has been read, and where it stands in the text.
+struct Markup {
+    range: Range<usize>,
+    content: Vec<Inline>,
+}
+
+/// Text between a pair of marks.
+struct Enclosed<'s> {
+    inside: &'s str,
+    /// The underscores or the `:role:` after the closing mark, if there are any.
+    suffix: &'s str,
+    /// The offset after the suffix.
+    end: usize,
+}
+
 impl<'s> Scanner<'s, '_> {
-    /// Takes the markup at `at`, if there is any, and returns its end.
-    fn markup(&mut self, at: usize) -> Option<usize> {
-        let rest = &self.text[at..];
+    /// Reads the markup that the character at `offset` belongs to, if there is any.
+    fn markup_at(&mut self, offset: usize) -> Option<Markup> {
+        let rest = &self.text[offset..];
         match rest.as_bytes()[0] {
-            b'*' if rest.starts_with("**") => self.styled(at, "**", Style::Strong),
-            b'*' => self.styled(at, "*", Style::Emphasis),
-            b'`' if rest.starts_with("``") => {
-                let (code, _, end) = self.enclosed(at, at, "``")?;
-                self.push(at..end, [Inline::Code(code.replace('\n', " "))])
-            }
-            b'`' => self.interpreted(at, None),
-            b':' => self.interpreted(at, Some(role_name(rest)?)),
-            b'_' if rest.starts_with("_`") => self.inline_target(at),
-            b'_' => self.simple_reference(at),
-            b'|' => self.substitution(at),
-            _ => self.footnote_reference(at),
+            b'*' if rest.starts_with("**") => self.styled(offset, "**", Style::Strong),
+            b'*' => self.styled(offset, "*", Style::Emphasis),
+            b'`' if rest.starts_with("``") => self.literal(offset),
+            b'`' => self.backquoted(offset),
+            b':' => self.role_with_name_first(offset),
+            b'_' if rest.starts_with("_`") => self.inline_target(offset),
+            b'_' => self.simple_reference(offset),
+            b'|' => self.substitution(offset),
+            _ => self.footnote_reference(offset),
         }
     }
 
-    fn push(&mut self, range: Range<usize>, inlines: impl IntoIterator<Item = Inline>) -> Option<usize> {
-        let plain = self.plain_start..range.start;
-        if !plain.is_empty() {
-            push_linkified(&mut self.content, unescape(&self.text[plain.clone()]), self.text, plain, BareUrls::Any);
-        }
-        self.content.extend(inlines);
-        self.plain_start = range.end;
-        Some(range.end)
+    fn push(&mut self, markup: Markup) {
+        self.push_plain_text(markup.range.start);
+        self.content.extend(markup.content);
+        self.plain_start = markup.range.end;
     }
 
-    /// For markup that starts at `start` and has `mark` at `open`: what the marks enclose, the
-    /// underscores or the role after them, and the end of it all.
-    fn enclosed(&mut self, start: usize, open: usize, mark: &'static str) -> Option<(&'s str, &'s str, usize)> {
-        let text: &'s str = self.text;
-        let inside = open + mark.len();
-        let first = text[inside..].chars().next().filter(|first| !first.is_whitespace())?;
-        let before = text[..start].chars().next_back();
-        let is_quoted = ["''", "\"\"", "()", "[]", "{}", "<>", "“”", "‘’", "„“", "«»", "（）"]
-            .iter()
-            .any(|pair| pair.chars().next() == before && pair.ends_with(first));
-        if !may_precede(before) || (is_quoted && start == open) || self.unclosed.contains(&mark) {
+    fn push_plain_text(&mut self, end: usize) {
+        let range = self.plain_start..end;
+        if !range.is_empty() {
+            push_linkified(&mut self.content, unescape(&self.text[range.clone()]), self.text, range, BareUrls::Any);
+        }
+    }
+
+    /// Reads markup that starts with `mark` at `start`.
+    fn enclosed(&mut self, start: usize, mark: &'static str) -> Option<Enclosed<'s>> {
+        let before = self.text[..start].chars().next_back();
+        let after = self.text[start + mark.len()..].chars().next()?;
+        if QUOTE_PAIRS.iter().any(|pair| pair.chars().next() == before && pair.ends_with(after)) {
             return None;
         }
-        let mut candidates = (inside + first.len_utf8()..text.len())
-            .filter(|&close| text.as_bytes()[close..].starts_with(mark.as_bytes()));
-        let closing = candidates.find_map(|close| {
-            let backslashes = text[..close].bytes().rev().take_while(|&byte| byte == b'\\').count();
-            let is_escaped = mark != "``" && backslashes % 2 == 1;
-            if is_escaped || text[..close].ends_with(char::is_whitespace) {
-                return None;
-            }
-            let after = &text[close + mark.len()..];
-            let role = role_suffix(after).filter(|_| mark == "`");
-            let underscores = ["__", "_"].into_iter().filter(|_| mark == "`" || mark == "|");
-            let suffix = role
-                .into_iter()
-                .chain(underscores)
-                .chain([""])
-                .find(|suffix| after.strip_prefix(suffix).is_some_and(may_follow))?;
-            Some((&text[inside..close], suffix, close + mark.len() + suffix.len()))
-        });
-        if closing.is_none() {
-            self.unclosed.push(mark);
-            self.report_unclosed(start..inside, mark);
+        self.enclosed_after_prefix(start, 0, mark)
+    }
+
+    /// Reads markup that starts at `start` with a prefix such as `:role:`, and goes on with `mark`.
+    fn enclosed_after_prefix(
+        &mut self,
+        start: usize,
+        prefix_length: usize,
+        mark: &'static str,
+    ) -> Option<Enclosed<'s>> {
+        let text: &'s str = self.text;
+        let inside_start = start + prefix_length + mark.len();
+        let first = text[inside_start..].chars().next()?;
+        if first.is_whitespace() || !may_start_after(&text[..start]) || self.unclosed.contains(&mark) {
+            return None;
         }
-        closing
+        for close in inside_start + first.len_utf8()..text.len() {
+            if text.as_bytes()[close..].starts_with(mark.as_bytes())
+                && can_close_after(&text[..close], mark)
+                && let Some(suffix) = suffix_of_closing(&text[close + mark.len()..], mark)
+            {
+                return Some(Enclosed {
+                    inside: &text[inside_start..close],
+                    suffix,
+                    end: close + mark.len() + suffix.len(),
+                });
+            }
+        }
+        self.unclosed.push(mark);
+        self.report_unclosed(start..inside_start, mark);
+        None
     }
 
     fn report_unclosed(&mut self, opening: Range<usize>, mark: &str) {
@@ -128,108 +160,161 @@ impl<'s> Scanner<'s, '_> {
         self.parser.report(Code::InvalidSyntax, self.text.span(opening), message, help);
     }
 
-    fn styled(&mut self, at: usize, mark: &'static str, style: Style) -> Option<usize> {
-        let (words, _, end) = self.enclosed(at, at, mark)?;
-        self.push(at..end, [Inline::Styled(style, vec![Inline::Text(unescape(words))])])
+    fn styled(&mut self, start: usize, mark: &'static str, style: Style) -> Option<Markup> {
+        let Enclosed { inside, end, .. } = self.enclosed(start, mark)?;
+        Some(Markup { range: start..end, content: vec![Inline::Styled(style, vec![Inline::Text(unescape(inside))])] })
     }
 
-    /// Backquoted text: a role, or with underscores a link.
-    fn interpreted(&mut self, at: usize, role: Option<&str>) -> Option<usize> {
-        let (words, suffix, end) = self.enclosed(at, at + role.map_or(0, |name| name.len() + 2), "`")?;
-        let span = self.text.span(at..end);
-        if !suffix.starts_with('_') || role.is_some() {
-            let name = role.or(Some(suffix.trim_matches(':')).filter(|name| !name.is_empty())).map(String::from);
-            let name =
-                name.or_else(|| self.parser.state.default_role.clone()).unwrap_or_else(|| "title-reference".into());
-            let inlines = role::run(self.parser, &name, words, span);
-            return self.push(at..end, inlines);
+    fn literal(&mut self, start: usize) -> Option<Markup> {
+        let Enclosed { inside, end, .. } = self.enclosed(start, "``")?;
+        Some(Markup { range: start..end, content: vec![Inline::Code(inside.replace('\n', " "))] })
+    }
+
+    /// ``:name:`text` ``
+    fn role_with_name_first(&mut self, start: usize) -> Option<Markup> {
+        let text: &'s Excerpt = self.text;
+        let name = role_name(&text[start..])?;
+        let Enclosed { inside, end, .. } = self.enclosed_after_prefix(start, name.len() + "::".len(), "`")?;
+        Some(Markup { range: start..end, content: role::run(self.parser, name, inside, text.span(start..end)) })
+    }
+
+    /// Text in backquotes is a link if underscores follow it, and else a role.
+    fn backquoted(&mut self, start: usize) -> Option<Markup> {
+        let Enclosed { inside, suffix, end } = self.enclosed(start, "`")?;
+        let range = start..end;
+        if suffix.starts_with('_') {
+            return Some(Markup { content: self.link(inside, suffix, range.clone()), range });
         }
-        let embedded = words
-            .strip_suffix('>')
-            .and_then(|open| open.rsplit_once('<'))
-            .filter(|(title, _)| title.is_empty() || title.ends_with(char::is_whitespace));
-        let Some((title, address)) = embedded else {
-            let link = self.named_link(&unescape(words), suffix, vec![Inline::Text(unescape(words))], at..end);
-            return self.push(at..end, [link]);
+        let name = match suffix.trim_matches(':') {
+            "" => self.parser.state.default_role.as_deref().unwrap_or("title-reference").to_owned(),
+            name => name.to_owned(),
         };
+        Some(Markup { content: role::run(self.parser, &name, inside, self.text.span(range.clone())), range })
+    }
+
+    /// `` `name`_ `` or `` `title <address>`_ ``.
+    fn link(&mut self, inside: &str, underscores: &str, range: Range<usize>) -> Vec<Inline> {
+        let Some((title, address)) = split_embedded_address(inside) else {
+            let name = unescape(inside);
+            return vec![self.named_link(&name, underscores, vec![Inline::text(&name)], range)];
+        };
+        let span = self.text.span(range);
         let title = unescape(if title.is_empty() { address } else { title.trim_end() });
         let reference = address_reference(self.parser, address, span.clone());
+        let mut content = Vec::new();
         // With one underscore, the title also becomes a name for the address.
-        let target = (suffix == "_" && normalize_name(&reference.name) != normalize_name(&title))
-            .then(|| Inline::Target(Box::new(redirect(self.parser, &title, address, span))));
-        self.push(at..end, target.into_iter().chain([Inline::link(reference, vec![Inline::Text(title)])]))
+        if underscores == "_" && normalize_name(&reference.name) != normalize_name(&title) {
+            content.push(Inline::target(redirect(self.parser, &title, address, span)));
+        }
+        content.push(Inline::link(reference, vec![Inline::Text(title)]));
+        content
     }
 
     fn named_link(&mut self, name: &str, underscores: &str, content: Vec<Inline>, range: Range<usize>) -> Inline {
-        let name = if underscores == "__" { self.parser.rst.anonymous.next_use("anonymous") } else { name.to_owned() };
+        let name =
+            if underscores == "__" { self.parser.rst.anonymous_links.next_use("anonymous") } else { name.to_owned() };
         Inline::link(Reference::new(ReferenceKind::LocalName, name, self.text.span(range)), content)
     }
 
-    fn inline_target(&mut self, at: usize) -> Option<usize> {
-        let (words, _, end) = self.enclosed(at, at + 1, "`")?;
-        let words = unescape(words);
-        let target = Target::new(
-            TargetKind::Local,
-            normalize_name(&words),
-            self.parser.ids.for_name(&words),
-            self.text.span(at..end),
-        );
-        self.push(at..end, [Inline::Target(Box::new(target)), Inline::Text(words)])
+    /// ``_`name` ``
+    fn inline_target(&mut self, start: usize) -> Option<Markup> {
+        let Enclosed { inside, end, .. } = self.enclosed_after_prefix(start, "_".len(), "`")?;
+        let name = unescape(inside);
+        let anchor = self.parser.ids.for_name(&name);
+        let target = Target::new(TargetKind::Local, normalize_name(&name), anchor, self.text.span(start..end));
+        Some(Markup { range: start..end, content: vec![Inline::target(target), Inline::Text(name)] })
     }
 
-    /// `name_`, found from its end.
-    fn simple_reference(&mut self, at: usize) -> Option<usize> {
+    /// `name_`, which is recognised at its underscore.
+    fn simple_reference(&mut self, name_end: usize) -> Option<Markup> {
         let text: &'s str = self.text;
-        let underscores =
-            ["__", "_"].into_iter().find(|suffix| text[at..].strip_prefix(suffix).is_some_and(may_follow))?;
-        let before = &text[text.ceil_char_boundary(at.saturating_sub(MAX_NAME_LENGTH)).max(self.plain_start)..at];
-        let word = &before[before.trim_end_matches(is_name_character).len()..];
-        // Only single marks join the parts of a name, so `__init__` is none.
-        let doubled = word.as_bytes().windows(2).rposition(|pair| pair.iter().all(u8::is_ascii_punctuation));
-        let name = word[doubled.map_or(0, |at| at + 2)..].trim_start_matches(|c: char| !c.is_alphanumeric());
-        let (start, end) = (at - name.len(), at + underscores.len());
-        let is_in_url = text[..start].ends_with('/')
-            && before.rsplit(char::is_whitespace).next().is_some_and(|word| word.contains("://"));
-        if !name.ends_with(char::is_alphanumeric) || !may_precede(text[..start].chars().next_back()) || is_in_url {
+        let underscores = ["__", "_"].into_iter().find(|suffix| ends_markup(&text[name_end..], suffix))?;
+        let earliest_start = text.ceil_char_boundary(name_end.saturating_sub(MAX_NAME_LENGTH)).max(self.plain_start);
+        let before = &text[earliest_start..name_end];
+        let name = name_at_end(before);
+        let range = name_end - name.len()..name_end + underscores.len();
+        let last_word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+        let is_in_url = text[..range.start].ends_with('/') && last_word.contains("://");
+        if !name.ends_with(char::is_alphanumeric) || !may_start_after(&text[..range.start]) || is_in_url {
             return None;
         }
-        let link = self.named_link(name, underscores, vec![Inline::text(name)], start..end);
-        self.push(start..end, [link])
+        let link = self.named_link(name, underscores, vec![Inline::text(name)], range.clone());
+        Some(Markup { range, content: vec![link] })
     }
 
-    fn substitution(&mut self, at: usize) -> Option<usize> {
-        if self.text[at..].starts_with("||") {
+    /// `|name|`, which is also a link if underscores follow it.
+    fn substitution(&mut self, start: usize) -> Option<Markup> {
+        if self.text[start..].starts_with("||") {
             return None;
         }
-        let (name, underscores, end) = self.enclosed(at, at, "|")?;
-        let mut content = substitute(self.parser, name, self.text.span(at..end));
+        let Enclosed { inside: name, suffix: underscores, end } = self.enclosed(start, "|")?;
+        let mut range = start..end;
+        let mut content = substitute(self.parser, name, self.text.span(range.clone()));
         if !underscores.is_empty() {
-            content = vec![self.named_link(name, underscores, content, at..end)];
+            content = vec![self.named_link(name, underscores, content, range.clone())];
         }
-        let (trims_before, trims_after) = trims(self.parser, name);
-        let start = if trims_before { self.text[..at].trim_end().len().max(self.plain_start) } else { at };
-        let end = if trims_after { self.text.len() - self.text[end..].trim_start().len() } else { end };
-        self.push(start..end, content)
+        let trimming = trimming(self.parser, name);
+        if trimming.before {
+            range.start = self.text[..start].trim_end().len().max(self.plain_start);
+        }
+        if trimming.after {
+            range.end = self.text.len() - self.text[end..].trim_start().len();
+        }
+        Some(Markup { range, content })
     }
 
-    fn footnote_reference(&mut self, at: usize) -> Option<usize> {
-        let text: &'s str = self.text;
-        let (written, _) = text[at + 1..text.floor_char_boundary(at + MAX_NAME_LENGTH)].split_once("]_")?;
-        let end = at + written.len() + 3;
-        if !is_footnote_label(written) || !may_precede(text[..at].chars().next_back()) || !may_follow(&text[end..]) {
+    /// `[label]_`
+    fn footnote_reference(&mut self, start: usize) -> Option<Markup> {
+        let text: &'s Excerpt = self.text;
+        let (written, _) = at_most(&text[start..], MAX_NAME_LENGTH).strip_prefix('[')?.split_once("]_")?;
+        let end = start + written.len() + "[]_".len();
+        if !footnote::is_label(written) || !may_start_after(&text[..start]) || !may_end_before(&text[end..]) {
             return None;
         }
-        let label = match written {
-            "#" => self.parser.rst.auto_footnotes.next_use("#"),
-            "*" => self.parser.rst.symbol_footnotes.next_use("*"),
-            _ => normalize_name(written.trim_start_matches('#')),
-        };
-        self.parser.ids.reserve("");
-        self.push(
-            at..end,
-            [Inline::link(Reference::new(ReferenceKind::Footnote, label, self.text.span(at..end)), Vec::new())],
-        )
+        let label = self.parser.rst.footnotes.label_of_use(written);
+        self.parser.ids.reserve_unnamed();
+        let reference = Reference::new(ReferenceKind::Footnote, label, text.span(start..end));
+        Some(Markup { range: start..end, content: vec![Inline::link(reference, Vec::new())] })
     }
+}
+
+/// Whether a `mark` that follows `before` can be a closing one. Backslashes mean nothing in a literal.
+fn can_close_after(before: &str, mark: &str) -> bool {
+    let backslashes = before.len() - before.trim_end_matches('\\').len();
+    let is_escaped = mark != "``" && backslashes % 2 == 1;
+    !is_escaped && !before.ends_with(char::is_whitespace)
+}
+
+/// The start of `after` that still belongs to the markup that `mark` closes. `None` if the markup cannot end here.
+fn suffix_of_closing<'t>(after: &'t str, mark: &str) -> Option<&'t str> {
+    if mark == "`"
+        && let Some(role) = role_suffix(after)
+        && ends_markup(after, role)
+    {
+        return Some(role);
+    }
+    let suffixes: &[&str] = if matches!(mark, "`" | "|") { &["__", "_", ""] } else { &[""] };
+    suffixes.iter().copied().find(|suffix| ends_markup(after, suffix))
+}
+
+/// Whether `text` starts with `suffix`, and markup may end after that.
+fn ends_markup(text: &str, suffix: &str) -> bool {
+    text.strip_prefix(suffix).is_some_and(may_end_before)
+}
+
+/// Splits `title <address>`, whose title may be empty.
+fn split_embedded_address(text: &str) -> Option<(&str, &str)> {
+    let (title, address) = text.strip_suffix('>')?.rsplit_once('<')?;
+    if title.is_empty() || title.ends_with(char::is_whitespace) { Some((title, address)) } else { None }
+}
+
+/// The longest name that `text` ends with. Only single marks join the parts of a name, so `__init__` is none.
+fn name_at_end(text: &str) -> &str {
+    let mut name = &text[text.trim_end_matches(is_name_character).len()..];
+    if let Some(two_marks) = name.as_bytes().windows(2).rposition(|pair| pair.iter().all(u8::is_ascii_punctuation)) {
+        name = &name[two_marks + 2..];
+    }
+    name.trim_start_matches(|c: char| !c.is_alphanumeric())
 }
 
 fn is_name_character(c: char) -> bool {
@@ -238,31 +323,31 @@ fn is_name_character(c: char) -> bool {
 
 /// The name in the ``:name:` `` that `text` starts with.
 fn role_name(text: &str) -> Option<&str> {
-    let (name, _) = text[1..text.floor_char_boundary(MAX_NAME_LENGTH)].split_once(":`")?;
-    (name.starts_with(char::is_alphanumeric)
-        && name.chars().all(is_name_character)
-        && !text[name.len() + 2..].starts_with("``"))
-    .then_some(name)
+    let (name, _) = at_most(text, MAX_NAME_LENGTH).strip_prefix(':')?.split_once(":`")?;
+    let is_name = name.starts_with(char::is_alphanumeric) && name.chars().all(is_name_character);
+    let is_before_literal = text[name.len() + "::".len()..].starts_with("``");
+    if is_name && !is_before_literal { Some(name) } else { None }
 }
 
 /// The `:name:` that `text` starts with.
 fn role_suffix(text: &str) -> Option<&str> {
-    let start = &text[..text.floor_char_boundary(MAX_NAME_LENGTH)];
-    let word = &start[..start.len() - start.trim_start_matches(is_name_character).len()];
-    Some(&word[..=word.rfind(':')?]).filter(|suffix| suffix.len() > 2 && suffix.starts_with(':'))
+    let (word, _) = split_before(at_most(text, MAX_NAME_LENGTH), |c| !is_name_character(c));
+    let suffix = &word[..=word.rfind(':')?];
+    if suffix.starts_with(':') && suffix.len() > "::".len() { Some(suffix) } else { None }
 }
 
-fn may_precede(before: Option<char>) -> bool {
-    before.is_none_or(|c| c.is_whitespace() || "-:/'\"<([{".contains(c) || is_foreign_punctuation(c))
+/// Whether markup may start right after the text `before`.
+fn may_start_after(before: &str) -> bool {
+    let Some(last) = before.chars().next_back() else { return true };
+    last.is_whitespace() || "-:/'\"<([{".contains(last) || is_non_ascii_punctuation(last)
 }
 
-fn may_follow(after: &str) -> bool {
-    after
-        .chars()
-        .next()
-        .is_none_or(|c| c.is_whitespace() || "-.,:;!?\\/'\")]}>".contains(c) || is_foreign_punctuation(c))
+/// Whether markup may end right before the text `after`.
+fn may_end_before(after: &str) -> bool {
+    let Some(first) = after.chars().next() else { return true };
+    first.is_whitespace() || "-.,:;!?\\/'\")]}>".contains(first) || is_non_ascii_punctuation(first)
 }
 
-fn is_foreign_punctuation(c: char) -> bool {
+fn is_non_ascii_punctuation(c: char) -> bool {
     !c.is_ascii() && !c.is_alphanumeric()
 }

@@ -34,7 +34,7 @@ const SIGNS: [(&str, &str); 21] = [
 ];
 
 pub(super) fn define(parser: &mut Parser, name: &str, definition: Directive) {
-    directive::check_options(parser, &definition);
+    directive::check_substitution_options(parser, &definition);
     let definition = Arc::new(definition);
     parser.definitions.lower_case_rst_substitutions.insert(normalize_name(name), definition.clone());
     parser.definitions.rst_substitutions.insert(name.to_owned(), definition);
@@ -52,11 +52,17 @@ fn find(parser: &mut Parser, name: &str) -> Option<Arc<Directive>> {
     definition
 }
 
-/// Whether the substitution takes the white space before it away, and that after it.
-pub(super) fn trims(parser: &mut Parser, name: &str) -> (bool, bool) {
-    let Some(definition) = find(parser, name) else { return (false, false) };
-    let has = |key| definition.options.has(key) || definition.options.has("trim");
-    (has("ltrim"), has("rtrim"))
+/// On which sides a substitution takes away the white space around it.
+#[derive(Default)]
+pub(super) struct Trimming {
+    pub before: bool,
+    pub after: bool,
+}
+
+pub(super) fn trimming(parser: &mut Parser, name: &str) -> Trimming {
+    let Some(definition) = find(parser, name) else { return Trimming::default() };
+    let options = &definition.options;
+    Trimming { before: options.has("ltrim") || options.has("trim"), after: options.has("rtrim") || options.has("trim") }
 }
 
 pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) -> Vec<Inline> {
@@ -69,48 +75,69 @@ pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) 
             parser.inlines(&Excerpt::detached(value, span.clone()))
         });
     }
-    let sign = SIGNS.iter().find(|(known, _)| *known == name).map(|(_, sign)| sign.to_string());
-    // A build's date would make every build differ.
-    let fact = if name == "today" { Some(String::new()) } else { parser.sphinx_setting(name) };
-    vec![Inline::Text(sign.or(fact).unwrap_or_else(|| {
-        let help = format!("define it with `.. |{name}| replace:: …`, or write `\\|` for a bar");
-        parser.report(Code::UnresolvedReference, span, format!("no substitution is named `{name}`"), help);
-        format!("|{name}|")
-    }))]
+    if let Some(text) = built_in(parser, name) {
+        return vec![Inline::Text(text)];
+    }
+    let help = format!("define it with `.. |{name}| replace:: …`, or write `\\|` for a bar");
+    parser.report(Code::UnresolvedReference, span, format!("no substitution is named `{name}`"), help);
+    vec![Inline::Text(format!("|{name}|"))]
+}
+
+fn built_in(parser: &Parser, name: &str) -> Option<String> {
+    if let Some((_, sign)) = SIGNS.iter().find(|(known, _)| *known == name) {
+        return Some(sign.to_string());
+    }
+    // The date is left out, because it would make every build differ.
+    if name == "today" { Some(String::new()) } else { parser.sphinx_setting(name) }
 }
 
 fn expand(parser: &mut Parser, name: &str, definition: &Directive) -> Vec<Inline> {
     match definition.name.as_str() {
         "replace" => {
-            [&definition.argument, &definition.body].into_iter().flat_map(|text| parser.inlines(text)).collect()
-        }
-        "unicode" => vec![Inline::Text(
-            definition.argument.split_whitespace().take_while(|code| *code != "..").map(character).collect(),
-        )],
-        "image" => vec![directive::picture(parser, definition, name)],
-        _ => {
-            let mut content = Vec::new();
-            for block in directive::run(parser, definition.clone()) {
-                match block {
-                    Block::Html(html) => content.push(Inline::Html(html)),
-                    Block::Paragraph(line) | Block::Plain(line) => content.extend(line),
-                    _ => {
-                        let message = format!("`{}` makes no text for a line, so `|{name}|` is empty", definition.name);
-                        let help = "use `replace`, `unicode`, `image` or `raw`";
-                        parser.report(Code::InvalidSyntax, definition.span.clone(), message, help);
-                    }
-                }
-            }
+            let mut content = parser.inlines(&definition.argument);
+            content.extend(parser.inlines(&definition.body));
             content
         }
+        "unicode" => {
+            // Two dots start a comment.
+            let codes = definition.argument.split_whitespace().take_while(|code| *code != "..");
+            let mut text = String::new();
+            for code in codes {
+                match character(code) {
+                    Some(c) => text.push(c),
+                    None => text.push_str(code),
+                }
+            }
+            vec![Inline::Text(text)]
+        }
+        "image" => vec![directive::picture(parser, definition, name)],
+        _ => expand_other_directive(parser, name, definition),
     }
 }
 
-/// `U+2122`, `0x2122`, `&#x2122;` or `8482`; anything else stands for itself.
-fn character(code: &str) -> String {
-    let hexadecimal =
-        ["U+", "u+", "0x", "\\x", "\\u", "&#x", "x", "u", "U"].into_iter().find_map(|prefix| code.strip_prefix(prefix));
-    let number = hexadecimal
-        .map_or_else(|| code.parse().ok(), |digits| u32::from_str_radix(digits.trim_end_matches(';'), 16).ok());
-    number.and_then(char::from_u32).map_or_else(|| code.to_owned(), String::from)
+/// Runs the directive, and keeps those of its blocks that can stand within a line.
+fn expand_other_directive(parser: &mut Parser, name: &str, definition: &Directive) -> Vec<Inline> {
+    let mut content = Vec::new();
+    for block in directive::run(parser, definition.clone()) {
+        match block {
+            Block::Html(html) => content.push(Inline::Html(html)),
+            Block::Paragraph(line) | Block::Plain(line) => content.extend(line),
+            _ => {
+                let message = format!("`{}` makes no text for a line, so `|{name}|` is empty", definition.name);
+                let help = "use `replace`, `unicode`, `image` or `raw`";
+                parser.report(Code::InvalidSyntax, definition.span.clone(), message, help);
+            }
+        }
+    }
+    content
+}
+
+/// Reads `U+2122`, `0x2122`, `&#x2122;` or `8482`.
+fn character(code: &str) -> Option<char> {
+    const HEXADECIMAL_PREFIXES: [&str; 9] = ["U+", "u+", "0x", "\\x", "\\u", "&#x", "x", "u", "U"];
+    let number = match HEXADECIMAL_PREFIXES.into_iter().find_map(|prefix| code.strip_prefix(prefix)) {
+        Some(digits) => u32::from_str_radix(digits.trim_end_matches(';'), 16),
+        None => code.parse(),
+    };
+    char::from_u32(number.ok()?)
 }

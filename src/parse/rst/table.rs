@@ -9,21 +9,33 @@ use unicode_width::UnicodeWidthChar;
 use super::Reader;
 use crate::diagnostic::Code;
 use crate::document::{Block, Cell, Table};
+use crate::parse::text::offset_in;
 
 /// A line, with the offset at which each of its screen columns starts.
-struct Row<'a> {
+struct Line<'a> {
     text: &'a str,
     offsets: Vec<usize>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> Line<'a> {
     fn new(text: &'a str) -> Self {
-        let offsets = text.char_indices().flat_map(|(at, c)| std::iter::repeat_n(at, width(c)));
-        Self { text, offsets: offsets.collect() }
+        let mut offsets = Vec::with_capacity(text.len());
+        for (offset, c) in text.char_indices() {
+            offsets.extend(std::iter::repeat_n(offset, width(c)));
+        }
+        Self { text, offsets }
     }
 
-    fn byte(&self, column: usize) -> u8 {
-        self.offsets.get(column).map_or(b' ', |&at| self.text.as_bytes()[at])
+    /// Past its end, a line holds spaces.
+    fn byte_at(&self, column: usize) -> u8 {
+        match self.offsets.get(column) {
+            Some(&offset) => self.text.as_bytes()[offset],
+            None => b' ',
+        }
+    }
+
+    fn is_blank_in(&self, columns: Range<usize>) -> bool {
+        self.slice(columns).trim().is_empty()
     }
 
     fn slice(&self, columns: Range<usize>) -> &'a str {
@@ -39,29 +51,28 @@ struct Frame {
 }
 
 impl<'r> Reader<'r, '_> {
-    pub(super) fn table(&mut self) -> bool {
-        let (first, start, earlier_findings) = (self.line(0), self.at, self.parser.findings.len());
-        let table =
-            if first.starts_with("+-") && first.ends_with("-+") && first.bytes().all(|byte| b"+-".contains(&byte)) {
-                let lines = self.take_while(|line| line.starts_with(['+', '|']));
-                self.grid_table(&lines)
-            } else if is_border(first, '=') && first.contains(' ') {
-                self.simple_table()
-            } else {
-                return false;
-            };
-        let block = table.map(|table| Block::Table(Box::new(table))).unwrap_or_else(|| {
-            // Its cells were cut in the wrong places.
-            let in_cells = self.parser.findings.split_off(earlier_findings);
-            self.parser.findings.extend(in_cells.into_iter().filter(|finding| finding.code == Code::LimitExceeded));
-            self.report_syntax(
-                first,
-                "the borders of this table do not line up",
-                "align every row with the top border, and close the table with another",
-            );
-            Block::code(self.lines[start..self.at].join("\n"), "text")
-        });
-        self.blocks.push(block);
+    pub(super) fn try_table(&mut self) -> bool {
+        let first_line = self.line(0);
+        let first_index = self.line_index;
+        let earlier_findings = self.parser.findings.len();
+        let table = if is_top_of_grid(first_line) {
+            let lines = self.take_while(|line| line.starts_with(['+', '|']));
+            self.grid_table(&lines)
+        } else if is_border(first_line, '=') && first_line.contains(' ') {
+            self.simple_table()
+        } else {
+            return false;
+        };
+        if let Some(table) = table {
+            self.blocks.push(Block::Table(Box::new(table)));
+            return true;
+        }
+        // The cells were cut in the wrong places, so what was found in them would only mislead.
+        let in_cells = self.parser.findings.split_off(earlier_findings);
+        self.parser.findings.extend(in_cells.into_iter().filter(|finding| finding.code == Code::LimitExceeded));
+        let help = "align every row with the top border, and close the table with another";
+        self.report_syntax(first_line, "the borders of this table do not line up", help);
+        self.blocks.push(Block::code(self.lines[first_index..self.line_index].join("\n"), "text"));
         true
     }
 
@@ -70,75 +81,84 @@ impl<'r> Reader<'r, '_> {
         Cell::new(self.parser.blocks(&text))
     }
 
-    fn grid_table(&mut self, lines: &[&'r str]) -> Option<Table> {
-        let rows: Vec<Row> = lines.iter().map(|line| Row::new(line)).collect();
-        let frames = frames(&rows)?;
-        let tops = Vec::from_iter(frames.iter().map(|frame| frame.lines.start).collect::<BTreeSet<_>>());
-        let lefts = Vec::from_iter(frames.iter().map(|frame| frame.columns.start).collect::<BTreeSet<_>>());
-        let index = |edges: &[usize], at: usize| edges.partition_point(|&edge| edge < at);
-        let header_end = lines.iter().position(|line| line.starts_with("+="));
-        let mut table = Table {
-            rows: vec![Vec::new(); tops.len()],
-            header_rows: header_end.map_or(0, |line| index(&tops, line)),
-            ..Table::default()
-        };
-        for Frame { lines, columns } in frames {
-            let cell =
-                self.cell(rows[lines.start + 1..lines.end].iter().map(|row| row.slice(columns.start + 1..columns.end)));
-            let (top, left) = (index(&tops, lines.start), index(&lefts, columns.start));
-            table.rows[top].push(Cell {
-                rows: index(&tops, lines.end) - top,
-                columns: index(&lefts, columns.end) - left,
-                ..cell
-            });
+    /// `None` if the borders do not line up.
+    fn grid_table(&mut self, texts: &[&'r str]) -> Option<Table> {
+        let lines: Vec<Line> = texts.iter().map(|text| Line::new(text)).collect();
+        let frames = find_frames(&lines)?;
+        // The table has a row for each line at which some cell starts, and a column likewise.
+        let row_starts = sorted_and_distinct(frames.iter().map(|frame| frame.lines.start));
+        let column_starts = sorted_and_distinct(frames.iter().map(|frame| frame.columns.start));
+        let rows_before = |line: usize| row_starts.partition_point(|&start| start < line);
+        let columns_before = |column: usize| column_starts.partition_point(|&start| start < column);
+
+        let mut table = Table { rows: vec![Vec::new(); row_starts.len()], ..Table::default() };
+        if let Some(header_end) = texts.iter().position(|text| text.starts_with("+=")) {
+            table.header_rows = rows_before(header_end);
+        }
+        for frame in frames {
+            let inner_lines = &lines[frame.lines.start + 1..frame.lines.end];
+            let inner_columns = frame.columns.start + 1..frame.columns.end;
+            let mut cell = self.cell(inner_lines.iter().map(|line| line.slice(inner_columns.clone())));
+            let row = rows_before(frame.lines.start);
+            cell.rows = rows_before(frame.lines.end) - row;
+            cell.columns = columns_before(frame.columns.end) - columns_before(frame.columns.start);
+            table.rows[row].push(cell);
         }
         Some(table)
     }
 
-    /// The table ends at its third border, or at one that a blank line follows.
+    /// The table ends at its third border, or at one that a blank line follows. `None` if it has no end, or if
+    /// text lies between its columns.
     fn simple_table(&mut self) -> Option<Table> {
-        let columns = runs(self.line(0));
+        let columns = column_ranges(self.line(0));
+        self.line_index += 1;
         let mut table = Table::default();
-        let mut pending: Vec<Row> = Vec::new();
+        let mut lines_of_row: Vec<Line> = Vec::new();
         let mut is_aligned = true;
-        self.at += 1;
-        while self.at < self.lines.len() {
-            // Short rows are filled up with cells, which a wide border would multiply.
-            let filled = columns.len().saturating_sub(self.line(0).len());
-            if filled > 0 && !self.parser.try_grow_by(filled * size_of::<Cell>(), &self.text.span_of(self.line(0))) {
+        while self.line_index < self.lines.len() {
+            let text = self.line(0);
+            // A short line is filled up with empty cells, so a wide border could make a huge table of a small page.
+            let added_cells = columns.len().saturating_sub(text.len());
+            if added_cells > 0 && !self.parser.try_grow_by(added_cells * size_of::<Cell>(), &self.text.span_of(text)) {
                 return None;
             }
-            let (line, row) = (self.line(0), Row::new(self.line(0)));
-            self.at += 1;
-            let is_rule = is_border(line, '=') || (is_border(line, '-') && runs(line).iter().all(|run| run.len() > 1));
+            self.line_index += 1;
+            let line = Line::new(text);
+            let is_rule = is_border(text, '=') || is_span_underline(text);
             // A line with nothing in its first column continues the row above.
-            if (is_rule || !row.slice(columns[0].clone()).trim().is_empty()) && !pending.is_empty() {
-                let spans = if is_rule { runs(line) } else { columns.clone() };
-                is_aligned &= spans
-                    .windows(2)
-                    .all(|pair| pending.iter().all(|row| row.slice(pair[0].end..pair[1].start).trim().is_empty()));
-                table.rows.push(self.simple_row(&std::mem::take(&mut pending), &spans, &columns));
+            let ends_row = is_rule || !line.is_blank_in(columns[0].clone());
+            if ends_row && !lines_of_row.is_empty() {
+                let cell_ranges = if is_rule { column_ranges(text) } else { columns.clone() };
+                is_aligned &= has_blank_gaps(&lines_of_row, &cell_ranges);
+                table.rows.push(self.simple_row(&lines_of_row, &cell_ranges, &columns));
+                lines_of_row.clear();
             }
-            if is_border(line, '=') && (self.line(0).is_empty() || table.header_rows > 0) {
-                return is_aligned.then_some(table);
-            } else if is_border(line, '=') {
+            if is_border(text, '=') {
+                if self.line(0).is_empty() || table.header_rows > 0 {
+                    return if is_aligned { Some(table) } else { None };
+                }
                 table.header_rows = table.rows.len();
-            } else if !is_rule && (!line.is_empty() || !pending.is_empty()) {
-                pending.push(row);
+            } else if !is_rule && (!text.is_empty() || !lines_of_row.is_empty()) {
+                lines_of_row.push(line);
             }
         }
         None
     }
 
-    /// The last column takes whatever runs past the border.
-    fn simple_row(&mut self, lines: &[Row<'r>], spans: &[Range<usize>], columns: &[Range<usize>]) -> Vec<Cell> {
-        let ends = spans.iter().skip(1).map(|next| next.start).chain([usize::MAX]);
-        let index = |at: usize| columns.partition_point(|column| column.start < at);
-        let cells = spans.iter().zip(ends).map(|(span, end)| Cell {
-            columns: (index(end) - index(span.start)).max(1),
-            ..self.cell(lines.iter().map(|line| line.slice(span.start..end)))
-        });
-        cells.collect()
+    fn simple_row(&mut self, lines: &[Line<'r>], cell_ranges: &[Range<usize>], columns: &[Range<usize>]) -> Vec<Cell> {
+        let columns_before = |screen_column: usize| columns.partition_point(|column| column.start < screen_column);
+        let mut cells = Vec::with_capacity(cell_ranges.len());
+        for (index, range) in cell_ranges.iter().enumerate() {
+            let end = match cell_ranges.get(index + 1) {
+                Some(next) => next.start,
+                // The last cell takes whatever runs past the border.
+                None => usize::MAX,
+            };
+            let mut cell = self.cell(lines.iter().map(|line| line.slice(range.start..end)));
+            cell.columns = (columns_before(end) - columns_before(range.start)).max(1);
+            cells.push(cell);
+        }
+        cells
     }
 }
 
@@ -152,26 +172,44 @@ fn is_border(line: &str, mark: char) -> bool {
     line.starts_with(mark) && line.len() > 1 && line.chars().all(|c| c == mark || c == ' ')
 }
 
-/// The columns that a border marks.
-fn runs(border: &str) -> Vec<Range<usize>> {
-    let start = |run: &str| run.as_ptr().addr() - border.as_ptr().addr();
-    border.split_whitespace().map(|run| start(run)..start(run) + run.len()).collect()
+/// The screen columns that each run of marks in a border covers.
+fn column_ranges(border: &str) -> Vec<Range<usize>> {
+    border.split_whitespace().map(|run| offset_in(border, run)..offset_in(border, run) + run.len()).collect()
 }
 
-/// Traces each cell from its top left corner, in reading order. They must fill the table.
-fn frames(rows: &[Row]) -> Option<Vec<Frame>> {
-    let (last_line, last_column) = (rows.len() - 1, rows[0].offsets.len() - 1);
-    if last_line == 0 || rows.iter().any(|row| row.offsets.len() != last_column + 1) {
+fn is_top_of_grid(line: &str) -> bool {
+    line.starts_with("+-") && line.ends_with("-+") && line.chars().all(|c| c == '+' || c == '-')
+}
+
+/// A line of hyphens, which shows which columns the cells above it span. A single hyphen is the text of a cell.
+fn is_span_underline(line: &str) -> bool {
+    is_border(line, '-') && line.split_whitespace().all(|run| run.len() > 1)
+}
+
+/// Whether no text lies between one cell and the next.
+fn has_blank_gaps(lines: &[Line], cell_ranges: &[Range<usize>]) -> bool {
+    let mut gaps = cell_ranges.windows(2).map(|pair| pair[0].end..pair[1].start);
+    gaps.all(|gap| lines.iter().all(|line| line.is_blank_in(gap.clone())))
+}
+
+fn sorted_and_distinct(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
+    BTreeSet::from_iter(numbers).into_iter().collect()
+}
+
+/// Traces each cell from its top left corner, in reading order. `None` unless the cells fill the table.
+fn find_frames(lines: &[Line]) -> Option<Vec<Frame>> {
+    let table_width = lines[0].offsets.len();
+    if lines.len() == 1 || lines.iter().any(|line| line.offsets.len() != table_width) {
         return None;
     }
-    // How far down each screen column has been covered.
-    let mut covered = vec![0; last_column];
+    // For each screen column, the line down to which frames cover it.
+    let mut covered_to = vec![0; table_width - 1];
     let mut frames = Vec::new();
-    for top in 0..last_line {
-        for left in 0..last_column {
-            if covered[left] == top {
-                let frame = trace(rows, top, left)?;
-                covered[frame.columns.clone()].fill(frame.lines.end);
+    for top in 0..lines.len() - 1 {
+        for left in 0..table_width - 1 {
+            if covered_to[left] == top {
+                let frame = trace_frame(lines, top, left)?;
+                covered_to[frame.columns.clone()].fill(frame.lines.end);
                 frames.push(frame);
             }
         }
@@ -179,16 +217,21 @@ fn frames(rows: &[Row]) -> Option<Vec<Frame>> {
     Some(frames)
 }
 
-fn trace(rows: &[Row], top: usize, left: usize) -> Option<Frame> {
-    let is_horizontal = |line: usize, column: usize| b"+-=".contains(&rows[line].byte(column));
-    let is_vertical = |line: usize, column: usize| b"+|".contains(&rows[line].byte(column));
-    let is_corner = |line: usize, column: usize| rows[line].byte(column) == b'+';
-    let right = (left + 1..)
-        .take_while(|&column| is_horizontal(top, column))
-        .find(|&column| is_corner(top, column) && is_vertical(top + 1, column))?;
-    let mut sides = (top + 1..rows.len()).take_while(|&line| is_vertical(line, left) && is_vertical(line, right));
-    let bottom = sides.find(|&line| {
-        is_corner(line, left) && is_corner(line, right) && (left..right).all(|column| is_horizontal(line, column))
-    })?;
-    Some(Frame { lines: top..bottom, columns: left..right })
+/// Follows the top border to the right corner, and then both sides down to the bottom border.
+fn trace_frame(lines: &[Line], top: usize, left: usize) -> Option<Frame> {
+    let is_horizontal = |line: usize, column: usize| b"+-=".contains(&lines[line].byte_at(column));
+    let is_vertical = |line: usize, column: usize| b"+|".contains(&lines[line].byte_at(column));
+    let is_corner = |line: usize, column: usize| lines[line].byte_at(column) == b'+';
+
+    let mut top_border = (left + 1..).take_while(|&column| is_horizontal(top, column));
+    let right = top_border.find(|&column| is_corner(top, column) && is_vertical(top + 1, column))?;
+    for line in top + 1..lines.len() {
+        if !is_vertical(line, left) || !is_vertical(line, right) {
+            break;
+        }
+        if is_corner(line, left) && is_corner(line, right) && (left..right).all(|column| is_horizontal(line, column)) {
+            return Some(Frame { lines: top..line, columns: left..right });
+        }
+    }
+    None
 }

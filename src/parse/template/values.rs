@@ -11,50 +11,52 @@ use crate::parse::Parser;
 use crate::source::Excerpt;
 
 /// Stands for ASCII's first character, and the next 127 for the others.
-const FIRST_HIDDEN: u32 = 0x10ff00;
+const FIRST_ESCAPED: u32 = 0x10ff00;
 /// Stands for the whole content of the directive, which is read as markup from where it is written.
 pub const CONTENT: char = '\u{10ff82}';
 
-/// `output` has its values between marks.
-pub(super) fn hide(output: &str, content: Option<&str>) -> String {
-    let mut hidden = String::with_capacity(output.len());
+/// Escapes the values in a template's `output`, where each stands between two marks.
+pub(super) fn escape(output: &str, content: Option<&str>) -> String {
+    let mut escaped = String::with_capacity(output.len());
     let mut rest = output;
     while let Some((before, open)) = rest.split_once(VALUE_START) {
         let (value, after) = open.split_once(VALUE_END).unwrap_or((open, ""));
-        hidden += before;
+        escaped += before;
         if !value.is_empty() && content == Some(value) {
-            hidden.push(CONTENT);
+            escaped.push(CONTENT);
         } else {
-            hidden.extend(value.chars().map(hide_character));
+            escaped.extend(value.chars().map(escape_character));
         }
         rest = after;
     }
-    hidden + rest
+    escaped + rest
 }
 
-fn hide_character(c: char) -> char {
+fn escape_character(c: char) -> char {
     if c.is_ascii() && !c.is_ascii_alphanumeric() {
-        char::from_u32(FIRST_HIDDEN + u32::from(c)).unwrap_or(c)
+        char::from_u32(FIRST_ESCAPED + u32::from(c)).unwrap_or(c)
     } else {
         c
     }
 }
 
-/// `push` appends a character of a value.
-fn reveal(text: &str, expansions: &[TemplateUse], push: fn(&mut String, char)) -> String {
-    let Some((innermost, outer)) = expansions.split_last() else { return text.to_owned() };
-    let mut revealed = String::with_capacity(text.len());
+/// `uses` are the templates that the text lies in, and `push` appends a character of a value.
+fn unescape(text: &str, uses: &[TemplateUse], push: fn(&mut String, char)) -> String {
+    let Some((innermost, outer)) = uses.split_last() else { return text.to_owned() };
+    let mut unescaped = String::with_capacity(text.len());
     for c in text.chars() {
-        match u32::from(c).checked_sub(FIRST_HIDDEN) {
-            Some(code @ ..128) => push(&mut revealed, char::from(code as u8)),
+        match u32::from(c).checked_sub(FIRST_ESCAPED) {
+            Some(code @ ..128) => push(&mut unescaped, char::from(code as u8)),
             _ if c == CONTENT => {
-                let content = reveal(innermost.content.as_deref().unwrap_or_default(), outer, String::push);
-                content.chars().for_each(|c| push(&mut revealed, c));
+                let content = unescape(innermost.content.as_deref().unwrap_or_default(), outer, String::push);
+                for c in content.chars() {
+                    push(&mut unescaped, c);
+                }
             }
-            _ => revealed.push(c),
+            _ => unescaped.push(c),
         }
     }
-    revealed
+    unescaped
 }
 
 fn push_as_html(html: &mut String, c: char) {
@@ -67,26 +69,22 @@ fn push_as_html(html: &mut String, c: char) {
 impl Parser<'_> {
     /// `text` with its values as they were. Outside a template it has none.
     pub(in crate::parse) fn unescape_values<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        if self.template_stack.is_empty() {
-            text.into()
-        } else {
-            reveal(text, &self.template_stack, String::push).into()
-        }
+        if self.is_in_template() { unescape(text, &self.template_stack, String::push).into() } else { text.into() }
     }
 
     pub(in crate::parse) fn unescape_values_in_excerpt(&self, text: Excerpt) -> Excerpt {
-        self.reveal_excerpt(text, String::push)
+        self.unescape_excerpt(text, String::push)
     }
 
     /// The values stay text, within an attribute too.
     pub(in crate::parse) fn unescape_values_in_html(&self, markup: Excerpt) -> Excerpt {
-        self.reveal_excerpt(markup, push_as_html)
+        self.unescape_excerpt(markup, push_as_html)
     }
 
-    fn reveal_excerpt(&self, text: Excerpt, push: fn(&mut String, char)) -> Excerpt {
-        if self.template_stack.is_empty() || text.is_ascii() {
+    fn unescape_excerpt(&self, text: Excerpt, push: fn(&mut String, char)) -> Excerpt {
+        if !self.is_in_template() || text.is_ascii() {
             return text;
         }
-        Excerpt::detached(reveal(&text, &self.template_stack, push), text.full_span())
+        Excerpt::detached(unescape(&text, &self.template_stack, push), text.full_span())
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_saphyr::Spanned;
 
 use crate::diagnostic::{Code, Diagnostic, human, nearest};
-use crate::parse::front_matter::yaml_span;
+use crate::parse::yaml;
 use crate::source::Excerpt;
 
 const LIST_KEYS: [&str; 5] = ["subtrees", "parts", "entries", "chapters", "sections"];
@@ -46,7 +46,8 @@ impl Keys {
         let known = || LIST_KEYS.into_iter().chain(MAPPING_KEYS).chain(OTHER_KEYS);
         let mut seen = FxHashMap::default();
         for key in &self.own {
-            let (name, span) = (key.value.as_str(), yaml_span(text, key.referenced));
+            let name = key.value.as_str();
+            let span = yaml::span(text, key.referenced);
             if let Some(earlier) = seen.insert(name, span.clone()) {
                 let message = format!("`{name}` is set again on line {}, so this one has no effect", span.line());
                 let help = "remove one of the two, or start a new item with `- `";
@@ -60,19 +61,25 @@ impl Keys {
                 None => "remove it, or make it a comment".to_owned(),
             };
             if is_page {
-                return Err(human::fatal(
-                    &span,
-                    &format!("a page in the table of contents has no key `{name}`"),
-                    &help,
-                ));
+                let message = format!("a page in the table of contents has no key `{name}`");
+                return Err(human::fatal(&span, &message, &help));
             }
             findings.push(Diagnostic::new(Code::UnknownOption, span, format!("unknown key `{name}`"), help));
         }
         for item in &self.items {
-            let is_other = item.has("url") || item.has("glob") || LIST_KEYS.iter().any(|key| item.has(key));
-            item.check(item.has("file") || !is_other, text, findings)?;
+            item.check(item.is_page(), text, findings)?;
         }
-        self.options.iter().try_for_each(|options| options.check(false, text, findings))
+        for options in &self.options {
+            let is_page = false;
+            options.check(is_page, text, findings)?;
+        }
+        Ok(())
+    }
+
+    /// An item of a list is taken for a page unless its keys show that it is something else.
+    fn is_page(&self) -> bool {
+        let is_subtree = LIST_KEYS.iter().any(|key| self.has(key));
+        self.has("file") || !(is_subtree || self.has("url") || self.has("glob"))
     }
 
     fn has(&self, name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Reads `_toc.yml`, which gives the pages their toctrees from outside.
 
 mod keys;
+mod variables;
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, Spanned};
 
-use super::front_matter::{yaml_error, yaml_span};
+use super::yaml;
 use crate::config::{Config, Settings};
 use crate::diagnostic::{Code, Diagnostic, human};
 use crate::document::{Toctree, ToctreeEntry, ToctreeOptions};
@@ -36,7 +37,8 @@ struct ListedPages {
 
 impl ExternalToc {
     pub fn excludes(&self, page: &str) -> bool {
-        self.listed.as_ref().is_some_and(|listed| !listed.names.contains(page) && !listed.patterns.is_match(page))
+        let Some(listed) = &self.listed else { return false };
+        !listed.names.contains(page) && !listed.patterns.is_match(page)
     }
 
     fn listed_pages(&self, config: &Config) -> ListedPages {
@@ -83,17 +85,16 @@ pub fn parse(source: &Arc<Source>, config: &Config) -> Result<ExternalToc> {
     // PyYAML, which sphinx-external-toc reads it with, takes the last of two equal keys.
     let top: Node = read_yaml(&text, DuplicateKeyPolicy::LastWins)?;
     let mut findings = Vec::new();
-    read_yaml::<Keys>(&text, DuplicateKeyPolicy::PassThrough)?.check(true, &text, &mut findings)?;
+    let keys: Keys = read_yaml(&text, DuplicateKeyPolicy::PassThrough)?;
+    let is_page = true;
+    keys.check(is_page, &text, &mut findings)?;
     let Some(root) = &top.root else {
-        return Err(human::fatal(
-            &source.first_line(),
-            "the table of contents names no root page",
-            "add `root: index` at the top",
-        ));
+        let message = "the table of contents names no root page";
+        return Err(human::fatal(&source.first_line(), message, "add `root: index` at the top"));
     };
     let toc = ExternalToc {
         root: root.value.clone(),
-        root_span: yaml_span(&text, root.referenced),
+        root_span: yaml::span(&text, root.referenced),
         toctrees: Vec::new(),
         findings,
         listed: None,
@@ -115,35 +116,11 @@ pub fn parse(source: &Arc<Source>, config: &Config) -> Result<ExternalToc> {
 
 fn read_yaml<T: DeserializeOwned>(text: &Excerpt, duplicates: DuplicateKeyPolicy) -> Result<T> {
     let options = serde_saphyr::options! { duplicate_keys: duplicates };
-    serde_saphyr::from_str_with_options(&hide_variables(text), options).map_err(|error| {
-        let (span, reason) = yaml_error(text, &error);
-        human::fatal(
-            &span,
-            &format!("cannot read the table of contents: {reason}"),
-            "indent with spaces, and write each entry as `- file: name`",
-        )
+    serde_saphyr::from_str_with_options(&variables::hide_braces(text), options).map_err(|error| {
+        let message = format!("cannot read the table of contents: {}", yaml::error_reason(&error));
+        let help = "indent with spaces, and write each entry as `- file: name`";
+        human::fatal(&yaml::error_span(text, &error), &message, help)
     })
-}
-
-/// Stands in for each brace of a variable, which YAML would take for a mapping.
-const BRACE: &str = "^";
-const VARIABLES: [&str; 3] = ["branch", "url", "project:"];
-
-fn is_variable(before: &str, name: &str) -> bool {
-    !name.contains(char::is_whitespace)
-        && (before.ends_with('$') || VARIABLES.iter().any(|known| name.starts_with(known)))
-}
-
-fn hide_variables(text: &str) -> String {
-    let mut pieces = text.split('{');
-    let mut hidden = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once('}').filter(|(name, _)| is_variable(&hidden, name)) {
-            Some((name, after)) => hidden.extend([BRACE, name, BRACE, after]),
-            None => hidden.extend(["{", piece]),
-        }
-    }
-    hidden
 }
 
 struct Reader<'a> {
@@ -155,95 +132,87 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// Adds the toctrees that `node` gives to the page `name`.
     fn page(&mut self, name: &str, node: &Node, span: Span) {
         if let Some(entries) = &node.entries {
             self.subtree(name, node.options.as_deref(), entries, span);
         }
         for subtree in node.subtrees.iter().flatten() {
-            let span = yaml_span(self.text, subtree.referenced);
+            let span = yaml::span(self.text, subtree.referenced);
             self.subtree(name, Some(&subtree.value), subtree.value.entries.as_deref().unwrap_or_default(), span);
         }
     }
 
     fn subtree(&mut self, owner: &str, options: Option<&Node>, entries: &[Spanned<Node>], span: Span) {
-        let layers: Vec<&Node> = options.into_iter().chain(self.defaults).collect();
-        let flag = |read: fn(&Node) -> Option<bool>| layers.iter().find_map(|node| read(node));
-        let caption = layers.iter().find_map(|node| node.caption.as_ref());
-        let options = ToctreeOptions {
-            caption: caption.and_then(|caption| self.fill(caption, &span, "caption")),
-            max_depth: layers.iter().find_map(|node| node.maxdepth).filter(|&depth| depth > 0).map(isize::unsigned_abs),
-            numbered_depth: match layers.iter().find_map(|node| node.numbered.as_ref()) {
-                Some(Value::Bool(true)) => usize::MAX,
-                depth => depth.and_then(Value::as_u64).unwrap_or(0) as usize,
-            },
-            is_hidden: flag(|node| node.hidden).unwrap_or(true),
-            is_reversed: flag(|node| node.reversed).unwrap_or(false),
-            titles_only: flag(|node| node.titlesonly).unwrap_or(self.is_jupyter_book),
-            includes_hidden: false,
+        let options = self.toctree_options(options, &span);
+        let mut toctree = Toctree { entries: Vec::new(), options, span };
+        for entry in entries {
+            toctree.entries.extend(self.entry(entry));
+        }
+        self.toc.toctrees.push((owner.to_owned(), Arc::new(toctree)));
+    }
+
+    /// Each option comes from `own` if it is set there, and else from the file's `defaults`.
+    fn toctree_options(&mut self, own: Option<&Node>, span: &Span) -> ToctreeOptions {
+        let nodes: Vec<&Node> = own.into_iter().chain(self.defaults).collect();
+        let caption = match nodes.iter().find_map(|node| node.caption.as_ref()) {
+            Some(caption) => self.fill_variables(caption, span, "caption"),
+            None => None,
         };
-        let entries = entries.iter().filter_map(|entry| self.entry(entry)).collect();
-        self.toc.toctrees.push((owner.to_owned(), Arc::new(Toctree { entries, options, span })));
+        let max_depth = match nodes.iter().find_map(|node| node.maxdepth) {
+            Some(depth) if depth > 0 => Some(depth.unsigned_abs()),
+            _ => None,
+        };
+        let numbered_depth = match nodes.iter().find_map(|node| node.numbered.as_ref()) {
+            Some(Value::Bool(true)) => usize::MAX,
+            Some(depth) => depth.as_u64().unwrap_or(0) as usize,
+            None => 0,
+        };
+        ToctreeOptions {
+            caption,
+            max_depth,
+            numbered_depth,
+            is_hidden: nodes.iter().find_map(|node| node.hidden).unwrap_or(true),
+            is_reversed: nodes.iter().find_map(|node| node.reversed).unwrap_or(false),
+            titles_only: nodes.iter().find_map(|node| node.titlesonly).unwrap_or(self.is_jupyter_book),
+            includes_hidden: false,
+        }
     }
 
     fn entry(&mut self, entry: &Spanned<Node>) -> Option<ToctreeEntry> {
         let node = &entry.value;
-        let Some(written) = [&node.file, &node.glob, &node.url].into_iter().flatten().next() else {
-            let span = yaml_span(self.text, entry.referenced);
-            self.toc.findings.push(Diagnostic::new(
-                Code::MissingPage,
-                span,
-                "this entry names no page",
-                "give it a `file`, a `glob` or a `url`",
-            ));
+        let Some(written) = node.file.as_ref().or(node.glob.as_ref()).or(node.url.as_ref()) else {
+            let span = yaml::span(self.text, entry.referenced);
+            let help = "give it a `file`, a `glob` or a `url`";
+            self.toc.findings.push(Diagnostic::new(Code::MissingPage, span, "this entry names no page", help));
             return None;
         };
-        let span = yaml_span(self.text, written.referenced);
-        let target = self.fill(&written.value, &span, "entry")?;
+        let span = yaml::span(self.text, written.referenced);
+        let mut target = self.fill_variables(&written.value, &span, "entry")?;
         if node.file.is_some() {
             self.page(&target, node, span.clone());
         }
-        let target = if node.file.is_none() && node.url.is_some() {
-            target
-        } else {
-            format!("/{}", target.trim_start_matches('/'))
+        let is_url = node.file.is_none() && node.url.is_some();
+        if !is_url {
+            target = format!("/{}", target.trim_start_matches('/'));
+        }
+        let title = match &node.title {
+            Some(title) => self.fill_variables(title, &span, "title"),
+            None => None,
         };
-        let title = node.title.as_ref().and_then(|title| self.fill(title, &span, "title"));
         Some(ToctreeEntry { title, target, is_glob: node.glob.is_some(), span })
     }
 
-    /// `None`, and a warning, if a variable has no value: an entry would be a dead link.
-    fn fill(&mut self, text: &str, span: &Span, what: &str) -> Option<String> {
-        let Some((before, (name, after))) = text
-            .split_once(BRACE)
-            .and_then(|(before, open)| Some((before, open.split_once(BRACE)?)))
-            .filter(|(before, (name, _))| is_variable(before, name))
-        else {
-            return Some(text.to_owned());
-        };
-        let (value, cure) = match name.strip_prefix("project:") {
-            Some(project) => {
-                (self.settings.projects.get(project).map(String::as_str), format!("`{project}` under `[projects]`"))
+    /// `None`, and a warning, if a variable has no value. `noun` is what the warning calls the text.
+    fn fill_variables(&mut self, text: &str, span: &Span, noun: &str) -> Option<String> {
+        match variables::fill(text, self.settings) {
+            Ok(filled) => Some(filled),
+            Err(unset) => {
+                let message = format!("`${{{}}}` has no value, so this {noun} is left out", unset.name);
+                let help = unset.help(self.settings);
+                self.toc.findings.push(Diagnostic::new(Code::UnresolvedReference, span.clone(), message, help));
+                None
             }
-            None if name == "url" => (self.settings.repository.as_deref(), "`repository`".to_owned()),
-            None if name == "branch" => (self.settings.branch.as_deref().or(Some("main")), "`branch`".to_owned()),
-            None => (
-                None,
-                "`repository`, `branch` or `[projects]`, and use `${url}`, `${branch}` or `${project:name}`,"
-                    .to_owned(),
-            ),
-        };
-        let Some(value) = value else {
-            let has_list = name.starts_with("project:") && self.settings.project_list.url.is_some();
-            let or_fetch = if has_list { "run `docsbuild fetch`, or " } else { "" };
-            let message = format!("`${{{name}}}` has no value, so this {what} is left out");
-            self.toc.findings.push(Diagnostic::new(
-                Code::UnresolvedReference,
-                span.clone(),
-                message,
-                format!("{or_fetch}set {cure} in docsbuild.toml"),
-            ));
-            return None;
-        };
-        Some(format!("{}{value}{}", before.strip_suffix('$').unwrap_or(before), self.fill(after, span, what)?))
+        }
     }
 }
