@@ -33,7 +33,8 @@ impl<'a> Folders<'a> {
     pub fn lock(top: &'a Destination) -> Result<Self> {
         let open = || {
             fs::create_dir_all(&top.folder)?;
-            let lock = File::options().create(true).append(true).open(top.folder.join(LOCK))?;
+            // Windows cannot lock a file that is open only for appending.
+            let lock = File::options().create(true).append(true).read(true).open(top.folder.join(LOCK))?;
             lock.lock()?;
             clear_up(&top.folder)?;
             io::Result::Ok(lock)
