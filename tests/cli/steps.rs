@@ -141,8 +141,15 @@ outputs = ["registers.md"]
 
     #[test]
     fn a_timeout_and_an_interrupt_end_the_children_too() {
-        let project = project(&format!("{SLOW}timeout = 1"));
-        project.run(&["build"]).expect(1, &["timeout of 1 s"]);
+        // On a busy machine the time may be up before the step has started its child.
+        let project = project("");
+        for seconds in [1, 5, 30] {
+            project.write("docs/docsbuild.toml", format!("{SLOW}timeout = {seconds}"));
+            project.run(&["build"]).expect(1, &[&format!("timeout of {seconds} s")]);
+            if project.has("child") {
+                break;
+            }
+        }
         assert!(becomes(|| has_ended(&project.read("child"))));
 
         let project = self::project(SLOW);
@@ -158,8 +165,11 @@ outputs = ["registers.md"]
         let project = project(SLOW);
         project.write("go", "");
         let server = project.start(&["serve", "--port", "0"]);
+        assert!(becomes(|| server.get("/registers.html").contains("Lid")));
         std::fs::remove_file(project.path("go")).unwrap();
-        project.write("spec/registers.txt", "# Second\n");
+        // Writing in place would be two changes, and the second could supersede the run that the first began.
+        project.write("second.txt", "# Second\n");
+        std::fs::rename(project.path("second.txt"), project.path("spec/registers.txt")).unwrap();
         assert!(becomes(|| project.has("child")));
         project.write("docs/index.md", format!("{INDEX}\nNew words.\n"));
         assert!(becomes(|| server.get("/").contains("New words.")));
