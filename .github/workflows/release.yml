@@ -23,6 +23,7 @@ jobs:
           - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
           - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     env:
@@ -36,16 +37,19 @@ jobs:
           sudo apt-get update && sudo apt-get install --yes musl-tools
           echo CC=musl-gcc >> "$GITHUB_ENV"
       - run: rustup default 1.95 && rustup target add "$TARGET"
-      - run: cargo install --locked --path . --target "$TARGET" --root staged
-      - name: Check that the binary runs, and that the tag is its version
-        run: test "$(staged/bin/docsbuild --version)" = "docsbuild ${GITHUB_REF_NAME#v}"
-      # environment/action/install.sh downloads it by this name.
-      - run: cp LICENSE staged/bin && tar -czf "docsbuild-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C staged/bin .
       # The Linux binary is static, so one wheel serves musl and every glibc.
       - if: runner.os == 'Linux'
         run: pipx run maturin build --release --locked --target "$TARGET" --out . --compatibility manylinux2014 musllinux_1_2
       - if: runner.os != 'Linux'
         run: pipx run maturin build --release --locked --target "$TARGET" --out .
+      # The archive gets the binary that the wheel has, so that it is compiled once.
+      - run: mkdir staged && cp LICENSE "target/$TARGET/release/$PROGRAM" staged
+        env:
+          PROGRAM: ${{ runner.os == 'Windows' && 'docsbuild.exe' || 'docsbuild' }}
+      - name: Check that the binary runs, and that the tag is its version
+        run: test "$(staged/docsbuild --version)" = "docsbuild ${GITHUB_REF_NAME#v}"
+      # environment/install-docsbuild.sh downloads it by this name.
+      - run: tar -czf "docsbuild-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C staged .
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

@@ -42,7 +42,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: rustup component add clippy rustfmt
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
