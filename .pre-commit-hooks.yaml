@@ -1,9 +1,9 @@
 # All always run: deleting a page or an image breaks the docs too, and passes no file to a hook.
 - id: docsbuild-check
   name: docsbuild check
-  description: Fails on an unindexed page or a broken link. Compiles docsbuild on first use.
-  entry: docsbuild check
-  language: rust
+  description: Fails on an unindexed page or a broken link. Downloads the release's binary on first use.
+  entry: environment/pre-commit-hook.sh check
+  language: script
   pass_filenames: false
   always_run: true
 
@@ -17,9 +17,9 @@
 
 - id: docsbuild-check-new
   name: docsbuild check --since HEAD
-  description: Fails only on what the commit brings in. Compiles docsbuild on first use.
-  entry: docsbuild check --since HEAD
-  language: rust
+  description: Fails only on what the commit brings in. Downloads the release's binary on first use.
+  entry: environment/pre-commit-hook.sh check --since HEAD
+  language: script
   pass_filenames: false
   always_run: true
 

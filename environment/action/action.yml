@@ -12,7 +12,7 @@ inputs:
     description: For `check`, a commit or a branch. Only findings that are new since then count. Needs the history.
     default: ""
   tools:
-    description: Whether to install Doxygen, Graphviz and Typst too. Needs micromamba, mamba or conda on the runner.
+    description: Whether to install Doxygen, Graphviz and Typst too, from conda-forge.
     default: "false"
 
 runs:
@@ -24,6 +24,12 @@ runs:
         REPOSITORY: ${{ github.action_repository }}
         REF: ${{ github.action_ref }}
       run: bash "$GITHUB_ACTION_PATH/install.sh"
+    - name: Install micromamba, if the runner has no conda
+      if: inputs.tools == 'true'
+      shell: bash
+      env:
+        RELEASE_URL: https://github.com/mamba-org/micromamba-releases/releases/latest/download
+      run: command -v micromamba || command -v mamba || command -v conda || bash "$GITHUB_ACTION_PATH/install-micromamba.sh"
     - name: Install Doxygen, Graphviz and Typst
       if: inputs.tools == 'true'
       shell: bash
@@ -36,6 +42,8 @@ runs:
         COMMAND: ${{ inputs.command }}
         SINCE: ${{ inputs.since }}
         DIRECTORY: ${{ inputs.directory }}
+        # On Windows, bash would otherwise rewrite an argument that looks like a path, such as html.base-url=/docs/.
+        MSYS2_ARG_CONV_EXCL: "*"
       run: |
         read -r -a words <<< "${COMMAND//$'\n'/ }"
         docsbuild "${words[@]}" ${SINCE:+"--since=$SINCE"} ${DIRECTORY:+-- "$DIRECTORY"}
