@@ -47,10 +47,13 @@ impl Agents {
         } else {
             Agent::with_parts(config(None), DefaultConnector::default(), PublicOnly::default())
         };
-        let proxied_http = proxy::for_scheme("http")?.map(|proxy| match proxy.protocol() {
-            ProxyProtocol::Http | ProxyProtocol::Https => forwarding::agent(config(None), &proxy),
-            _ => config(Some(proxy)).new_agent(),
-        });
+        let proxied_http = match proxy::for_scheme("http")? {
+            Some(proxy) if matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https) => {
+                Some(forwarding::agent(config(None), &proxy))
+            }
+            Some(socks_proxy) => Some(config(Some(socks_proxy)).new_agent()),
+            None => None,
+        };
         let proxied_https = proxy::for_scheme("https")?.map(|proxy| config(Some(proxy)).new_agent());
         let exceptions = Exceptions::from_env();
         Ok(Self { direct, proxied_http, proxied_https, exceptions, allows_private: settings.allow_private })
@@ -64,7 +67,7 @@ impl Agents {
             return Some(&self.direct);
         }
         // A proxy looks names up by itself, so the guard has to look first.
-        if !self.allows_private && guard::leads_inside(url) {
+        if !self.allows_private && guard::resolves_to_private_address(url) {
             return None;
         }
         Some(proxied)

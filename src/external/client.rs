@@ -15,15 +15,16 @@ use super::agents::Agents;
 use super::guard;
 use crate::config::external::ExternalSettings;
 
+/// The pause between two requests to one host.
 const PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const ATTEMPTS: u32 = 3;
-/// After so many in a row, a host's other URLs are not asked for.
+/// After so many timeouts in a row, a host's other URLs are not asked for.
 const MAX_TIMEOUTS: usize = 3;
-/// As in Sphinx.
-const MAX_REDIRECTS: usize = 30;
+/// Sphinx follows as many.
+pub const MAX_REDIRECTS: usize = 30;
 
-/// Reasons, and the whole when displayed, complete a sentence that starts with the URL.
+/// What became of a URL. When displayed, it completes a sentence that starts with the URL, as its reason does.
 #[derive(Clone, PartialEq)]
 pub enum Outcome {
     Alive,
@@ -59,9 +60,17 @@ enum Answer {
     Redirect(Url, Vec<String>),
 }
 
+/// What came of following a URL's redirects with one method.
+enum Verdict {
+    /// Another method would end the same.
+    Certain(Outcome),
+    Uncertain(Outcome),
+}
+
 #[derive(Default)]
 struct Host {
     answers: FxHashMap<Request, Answer>,
+    /// When it may be asked again.
     free_at: Option<Instant>,
     timeouts: usize,
     /// Why it is asked no more.
@@ -71,7 +80,7 @@ struct Host {
 pub struct Client<'a> {
     settings: &'a ExternalSettings,
     agents: Agents,
-    /// By origin. Each is locked for as long as it is being asked.
+    /// The hosts by their origin. Each is locked for as long as it is being asked.
     hosts: Mutex<FxHashMap<String, Arc<Mutex<Host>>>>,
 }
 
@@ -83,13 +92,15 @@ impl<'a> Client<'a> {
     /// Servers refuse HEAD in every way: with a 404, by hanging up, or by a redirect to an error page.
     /// So only GET, from the first URL on, can say that a link is not alive. No body is ever read.
     pub fn check(&self, url: &Url) -> Outcome {
-        let (outcome, is_certain) = self.follow(Method::HEAD, url);
-        if is_certain { outcome } else { self.follow(Method::GET, url).0 }
+        if let Verdict::Certain(outcome) = self.follow(Method::HEAD, url) {
+            return outcome;
+        }
+        let (Verdict::Certain(outcome) | Verdict::Uncertain(outcome)) = self.follow(Method::GET, url);
+        outcome
     }
 
     /// Follows redirects itself, so that every step is guarded, paced and asked for only once.
-    /// Also returns whether another method would end the same.
-    fn follow(&self, method: Method, start: &Url) -> (Outcome, bool) {
+    fn follow(&self, method: Method, start: &Url) -> Verdict {
         // Each link starts without cookies, so that its outcome does not depend on the other links.
         let mut jar = CookieStore::default();
         let mut url = start.clone();
@@ -99,15 +110,15 @@ impl<'a> Client<'a> {
             cookies.sort();
             match self.answer(Request { method: method.clone(), url: url.clone(), cookies: cookies.join("; ") }) {
                 Answer::Final(Outcome::Gone(reason)) if url != *start => {
-                    return (Outcome::Gone(format!("redirects to `{url}`, which {reason}")), false);
+                    return Verdict::Uncertain(Outcome::Gone(format!("redirects to `{url}`, which {reason}")));
                 }
                 Answer::Final(outcome @ (Outcome::Alive | Outcome::Private)) | Answer::GivenUp(outcome) => {
-                    return (outcome, true);
+                    return Verdict::Certain(outcome);
                 }
-                Answer::Final(outcome) => return (outcome, false),
+                Answer::Final(outcome) => return Verdict::Uncertain(outcome),
                 Answer::Redirect(next, set_cookies) => {
                     if !matches!(next.scheme(), "http" | "https") || self.settings.ignores(next.as_str()) {
-                        return (Outcome::Alive, true);
+                        return Verdict::Certain(Outcome::Alive);
                     }
                     let parsed = set_cookies.into_iter().filter_map(|cookie| RawCookie::parse(cookie).ok());
                     jar.store_response_cookies(parsed, &url);
@@ -115,7 +126,7 @@ impl<'a> Client<'a> {
                 }
             }
         }
-        (Outcome::Unreachable(format!("redirects more than {MAX_REDIRECTS} times")), false)
+        Verdict::Uncertain(Outcome::Unreachable(format!("redirects more than {MAX_REDIRECTS} times")))
     }
 
     fn answer(&self, request: Request) -> Answer {
@@ -139,36 +150,48 @@ impl<'a> Client<'a> {
             return unreachable(format!("was not tried, since its host {reason}"));
         }
         let Some(agent) = self.agents.for_url(&request.url) else { return Answer::Final(Outcome::Private) };
-        match patiently(agent, request, host) {
+        match send_with_retries(agent, request, host) {
             Ok(response) => {
                 host.timeouts = 0;
-                judge(&request.url, &response)
+                answer_in(&request.url, &response)
             }
             Err(error) if guard::is_refusal(&error) => Answer::Final(Outcome::Private),
-            Err(Error::Timeout(_)) => {
-                host.timeouts += usize::from(request.method == Method::GET);
-                if host.timeouts >= MAX_TIMEOUTS {
-                    host.given_up = Some("does not answer");
+            Err(error) => {
+                // A URL is asked for with both methods, and counts once.
+                if matches!(error, Error::Timeout(_)) && request.method == Method::GET {
+                    host.timeouts += 1;
+                    if host.timeouts >= MAX_TIMEOUTS {
+                        host.given_up = Some("does not answer");
+                    }
                 }
-                unreachable("did not answer in time".to_owned())
+                unreachable(failure_reason(&error))
             }
-            Err(Error::Io(error)) => unreachable(format!("cannot be reached: {error}")),
-            Err(error) => unreachable(format!("cannot be reached: {error}")),
         }
     }
 }
 
-/// Tries again for as long as the host asks for a wait that is bearable.
-fn patiently(agent: &Agent, request: &Request, host: &mut Host) -> Result<Response<Body>, Error> {
+/// Completes a sentence that starts with the URL.
+pub fn failure_reason(error: &Error) -> String {
+    match error {
+        Error::Timeout(_) => "did not answer in time".to_owned(),
+        Error::Io(cause) => format!("cannot be reached: {cause}"),
+        _ => format!("cannot be reached: {error}"),
+    }
+}
+
+/// Tries again for as long as the host asks for a wait of at most [`LONGEST_WAIT`].
+fn send_with_retries(agent: &Agent, request: &Request, host: &mut Host) -> Result<Response<Body>, Error> {
     let mut attempt = 1;
     loop {
-        sleep(host.free_at.map_or(Duration::ZERO, |at| at.saturating_duration_since(Instant::now())));
+        if let Some(free_at) = host.free_at {
+            sleep(free_at.saturating_duration_since(Instant::now()));
+        }
         let response = send(agent, request);
         if !response.as_ref().is_err_and(guard::is_refusal) {
             host.free_at = Some(Instant::now() + PAUSE);
         }
         let response = response?;
-        match wait_asked(&response, attempt) {
+        match requested_wait(&response, attempt) {
             Some(wait) if wait <= LONGEST_WAIT && attempt < ATTEMPTS => host.free_at = Some(Instant::now() + wait),
             Some(_) => {
                 host.given_up = Some("asks for fewer requests");
@@ -188,12 +211,9 @@ fn send(agent: &Agent, request: &Request) -> Result<Response<Body>, Error> {
     agent.run(builder.body(())?)
 }
 
-/// `Retry-After` holds seconds or a date.
-fn wait_asked(response: &Response<Body>, attempt: u32) -> Option<Duration> {
-    let stated = header(response, "retry-after").and_then(|value| match value.parse() {
-        Ok(seconds) => Some(Duration::from_secs(seconds)),
-        Err(_) => Some(httpdate::parse_http_date(&value).ok()?.duration_since(SystemTime::now()).unwrap_or_default()),
-    });
+/// How long to wait before asking again, if the host says that it is asked too often.
+fn requested_wait(response: &Response<Body>, attempt: u32) -> Option<Duration> {
+    let stated = retry_after(response);
     match response.status() {
         StatusCode::TOO_MANY_REQUESTS => stated.or(Some(Duration::from_secs(attempt.into()))),
         StatusCode::SERVICE_UNAVAILABLE => stated,
@@ -201,11 +221,28 @@ fn wait_asked(response: &Response<Body>, attempt: u32) -> Option<Duration> {
     }
 }
 
+/// `Retry-After` holds seconds or a date.
+fn retry_after(response: &Response<Body>) -> Option<Duration> {
+    let value = header(response, "retry-after")?;
+    if let Ok(seconds) = value.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date = httpdate::parse_http_date(&value).ok()?;
+    Some(date.duration_since(SystemTime::now()).unwrap_or_default())
+}
+
+/// Where `response`, the answer to a request for `url`, redirects to.
+pub fn redirect_target(url: &Url, response: &Response<Body>) -> Option<Url> {
+    if !response.status().is_redirection() {
+        return None;
+    }
+    url.join(&header(response, "location")?).ok()
+}
+
 /// Only 404 and 410 say that a page is gone; a 403 is mostly a site that keeps programs out.
-fn judge(url: &Url, response: &Response<Body>) -> Answer {
+fn answer_in(url: &Url, response: &Response<Body>) -> Answer {
     let status = response.status();
-    let location = header(response, "location").and_then(|location| url.join(&location).ok());
-    if let Some(mut next) = location.filter(|_| status.is_redirection()) {
+    if let Some(mut next) = redirect_target(url, response) {
         next.set_fragment(None);
         let cookies = response.headers().get_all("set-cookie").iter().filter_map(|value| value.to_str().ok());
         return Answer::Redirect(next, cookies.map(String::from).collect());

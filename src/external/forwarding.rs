@@ -71,6 +71,7 @@ impl Transport for Forwarding {
     /// Without a body, the output is the head of one request.
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
         let output = self.connection.buffers().output();
+        // `GET /path` becomes `GET http://host/path`, and the credentials follow that first line.
         let head = String::from_utf8_lossy(&output[..amount]).replacen(' ', &format!(" {}", self.origin), 1);
         let head = head.replacen("\r\n", &format!("\r\n{}", self.authorization), 1);
         let Some(room) = output.get_mut(..head.len()) else { return Err(Error::BadUri("it is too long".into())) };

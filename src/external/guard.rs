@@ -10,7 +10,8 @@ use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver
 use ureq::unversioned::transport::NextTimeout;
 use url::Url;
 
-/// Judges the very addresses that the connection will use, so a name cannot change in between.
+/// Refuses private addresses. It checks the addresses that the connection will use, so a name cannot be
+/// pointed elsewhere between the check and the connection.
 #[derive(Debug, Default)]
 pub struct PublicOnly(DefaultResolver);
 
@@ -39,8 +40,8 @@ pub fn is_refusal(error: &Error) -> bool {
     matches!(error, Error::Other(cause) if cause.is::<Refusal>())
 }
 
-/// As far as this machine can tell.
-pub fn leads_inside(url: &Url) -> bool {
+/// Whether the host has a private address when this machine looks it up. A proxy may get another answer.
+pub fn resolves_to_private_address(url: &Url) -> bool {
     url.socket_addrs(|| None).is_ok_and(|addresses| addresses.iter().any(|address| is_private(address.ip())))
 }
 
@@ -54,6 +55,7 @@ pub fn is_example(host: &str) -> bool {
 fn is_private(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(address) => {
+            // "This network", multicast and above, carriers' NAT, protocol assignments, and benchmarking.
             let is_reserved =
                 matches!(address.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
             is_reserved
@@ -67,7 +69,9 @@ fn is_private(address: IpAddr) -> bool {
             [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => {
                 is_private(Ipv4Addr::from_bits(u32::from(high) << 16 | u32::from(low)).into())
             }
+            // Teredo tunnels, and addresses for documentation.
             [0x2001, 0 | 0xdb8, ..] => true,
+            // Only 2000::/3 is given out on the internet.
             [first, ..] => !(0x2000..0x4000).contains(&first),
         },
     }

@@ -41,9 +41,11 @@ pub struct Checked {
 impl Links {
     pub fn add(&mut self, site: &Site) {
         for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
-            // Other references become URLs only by our own doing, as a link to a folder does.
-            let written = references(&site[page].document.blocks).into_iter();
-            for reference in written.filter(|it| is_url(&it.name) || it.kind == ReferenceKind::LocalName) {
+            for reference in references(&site[page].document.blocks) {
+                // A link to a folder, for one, leads to a URL too, but that URL is docsbuild's and not the author's.
+                if !is_url(&reference.name) && reference.kind != ReferenceKind::LocalName {
+                    continue;
+                }
                 if let Ok(LinkTarget::Url(url)) = site.resolve(page, reference) {
                     self.insert(&url, &reference.span);
                 }
@@ -64,7 +66,8 @@ impl Links {
 
     fn insert(&mut self, url: &str, span: &Span) {
         let url = if url.starts_with("//") { format!("https:{url}") } else { url.to_owned() };
-        if url.split_once("://").is_some_and(|(scheme, _)| matches!(&*scheme.to_lowercase(), "http" | "https")) {
+        let Some((scheme, _)) = url.split_once("://") else { return };
+        if scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https") {
             self.0.entry(url).or_default().push(span.clone());
         }
     }
@@ -102,12 +105,12 @@ impl Links {
 
         let private = outcomes.iter().filter(|(.., outcome)| *outcome == Outcome::Private).count();
         checked.asked = outcomes.len() - private;
-        checked.notes.extend((private > 0).then(|| {
+        if private > 0 {
             let skipped = counted(private, "URL");
-            format!(
+            checked.notes.push(format!(
                 "skipped {skipped} on private or loopback addresses; `allow-private` under `[external]` allows them"
-            )
-        }));
+            ));
+        }
         for (url, spans, outcome) in outcomes {
             checked.findings.extend(spans.iter().filter_map(|span| finding(url.as_str(), &outcome, span)));
         }

@@ -21,12 +21,15 @@ pub fn for_scheme(scheme: &str) -> Result<Option<Proxy>> {
     }
 }
 
-/// Its name as it is set, and its value. Lower case wins.
-fn variable(name: &str) -> Option<(String, String)> {
-    [name.to_owned(), name.to_uppercase()].into_iter().find_map(|name| {
-        let value = env::var(&name).ok()?.trim().to_owned();
-        if value.is_empty() { None } else { Some((name, value)) }
-    })
+/// The name under which the variable is set, and its value. The name in lower case wins over that in upper case.
+fn variable(lower_case_name: &str) -> Option<(String, String)> {
+    for name in [lower_case_name.to_owned(), lower_case_name.to_uppercase()] {
+        let value = env::var(&name).unwrap_or_default().trim().to_owned();
+        if !value.is_empty() {
+            return Some((name, value));
+        }
+    }
+    None
 }
 
 /// The hosts that `no_proxy` lists.
@@ -46,8 +49,10 @@ impl Exceptions {
 fn covers(entry: &str, url: &Url) -> bool {
     let port = format!(":{}", url.port_or_known_default().unwrap_or_default());
     let entry = entry.strip_suffix(&port).unwrap_or(entry);
+    if entry == "*" {
+        return true;
+    }
     match url.host() {
-        _ if entry == "*" => true,
         Some(Host::Domain(name)) => {
             let domain = entry.trim_start_matches('*').trim_matches('.');
             let before = name.trim_end_matches('.').strip_suffix(domain);

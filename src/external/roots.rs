@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use rustls_native_certs::{load_certs_from_paths, load_native_certs};
 use ureq::tls::{Certificate, RootCerts};
 
-/// Those of OpenSSL, curl and Python's requests. Each names a file or folders.
+/// The variables of OpenSSL, curl and Python's requests. Each names a file or folders.
 const VARIABLES: [&str; 4] = ["SSL_CERT_FILE", "SSL_CERT_DIR", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"];
 
 /// What the variables name, else the system's. A system without any, such as a bare container, gets Mozilla's.
@@ -15,7 +15,10 @@ pub fn load() -> Result<RootCerts> {
     let mut certificates = Vec::new();
     let mut faulty_variable = None;
     for name in VARIABLES {
-        let Some(value) = env::var_os(name).filter(|value| !value.is_empty()) else { continue };
+        let value = env::var_os(name).unwrap_or_default();
+        if value.is_empty() {
+            continue;
+        }
         let count_before = certificates.len();
         for path in env::split_paths(&value) {
             let loaded = if path.is_dir() {

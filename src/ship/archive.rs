@@ -8,6 +8,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 use liblzma::write::XzEncoder;
 use sha2::{Digest, Sha256};
 use tar::{Builder, EntryType, Header};
@@ -24,16 +25,27 @@ const DOC: &str = "doc";
 const MANIFEST: &str = "artifact_manifest.txt";
 const XZ_LEVEL: u32 = 6;
 
+const FILE_MODE: u32 = 0o644;
+const EXECUTABLE_MODE: u32 = 0o755;
+const SYMLINK_MODE: u32 = 0o777;
+
 pub struct Artifact {
     pub name: String,
     /// The archive and its digest.
     pub files: Files,
+    /// How many files the archive holds.
     pub packed: usize,
     pub warnings: Vec<String>,
 }
 
-/// The stage that has taken each path. A path is from its stage, and is taken once for all stages.
-type Claims<'d> = BTreeMap<String, (&'d str, &'d Stage)>;
+/// The component and the stage that have taken a path.
+struct Owner<'d> {
+    component: &'d str,
+    stage: &'d Stage,
+}
+
+/// The owner of each path. A path starts at its stage, and only one of all the stages can own it.
+type Owners<'d> = BTreeMap<String, Owner<'d>>;
 
 pub fn pack(descriptor: &Descriptor, root: &Path, name: &str) -> Result<Artifact> {
     let doc = &descriptor.components[DOC];
@@ -41,17 +53,15 @@ pub fn pack(descriptor: &Descriptor, root: &Path, name: &str) -> Result<Artifact
         let help = "add `[components.doc.\"STAGE/DIR\"]` for the folder that `docsbuild install` filled";
         return Err(human::fatal(&doc.span, "the descriptor has no `doc` component", help));
     }
-    let claims = claims(descriptor, root, DOC, &mut Vec::new())?;
-    let time = revision::source_date_epoch()?.map_or(0, |time| time.as_second().unsigned_abs());
+    let owners = find_owners(descriptor, root, DOC, &mut Vec::new())?;
+    let time = revision::source_date_epoch()?.unwrap_or(Timestamp::UNIX_EPOCH).as_second().unsigned_abs();
     let mut archive = Builder::new(XzEncoder::new(Vec::new(), XZ_LEVEL));
     let manifest: String = doc.stages.iter().map(|stage| format!("{}\n", stage.folder)).collect();
-    archive.append_data(
-        &mut header(EntryType::Regular, 0o644, manifest.len() as u64, time),
-        MANIFEST,
-        manifest.as_bytes(),
-    )?;
+    let mut manifest_header = header(EntryType::Regular, FILE_MODE, manifest.len() as u64, time);
+    archive.append_data(&mut manifest_header, MANIFEST, manifest.as_bytes())?;
 
-    let (mut packed, mut warnings) = (0, Vec::new());
+    let mut packed = 0;
+    let mut warnings = Vec::new();
     for stage in &doc.stages {
         let folder = root.join(&stage.folder);
         if !folder.is_dir() && !stage.is_optional {
@@ -59,33 +69,16 @@ pub fn pack(descriptor: &Descriptor, root: &Path, name: &str) -> Result<Artifact
             return Err(human::fatal(&stage.span, &format!("the stage `{}` does not exist", stage.folder), &help));
         }
         let entries = entries(root, stage)?;
-        let (mut members, mut lost) = (BTreeSet::new(), BTreeMap::<_, Vec<&str>>::new());
-        for (path, entry) in entries.iter().filter(|(path, _)| stage.wants(path)) {
-            match claims.get(path) {
-                Some((component, owner)) if !std::ptr::eq(*owner, stage) => {
-                    if !entry.file_type().is_dir() {
-                        lost.entry((owner.span.to_string(), *component, &owner.folder)).or_default().push(path);
-                    }
-                }
-                _ => members.extend(std::iter::successors(Some(path.as_str()), |inner| {
-                    Some(path::folder(inner)).filter(|it| !it.is_empty())
-                })),
-            }
-        }
-        for (path, entry) in members.into_iter().filter_map(|path| entries.get_key_value(path)) {
+        let selection = select_members(stage, &entries, &owners);
+        for path in selection.members {
+            let Some(entry) = entries.get(path) else { continue };
             append(&mut archive, &format!("{}/{path}", stage.folder), entry, time)
                 .with_context(|| format!("cannot pack {}", shown(entry.path())))?;
-            packed += usize::from(!entry.file_type().is_dir());
+            if !entry.file_type().is_dir() {
+                packed += 1;
+            }
         }
-        warnings.extend(lost.into_iter().map(|((place, component, folder), paths)| {
-            format!(
-                "{place}: `[components.{component}.\"{folder}\"]` claims {} that `doc` wants from `{}`, such as {}\n\
-                 help: give that table an `include` list, or `exclude` them there",
-                counted(paths.len(), "file"),
-                stage.folder,
-                paths[0]
-            )
-        }));
+        warnings.extend(selection.warnings);
     }
     if packed == 0 && warnings.is_empty() {
         warnings.push(
@@ -102,33 +95,69 @@ pub fn pack(descriptor: &Descriptor, root: &Path, name: &str) -> Result<Artifact
     Ok(Artifact { name, files, packed, warnings })
 }
 
-/// Those of the component `name` and of all that it extends. `chain` is the way here from `doc`.
-fn claims<'d>(descriptor: &'d Descriptor, root: &Path, name: &'d str, chain: &mut Vec<&'d str>) -> Result<Claims<'d>> {
-    let (component, mut taken) = (&descriptor.components[name], Claims::new());
+struct Selection<'e> {
+    /// The paths to pack, with the folders above them.
+    members: BTreeSet<&'e str>,
+    /// One for each table of the descriptor that takes files away from the stage.
+    warnings: Vec<String>,
+}
+
+fn select_members<'e>(stage: &Stage, entries: &'e BTreeMap<String, DirEntry>, owners: &Owners) -> Selection<'e> {
+    let mut members = BTreeSet::new();
+    let mut lost_files: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for (path, entry) in entries.iter().filter(|(path, _)| stage.wants(path)) {
+        match owners.get(path) {
+            Some(owner) if !std::ptr::eq(owner.stage, stage) => {
+                if !entry.file_type().is_dir() {
+                    let Stage { span, folder, .. } = owner.stage;
+                    let table = format!("{span}: `[components.{}.\"{folder}\"]`", owner.component);
+                    lost_files.entry(table).or_default().push(path);
+                }
+            }
+            _ => members.extend(path::with_folders_above(path)),
+        }
+    }
+    let mut warnings = Vec::new();
+    for (table, paths) in lost_files {
+        warnings.push(format!(
+            "{table} claims {} that `doc` wants from `{}`, such as {}\n\
+             help: give that table an `include` list, or `exclude` them there",
+            counted(paths.len(), "file"),
+            stage.folder,
+            paths[0]
+        ));
+    }
+    Selection { members, warnings }
+}
+
+/// Covers the component `name` and all that it extends. `chain` holds the components on the way here from `doc`.
+fn find_owners<'d>(
+    descriptor: &'d Descriptor,
+    root: &Path,
+    name: &'d str,
+    chain: &mut Vec<&'d str>,
+) -> Result<Owners<'d>> {
+    const HELP: &str = "correct `extends`; by default the order is lib, run, dbg, dev, doc, test";
+    let component = &descriptor.components[name];
+    let mut owners = Owners::new();
     chain.push(name);
     for earlier in &component.extends {
-        let fault = |message: String| {
-            human::fatal(
-                &component.span,
-                &message,
-                "correct `extends`; by default the order is lib, run, dbg, dev, doc, test",
-            )
-        };
         if chain.contains(&earlier.as_str()) {
-            return Err(fault(format!("`extends` forms a cycle: {} → {earlier}", chain.join(" → "))));
+            let message = format!("`extends` forms a cycle: {} → {earlier}", chain.join(" → "));
+            return Err(human::fatal(&component.span, &message, HELP));
         }
         if !descriptor.components.contains_key(earlier) {
-            return Err(fault(format!("no component is named `{earlier}`")));
+            return Err(human::fatal(&component.span, &format!("no component is named `{earlier}`"), HELP));
         }
-        taken.extend(claims(descriptor, root, earlier, chain)?);
+        owners.extend(find_owners(descriptor, root, earlier, chain)?);
     }
     chain.pop();
     for stage in &component.stages {
         for path in entries(root, stage)?.into_keys().filter(|path| stage.wants(path)) {
-            taken.entry(path).or_insert((name, stage));
+            owners.entry(path).or_insert(Owner { component: name, stage });
         }
     }
-    Ok(taken)
+    Ok(owners)
 }
 
 fn entries(root: &Path, stage: &Stage) -> Result<BTreeMap<String, DirEntry>> {
@@ -139,11 +168,11 @@ fn entries(root: &Path, stage: &Stage) -> Result<BTreeMap<String, DirEntry>> {
 fn append(archive: &mut Builder<impl io::Write>, name: &str, entry: &DirEntry, time: u64) -> io::Result<()> {
     let metadata = entry.metadata()?;
     if metadata.is_symlink() {
-        archive.append_link(&mut header(EntryType::Symlink, 0o777, 0, time), name, fs::read_link(entry.path())?)
+        archive.append_link(&mut header(EntryType::Symlink, SYMLINK_MODE, 0, time), name, fs::read_link(entry.path())?)
     } else if metadata.is_dir() {
-        archive.append_data(&mut header(EntryType::Directory, 0o755, 0, time), name, io::empty())
+        archive.append_data(&mut header(EntryType::Directory, EXECUTABLE_MODE, 0, time), name, io::empty())
     } else if metadata.is_file() {
-        let mode = if is_executable(&metadata) { 0o755 } else { 0o644 };
+        let mode = if is_executable(&metadata) { EXECUTABLE_MODE } else { FILE_MODE };
         archive.append_data(
             &mut header(EntryType::Regular, mode, metadata.len(), time),
             name,
@@ -167,7 +196,8 @@ fn header(kind: EntryType, mode: u32, size: u64, time: u64) -> Header {
 
 #[cfg(unix)]
 fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0
+    const OWNER_MAY_EXECUTE: u32 = 0o100;
+    std::os::unix::fs::MetadataExt::mode(metadata) & OWNER_MAY_EXECUTE != 0
 }
 
 #[cfg(not(unix))]

@@ -35,7 +35,7 @@ pub struct Component {
 }
 
 pub struct Stage {
-    /// From the root.
+    /// Its path from `--root`.
     pub folder: String,
     pub is_optional: bool,
     pub span: Span,
@@ -60,15 +60,18 @@ impl Descriptor {
         let document = Document::parse(source.text.as_str()).map_err(|error| {
             human::fatal(&source.span(error.span().unwrap_or(0..0)), error.message(), "correct this line of TOML")
         })?;
-        let (reader, top) = (Reader { source: &source, artifact }, document.as_table());
+        let reader = Reader { source: &source, artifact };
+        let top = document.as_table();
         reader.allow_only(top, &["components", "options"])?;
         if let Some(options) = reader.table(top, "options")? {
             reader.allow_only(options, &["unmatched_include", "unmatched_exclude"])?;
         }
-        let unwritten =
-            |name| Component { extends: default_extends(name), stages: Vec::new(), span: source.first_line() };
-        let mut components: BTreeMap<_, _> =
-            COMPONENTS.iter().map(|(name, _)| (name.to_string(), unwritten(name))).collect();
+        // The usual components exist even if the descriptor does not name them.
+        let mut components = BTreeMap::new();
+        for (name, _) in COMPONENTS {
+            let component = Component { extends: default_extends(name), stages: Vec::new(), span: source.first_line() };
+            components.insert(name.to_owned(), component);
+        }
         if let Some(written) = reader.table(top, "components")? {
             for (name, _) in written.iter() {
                 if let Some(table) = reader.table(written, name)? {
@@ -81,7 +84,10 @@ impl Descriptor {
 }
 
 fn default_extends(component: &str) -> Vec<String> {
-    COMPONENTS.windows(2).filter(|pair| pair[1].0 == component).map(|pair| pair[0].0.to_owned()).collect()
+    match COMPONENTS.iter().position(|(name, _)| *name == component) {
+        None | Some(0) => Vec::new(),
+        Some(position) => vec![COMPONENTS[position - 1].0.to_owned()],
+    }
 }
 
 struct Reader<'a> {
@@ -96,7 +102,8 @@ impl Reader<'_> {
             match item.as_table_like() {
                 Some(stage) => component.stages.push(self.stage(name, key, stage, self.span(table, key))?),
                 None if key == "extends" => {
-                    (component.extends, component.span) = (self.strings(table, key)?, self.span(table, key));
+                    component.extends = self.strings(table, key)?;
+                    component.span = self.span(table, key);
                 }
                 None => return Err(self.unknown_key(table, key, &["extends"])),
             }
@@ -106,27 +113,16 @@ impl Reader<'_> {
 
     fn stage(&self, component: &str, folder: &str, table: &dyn TableLike, span: Span) -> Result<Stage> {
         self.allow_only(table, &["include", "exclude", "force_include", "default_patterns", "optional"])?;
-        let mut parts = Path::new(folder).components();
-        if folder.is_empty()
-            || folder.contains('\n')
-            || !parts.all(|part| matches!(part, std::path::Component::Normal(_) | std::path::Component::CurDir))
-        {
-            return Err(human::fatal(
-                &span,
-                &format!("`{folder}` is not a folder under the root"),
-                "write its path from `--root`, without `..`",
-            ));
+        if !is_folder_under_root(folder) {
+            let message = format!("`{folder}` is not a folder under the root");
+            return Err(human::fatal(&span, &message, "write its path from `--root`, without `..`"));
         }
         let mut include = self.strings(table, "include")?;
-        let uses_defaults = table.get("default_patterns").map_or(Some(true), Item::as_bool).ok_or_else(|| {
-            human::fatal(
-                &self.span(table, "default_patterns"),
-                "`default_patterns` is not a truth value",
-                "write `true` or `false`",
-            )
-        })?;
-        let defaults = COMPONENTS.iter().filter(|(name, _)| uses_defaults && *name == component);
-        include.extend(defaults.flat_map(|(_, patterns)| patterns.iter().map(ToString::to_string)));
+        if self.uses_default_patterns(table)?
+            && let Some((_, defaults)) = COMPONENTS.iter().find(|(name, _)| *name == component)
+        {
+            include.extend(defaults.iter().map(ToString::to_string));
+        }
         let mut force_include = self.strings(table, "force_include")?;
         force_include.extend([".kpm", "_*.kpack"].map(|end| format!(".kpack/{}_{component}{end}", self.artifact)));
         // Python's name for the platform.
@@ -145,42 +141,52 @@ impl Reader<'_> {
         })
     }
 
+    fn uses_default_patterns(&self, table: &dyn TableLike) -> Result<bool> {
+        let Some(item) = table.get("default_patterns") else { return Ok(true) };
+        let span = self.span(table, "default_patterns");
+        item.as_bool()
+            .ok_or_else(|| human::fatal(&span, "`default_patterns` is not a truth value", "write `true` or `false`"))
+    }
+
     fn table<'t>(&self, parent: &'t dyn TableLike, key: &str) -> Result<Option<&'t dyn TableLike>> {
-        let fault = || {
-            human::fatal(
-                &self.span(parent, key),
-                &format!("`{key}` is not a table"),
-                "write tables such as `[components.doc.\"STAGE/DIR\"]`",
-            )
-        };
-        parent.get(key).map(|item| item.as_table_like().ok_or_else(fault)).transpose()
+        let Some(item) = parent.get(key) else { return Ok(None) };
+        if !item.is_table_like() {
+            let help = "write tables such as `[components.doc.\"STAGE/DIR\"]`";
+            return Err(human::fatal(&self.span(parent, key), &format!("`{key}` is not a table"), help));
+        }
+        Ok(item.as_table_like())
     }
 
     /// One string, or a list of them.
     fn strings(&self, table: &dyn TableLike, key: &str) -> Result<Vec<String>> {
-        let strings = match table.get(key).map(Item::as_value) {
-            None => Some(Vec::new()),
-            Some(Some(Value::String(text))) => {
-                Some(Vec::from_iter(Some(text.value().clone()).filter(|it| !it.is_empty())))
-            }
-            Some(Some(Value::Array(items))) => items.iter().map(|item| item.as_str().map(String::from)).collect(),
-            Some(_) => None,
-        };
-        strings.ok_or_else(|| {
+        let Some(item) = table.get(key) else { return Ok(Vec::new()) };
+        let not_text = || {
             human::fatal(&self.span(table, key), &format!("`{key}` is not text"), "write a string or a list of strings")
-        })
+        };
+        match item.as_value() {
+            Some(Value::String(text)) if text.value().is_empty() => Ok(Vec::new()),
+            Some(Value::String(text)) => Ok(vec![text.value().clone()]),
+            Some(Value::Array(items)) => {
+                items.iter().map(|item| item.as_str().map(String::from).ok_or_else(not_text)).collect()
+            }
+            _ => Err(not_text()),
+        }
     }
 
     fn allow_only(&self, table: &dyn TableLike, keys: &[&str]) -> Result<()> {
-        table
-            .iter()
-            .find(|(key, _)| !keys.contains(key))
-            .map_or(Ok(()), |(key, _)| Err(self.unknown_key(table, key, keys)))
+        for (key, _) in table.iter() {
+            if !keys.contains(&key) {
+                return Err(self.unknown_key(table, key, keys));
+            }
+        }
+        Ok(())
     }
 
     fn unknown_key(&self, table: &dyn TableLike, key: &str, keys: &[&str]) -> anyhow::Error {
-        let help = nearest(key, keys.iter().copied())
-            .map_or_else(|| format!("expected `{}`", keys.join("`, `")), |near| format!("did you mean `{near}`?"));
+        let help = match nearest(key, keys.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("expected `{}`", keys.join("`, `")),
+        };
         human::fatal(&self.span(table, key), &format!("unknown key `{key}`"), &help)
     }
 
@@ -189,21 +195,38 @@ impl Reader<'_> {
     }
 }
 
+fn is_folder_under_root(folder: &str) -> bool {
+    use std::path::Component::{CurDir, Normal};
+    // The archive's manifest has one folder on each line.
+    !folder.is_empty()
+        && !folder.contains('\n')
+        && Path::new(folder).components().all(|part| matches!(part, Normal(_) | CurDir))
+}
+
 /// In TheRock's patterns `?` is the same as `*`, brackets are text, and `a/**` also matches `a`.
 fn patterns(written: &[String]) -> Result<GlobSet> {
+    let compile = |glob: &str| GlobBuilder::new(glob).literal_separator(true).backslash_escape(false).build();
     let mut set = GlobSetBuilder::new();
     for pattern in written {
-        let name = |name: &str| {
-            let mut glob = name.split(['*', '?']).map(globset::escape).collect::<Vec<_>>().join("*");
-            while glob.contains("**") && (name != "**" || pattern == "**") {
-                glob = glob.replace("**", "*");
-            }
-            glob
-        };
-        let glob = pattern.split('/').map(name).collect::<Vec<_>>().join("/");
-        for glob in [Some(glob.as_str()), glob.strip_suffix("/**")].into_iter().flatten() {
-            set.add(GlobBuilder::new(glob).literal_separator(true).backslash_escape(false).build()?);
+        let mut parts = Vec::new();
+        for name in pattern.split('/') {
+            let crosses_folders = name == "**" && pattern != "**";
+            parts.push(if crosses_folders { name.to_owned() } else { glob_within_name(name) });
+        }
+        let glob = parts.join("/");
+        set.add(compile(&glob)?);
+        if let Some(folder) = glob.strip_suffix("/**") {
+            set.add(compile(folder)?);
         }
     }
     Ok(set.build()?)
+}
+
+/// Turns each run of wildcards into one `*`, and escapes the rest.
+fn glob_within_name(name: &str) -> String {
+    let mut glob = name.split(['*', '?']).map(globset::escape).collect::<Vec<_>>().join("*");
+    while glob.contains("**") {
+        glob = glob.replace("**", "*");
+    }
+    glob
 }

@@ -3,11 +3,10 @@
 //! What was installed is recorded under `_build`, so that the prefix holds nothing but the docs
 //! and the next installation can still remove a page that has gone.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Files;
@@ -16,13 +15,15 @@ use crate::output::transaction::Transaction;
 use crate::output::{self, Tally};
 use crate::render::Content;
 use crate::render::html::{HOME_PATH, Website};
-use crate::source::build_folder;
-use crate::source::path::{self, shown};
+use crate::source::{build_folder, path};
 
 /// The absolute `prefix`, under `DESTDIR` if that is set.
 pub fn root(prefix: &Path) -> Result<PathBuf> {
     let prefix = path::normalize(&std::path::absolute(prefix)?);
-    let Some(destdir) = std::env::var_os("DESTDIR").filter(|destdir| !destdir.is_empty()) else { return Ok(prefix) };
+    let destdir = std::env::var_os("DESTDIR").unwrap_or_default();
+    if destdir.is_empty() {
+        return Ok(prefix);
+    }
     let names = prefix.components().filter(|part| matches!(part, Component::Normal(_)));
     Ok(std::path::absolute(destdir)?.join(names.collect::<PathBuf>()))
 }
@@ -31,14 +32,32 @@ pub fn root(prefix: &Path) -> Result<PathBuf> {
 pub fn files(website: &Website, name: &str, pdf: &Path, man: &Path) -> Result<Files> {
     let mut files = Files::new();
     for path in website.paths().into_iter().chain([HOME_PATH.to_owned()]) {
-        files.extend(website.get(&path)?.map(|content| (format!("share/doc/{name}/html/{path}"), content)));
+        if let Some(content) = website.get(&path)? {
+            files.insert(format!("share/doc/{name}/html/{path}"), content);
+        }
     }
-    for (built, installed) in [(pdf, format!("share/doc/{name}")), (man, "share/man".to_owned())] {
-        let entries = if built.is_dir() { super::entries(built)? } else { BTreeMap::new() };
-        let products = entries.into_iter().filter(|(path, entry)| {
-            entry.file_type().is_file() && if built == pdf { path.ends_with(".pdf") } else { path.starts_with("man") }
-        });
-        files.extend(products.map(|(path, entry)| (format!("{installed}/{path}"), Content::CopyOf(entry.into_path()))));
+    for (path, content) in files_under(pdf)? {
+        if path.ends_with(".pdf") {
+            files.insert(format!("share/doc/{name}/{path}"), content);
+        }
+    }
+    for (path, content) in files_under(man)? {
+        if path.starts_with("man") {
+            files.insert(format!("share/man/{path}"), content);
+        }
+    }
+    Ok(files)
+}
+
+/// The regular files under `folder`, which need not exist.
+fn files_under(folder: &Path) -> Result<Files> {
+    let mut files = Files::new();
+    if folder.is_dir() {
+        for (path, entry) in super::entries(folder)? {
+            if entry.file_type().is_file() {
+                files.insert(path, Content::CopyOf(entry.into_path()));
+            }
+        }
     }
     Ok(files)
 }
@@ -61,7 +80,8 @@ pub fn install(files: &Files, root: &Path, name: &str, cache: &Path, force: bool
         }
         let mut installed = Digests::new();
         for (path, content) in files {
-            let (file, bytes) = (root.join(path), content.clone().into_bytes()?);
+            let file = root.join(path);
+            let bytes = content.clone().into_bytes()?;
             let new = digest(&bytes);
             if !force
                 && let Some(written) = record.files.get(path)
@@ -80,19 +100,15 @@ pub fn install(files: &Files, root: &Path, name: &str, cache: &Path, force: bool
     Ok(Tally { written: files.len(), removed: stale.removable.len(), kept: stale.changed })
 }
 
-/// The first release saved the digests alone.
 fn read_record(file: &Path) -> Record {
     let bytes = fs::read(file).unwrap_or_default();
-    serde_json::from_slice(&bytes).unwrap_or_else(|_| Record {
-        files: serde_json::from_slice(&bytes).unwrap_or_default(),
-        pending: Digests::new(),
-    })
+    if let Ok(record) = serde_json::from_slice(&bytes) {
+        return record;
+    }
+    // The first release saved the digests alone.
+    Record { files: serde_json::from_slice(&bytes).unwrap_or_default(), pending: Digests::new() }
 }
 
 fn save_record(file: &Path, record: &Record) -> Result<()> {
-    let (unfinished, bytes) = (file.with_extension("new"), serde_json::to_vec(record)?);
-    build_folder::create(file.parent().unwrap_or(file))
-        .and_then(|()| fs::write(&unfinished, bytes))
-        .and_then(|()| fs::rename(&unfinished, file))
-        .with_context(|| format!("cannot write {}", shown(file)))
+    build_folder::replace_file(file, &serde_json::to_vec(record)?)
 }

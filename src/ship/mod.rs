@@ -6,7 +6,7 @@ pub mod install;
 pub mod typst;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -34,26 +34,27 @@ pub fn deliver(folder: &Path, files: &Files) -> Result<()> {
     })
 }
 
-/// Starts the names of the manifest, the lock and the staging folders.
+/// The names of the manifest, the lock and the staging folders start with this.
 const BOOKKEEPING_PREFIX: &str = ".docsbuild-";
 
 /// All that is under `folder` but docsbuild's bookkeeping, sorted. Symlinks are not followed.
 fn entries(folder: &Path) -> Result<BTreeMap<String, walkdir::DirEntry>> {
     let is_content = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with(BOOKKEEPING_PREFIX);
     let walk = walkdir::WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_content);
-    let named = walk.map(|entry| entry.map(|entry| (path::between(folder, entry.path()), entry)));
-    named.collect::<Result<_, _>>().with_context(|| format!("cannot read {}", shown(folder)))
-}
-
-fn scratch(folder: &Path) -> Destination {
-    Destination { folder: PathBuf::from(folder), overwrites_others: true }
+    let mut entries = BTreeMap::new();
+    for entry in walk {
+        let entry = entry.with_context(|| format!("cannot read {}", shown(folder)))?;
+        entries.insert(path::between(folder, entry.path()), entry);
+    }
+    Ok(entries)
 }
 
 /// Refuses a `--name` that is not one plain file name.
 pub fn checked_name(name: &str) -> Result<String, String> {
-    let is_plain =
-        name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
-    if is_plain { Ok(name.to_owned()) } else { Err("use letters, digits and `-_+.`, as in `kettle-sdk`".into()) }
+    if !path::is_plain_name(name) {
+        return Err("use letters, digits and `-_+.`, as in `kettle-sdk`".into());
+    }
+    Ok(name.to_owned())
 }
 
 /// TheRock splits an archive's name at its underscores, and passes over one that has more than three parts.

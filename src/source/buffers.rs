@@ -9,12 +9,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::tree::Kind;
 use super::{Tree, path};
 
-/// By real path. A clone shares them.
+/// The text of each open file, by its real path. A clone sees later changes, and a [`Self::copy`] does not.
 #[derive(Clone, Default)]
 pub struct Buffers(Arc<Mutex<BTreeMap<PathBuf, Arc<str>>>>);
 
 impl Buffers {
-    /// `None` gives the file back to the disk. Returns its real path.
+    /// With `None`, the file is read from the disk again. Returns its real path.
     pub fn set(&self, file: &Path, text: Option<&str>) -> PathBuf {
         let real = dunce::canonicalize(file).unwrap_or_else(|_| path::with_real_folders(file));
         match text {
@@ -24,7 +24,7 @@ impl Buffers {
         real
     }
 
-    /// One whose changes leave this as it is.
+    /// A copy that can be changed without changing this one.
     pub fn copy(&self) -> Self {
         Self(Arc::new(Mutex::new(self.lock().clone())))
     }
@@ -39,9 +39,11 @@ impl Buffers {
 
     pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
         let mut entries = Tree::Disk.list(folder)?;
-        for name in self.lock().keys().filter(|file| file.parent() == Some(folder)).filter_map(|file| file.file_name())
-        {
-            if entries.iter().all(|(known, _)| known != name) {
+        for file in self.lock().keys() {
+            if file.parent() == Some(folder)
+                && let Some(name) = file.file_name()
+                && entries.iter().all(|(listed, _)| listed != name)
+            {
                 entries.push((name.to_owned(), Kind::File));
             }
         }

@@ -5,57 +5,50 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 
+use super::git_objects::GitObjects;
 use super::revision::git_command;
 use super::tree::Kind;
 use super::{Tree, path};
 
-/// As on Linux.
+/// Linux follows as many symlinks in one path.
 const MAX_SYMLINKS: usize = 40;
 const MAX_SYMLINK_BYTES: u64 = 4096;
+
+// The modes that git gives the entries of a folder.
+const FOLDER_MODE: &str = "40000";
+const SYMLINK_MODE: &str = "120000";
+const SUBMODULE_MODE: &str = "160000";
 
 pub struct Commit {
     repository: PathBuf,
     id: String,
-    /// By their folder.
+    /// The names that git ignores, by their folder.
     ignored: FxHashMap<PathBuf, Vec<OsString>>,
+    /// The folders that have been read so far.
     folders: Mutex<FxHashMap<PathBuf, Arc<Folder>>>,
-    objects: Mutex<Objects>,
+    objects: Mutex<GitObjects>,
 }
 
 type Folder = BTreeMap<OsString, Entry>;
 
 #[derive(Clone)]
 enum Entry {
-    /// With the object's id.
+    /// The string is the object's id.
     InGit(Kind, String),
     OnDisk,
-}
-
-/// One `git cat-file --batch`, which answers for each object in turn.
-struct Objects {
-    process: Child,
-    input: Option<ChildStdin>,
-    output: BufReader<ChildStdout>,
-    has_failed: bool,
 }
 
 impl Commit {
     /// `id` is a whole hash.
     pub fn open(repository: &Path, id: &str, docs: &Path) -> Result<Self> {
-        let mut command = git_command(repository);
-        command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut process = command.spawn().context("cannot run git")?;
-        let output = BufReader::new(process.stdout.take().context("cannot read from git")?);
-        let objects = Objects { input: process.stdin.take(), process, output, has_failed: false };
-
+        let objects = GitObjects::open(repository)?;
         let mut ignored: FxHashMap<PathBuf, Vec<OsString>> = FxHashMap::default();
         let arguments = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
         for path in paths_listed_by(&arguments, repository, docs)? {
@@ -63,8 +56,13 @@ impl Commit {
                 ignored.entry(folder.to_owned()).or_default().push(name.to_owned());
             }
         }
-        let (repository, id) = (repository.to_owned(), id.to_owned());
-        Ok(Self { repository, id, ignored, folders: Mutex::default(), objects: Mutex::new(objects) })
+        Ok(Self {
+            repository: repository.to_owned(),
+            id: id.to_owned(),
+            ignored,
+            folders: Mutex::default(),
+            objects: Mutex::new(objects),
+        })
     }
 
     /// The paths in `folder` at which the disk differs, or may: git's index is not refreshed to be sure.
@@ -90,11 +88,18 @@ impl Commit {
 
     pub(super) fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, Kind)>> {
         let (real, Entry::InGit(Kind::Folder, id)) = self.find(folder)? else { return Tree::Disk.list(folder) };
-        let named = |(name, entry): (&OsString, &Entry)| match entry {
-            Entry::InGit(kind, _) => Some((name.clone(), *kind)),
-            Entry::OnDisk => Some((name.clone(), real.join(name).symlink_metadata().ok()?.file_type().into())),
-        };
-        Ok(self.folder(&real, &id)?.iter().filter_map(named).collect())
+        let mut entries = Vec::new();
+        for (name, entry) in self.folder(&real, &id)?.iter() {
+            match entry {
+                Entry::InGit(kind, _) => entries.push((name.clone(), *kind)),
+                Entry::OnDisk => {
+                    if let Ok(metadata) = real.join(name).symlink_metadata() {
+                        entries.push((name.clone(), metadata.file_type().into()));
+                    }
+                }
+            }
+        }
+        Ok(entries)
     }
 
     pub(super) fn read(&self, file: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
@@ -104,7 +109,7 @@ impl Commit {
         }
     }
 
-    /// Follows the symlinks of the commit.
+    /// The entry at `path`, and its path once the commit's symlinks are followed.
     fn find(&self, path: &Path) -> io::Result<(PathBuf, Entry)> {
         let mut path = path::normalize(path);
         'follow: for _ in 0..MAX_SYMLINKS {
@@ -127,7 +132,7 @@ impl Commit {
             }
             return Ok((reached, entry));
         }
-        // In the system's own words, where the disk has the same loop.
+        // Where the disk has the same loop, the message is to be the same as for the disk.
         Err(Tree::Disk.resolve(&path).err().unwrap_or_else(|| io::Error::other("its symlinks form a loop")))
     }
 
@@ -137,11 +142,14 @@ impl Commit {
             return Ok(known.clone());
         }
         let bytes = lock(&self.objects).read(id, u64::MAX)?;
+        // An id has two hexadecimal digits for each byte of a hash.
         let mut folder = parse_tree(&bytes, self.id.len() / 2).ok_or(io::ErrorKind::InvalidData)?;
         for name in self.ignored.get(real).into_iter().flatten() {
             folder.entry(name.clone()).or_insert(Entry::OnDisk);
         }
-        Ok(folders.entry(real.to_owned()).or_insert(Arc::new(folder)).clone())
+        let folder = Arc::new(folder);
+        folders.insert(real.to_owned(), folder.clone());
+        Ok(folder)
     }
 }
 
@@ -164,48 +172,15 @@ fn parse_tree(mut bytes: &[u8], hash_bytes: usize) -> Option<Folder> {
         let (mode, name) = head.split_once(' ')?;
         let id = hash.iter().map(|byte| format!("{byte:02x}")).collect();
         let entry = match mode.trim_start_matches('0') {
-            "40000" => Entry::InGit(Kind::Folder, id),
-            "120000" => Entry::InGit(Kind::Symlink, id),
-            "160000" => Entry::OnDisk,
+            FOLDER_MODE => Entry::InGit(Kind::Folder, id),
+            SYMLINK_MODE => Entry::InGit(Kind::Symlink, id),
+            SUBMODULE_MODE => Entry::OnDisk,
             _ => Entry::InGit(Kind::File, id),
         };
         folder.insert(name.into(), entry);
         bytes = rest;
     }
     Some(folder)
-}
-
-impl Objects {
-    fn read(&mut self, id: &str, max_bytes: u64) -> io::Result<Vec<u8>> {
-        let bytes = self.ask(id, max_bytes);
-        self.has_failed |= bytes.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::FileTooLarge);
-        bytes
-    }
-
-    /// The answer is a line `ID TYPE SIZE`, the bytes and a line end, or else a line `ID missing`.
-    fn ask(&mut self, id: &str, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.input.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(format!("{id}\n").as_bytes())?;
-        let mut header = String::new();
-        self.output.read_line(&mut header)?;
-        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
-        let size = size.ok_or_else(|| io::Error::other("git does not have it"))?;
-        if size > max_bytes {
-            io::copy(&mut self.output.by_ref().take(size + 1), &mut io::sink())?;
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        let mut bytes = vec![0; usize::try_from(size + 1).map_err(io::Error::other)?];
-        self.output.read_exact(&mut bytes)?;
-        bytes.pop();
-        Ok(bytes)
-    }
-}
-
-impl Drop for Objects {
-    fn drop(&mut self) {
-        // git ends when its input does.
-        self.input = None;
-        let _ = self.process.wait();
-    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

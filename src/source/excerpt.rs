@@ -11,13 +11,20 @@ pub struct Excerpt {
     text: String,
     /// Where the text as a whole stands; also the position of text that no file holds.
     origin: Span,
-    /// Pairs of an offset in `text` and the same place in the source, in ascending order.
-    marks: Vec<(usize, usize)>,
+    /// In ascending order. From each mark to the next, the text runs as the source does.
+    marks: Vec<Mark>,
+}
+
+/// The offsets of one place in the excerpt and in its source.
+#[derive(Clone, Copy)]
+struct Mark {
+    in_text: usize,
+    in_source: usize,
 }
 
 impl Excerpt {
     pub fn whole(source: &Arc<Source>) -> Self {
-        Self { text: source.text.clone(), origin: source.span(0..0), marks: vec![(0, 0)] }
+        Self { text: source.text.clone(), origin: source.span(0..0), marks: vec![Mark { in_text: 0, in_source: 0 }] }
     }
 
     /// Text from elsewhere, such as a setting, whose every position is reported at `origin`.
@@ -66,7 +73,10 @@ impl Excerpt {
     /// Joins `lines`, each borrowed from this excerpt, with line ends.
     pub fn join<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Self {
         let mut lines = lines.into_iter();
-        let mut joined = lines.next().map_or_else(|| self.empty_at(0), |first| self.part(first));
+        let mut joined = match lines.next() {
+            Some(first) => self.part(first),
+            None => self.empty_at(0),
+        };
         for line in lines {
             joined.push_filler("\n");
             joined.push(self, self.range_of(line));
@@ -81,8 +91,9 @@ impl Excerpt {
     /// Without the indentation that all its lines share.
     pub fn dedented(&self) -> Self {
         let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-        let shared = self.lines().filter(|line| !line.trim().is_empty()).map(indent).min();
-        self.join(self.lines().map(|line| &line[shared.unwrap_or(0).min(indent(line))..]))
+        let shared = self.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+        // A blank line may have less than that.
+        self.join(self.lines().map(|line| &line[shared.min(indent(line))..]))
     }
 
     /// With tabs replaced by spaces up to the next multiple of `width` columns.
@@ -109,11 +120,14 @@ impl Excerpt {
     pub fn push(&mut self, from: &Self, range: Range<usize>) {
         if !from.marks.is_empty() {
             let base = self.text.len();
-            self.marks.push((base, from.source_offset(range.start)));
-            let inside = from.marks[from.marks.partition_point(|mark| mark.0 <= range.start)..]
-                .iter()
-                .take_while(|mark| mark.0 < range.end);
-            self.marks.extend(inside.map(|&(at, source)| (base + at - range.start, source)));
+            self.marks.push(Mark { in_text: base, in_source: from.source_offset(range.start) });
+            let first_inside = from.marks.partition_point(|mark| mark.in_text <= range.start);
+            for mark in &from.marks[first_inside..] {
+                if mark.in_text >= range.end {
+                    break;
+                }
+                self.marks.push(Mark { in_text: base + mark.in_text - range.start, in_source: mark.in_source });
+            }
         }
         self.text.push_str(&from.text[range]);
     }
@@ -124,9 +138,9 @@ impl Excerpt {
     }
 
     fn source_offset(&self, offset: usize) -> usize {
-        let after = self.marks.partition_point(|mark| mark.0 <= offset);
-        let (at, source) = self.marks[after.saturating_sub(1)];
-        source + offset.saturating_sub(at)
+        let after = self.marks.partition_point(|mark| mark.in_text <= offset);
+        let mark = self.marks[after.saturating_sub(1)];
+        mark.in_source + offset.saturating_sub(mark.in_text)
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::revision::{git, git_command};
 
 /// Neither the work tree nor the index of `repository` is touched. `folder` must be new and absolute.
-/// Returns the submodules that stay empty, since their commits are not at hand.
+/// Returns the submodules that stay empty, since the clone lacks their commits.
 pub fn export(repository: &Path, commit: &str, folder: &Path) -> Result<Vec<String>> {
     fs::create_dir_all(folder)?;
     let index_folder = tempfile::tempdir().context("cannot make a temporary folder")?;
@@ -21,21 +21,22 @@ pub fn export(repository: &Path, commit: &str, folder: &Path) -> Result<Vec<Stri
     let output = output.context("cannot run git")?;
     ensure!(output.status.success(), "git read-tree failed: {}", String::from_utf8_lossy(&output.stderr).trim());
 
-    let mut lacking = Vec::new();
+    let mut empty_submodules = Vec::new();
     if !folder.join(".gitmodules").exists() {
-        return Ok(lacking);
+        return Ok(empty_submodules);
     }
     // Each entry is `MODE TYPE ID`, a tab and a path.
     for entry in git(repository, &["ls-tree", "-r", "-z", commit]).unwrap_or_default().split('\0') {
-        let Some((id, path)) = entry.strip_prefix("160000 commit ").and_then(|rest| rest.split_once('\t')) else {
-            continue;
-        };
+        let Some(submodule_entry) = entry.strip_prefix("160000 commit ") else { continue };
+        let Some((id, path)) = submodule_entry.split_once('\t') else { continue };
         let submodule = repository.join(path);
         if submodule.join(".git").exists() && git(&submodule, &["cat-file", "-t", id]).is_some() {
-            lacking.extend(export(&submodule, id, &folder.join(path))?.iter().map(|inner| format!("{path}/{inner}")));
+            for inner in export(&submodule, id, &folder.join(path))? {
+                empty_submodules.push(format!("{path}/{inner}"));
+            }
         } else {
-            lacking.push(path.to_owned());
+            empty_submodules.push(path.to_owned());
         }
     }
-    Ok(lacking)
+    Ok(empty_submodules)
 }

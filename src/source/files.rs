@@ -44,7 +44,7 @@ impl From<io::Error> for Fault {
     }
 }
 
-/// Failed look-ups are recorded too: creating a missing file changes the result.
+/// A reader of the project's files. It records failed look-ups too, since creating a missing file changes the result.
 pub struct Files {
     tree: Tree,
     root: PathBuf,
@@ -81,7 +81,8 @@ impl Files {
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, Fault> {
-        let (found, path) = (self.find(path)?, path::normalize(path));
+        let found = self.find(path)?;
+        let path = path::normalize(path);
         let Some(SharedSources(shared)) = &self.shared else { return read_text(&self.tree, &path, &found) };
         let sources = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(source) = sources().get(&path) {
@@ -97,13 +98,22 @@ impl Files {
     /// Every path whose change could alter an answer given so far.
     pub fn dependencies(&self) -> Vec<PathBuf> {
         let asked = self.asked();
-        let targets = asked.values().flatten().map(|found| &found.real);
-        let through_symlinks = targets.filter(|real| !asked.contains_key(*real));
-        let paths = asked.keys().chain(through_symlinks);
-        let missing = asked.iter().filter(|(_, found)| found.is_err());
-        let dangling =
-            missing.filter_map(|(link, _)| Some(path::normalize(&link.with_file_name(fs::read_link(link).ok()?))));
-        paths.cloned().chain(dangling).filter(|path| path.starts_with(&self.root)).collect()
+        let mut paths = Vec::new();
+        for (path, answer) in asked.iter() {
+            paths.push(path.clone());
+            // If the path is a symlink, its target counts too, whether it exists or not.
+            match answer {
+                Ok(found) if !asked.contains_key(&found.real) => paths.push(found.real.clone()),
+                Ok(_) => {}
+                Err(_) => {
+                    if let Ok(target) = fs::read_link(path) {
+                        paths.push(path::normalize(&path.with_file_name(target)));
+                    }
+                }
+            }
+        }
+        paths.retain(|path| path.starts_with(&self.root));
+        paths
     }
 
     fn asked(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Result<Found, Fault>>> {
@@ -138,9 +148,10 @@ fn read_text(tree: &Tree, path: &Path, found: &Found) -> Result<Arc<Source>, Fau
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
     let source = Source::new(path, text);
-    let bad = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
-    match source.text.find(bad) {
-        Some(at) => Err(Fault::NotText(source.span(at..at + bad.len_utf8()))),
+    // The decoder has put the replacement character for each malformed byte. A zero byte marks a binary file.
+    let not_text = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
+    match source.text.find(not_text) {
+        Some(at) => Err(Fault::NotText(source.span(at..at + not_text.len_utf8()))),
         None => Ok(source),
     }
 }

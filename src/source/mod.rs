@@ -10,6 +10,7 @@ pub mod commit;
 mod excerpt;
 pub mod export;
 mod files;
+mod git_objects;
 pub mod path;
 pub mod revision;
 mod tree;
@@ -54,16 +55,20 @@ impl Source {
     /// The number of the line that holds `offset`, from 1, and its extent without the line end.
     pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
         let starts = self.line_starts.get_or_init(|| {
-            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
-            [0].into_iter().chain(after_newlines).collect()
+            let mut starts = vec![0];
+            starts.extend(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline + 1));
+            starts
         });
         let number = starts.partition_point(|&start| start <= offset);
-        let end = starts.get(number).map_or(self.text.len(), |next| next - 1);
+        let end = match starts.get(number) {
+            Some(next_start) => next_start - 1,
+            None => self.text.len(),
+        };
         (number, starts[number - 1]..end)
     }
 }
 
-/// A stretch of a source file.
+/// A range of bytes in a source file.
 #[derive(Clone)]
 pub struct Span {
     pub source: Arc<Source>,
@@ -91,7 +96,7 @@ impl Span {
     }
 }
 
-/// Where something was written is no part of what it says.
+/// A span adds nothing to a hash, so that a page whose text has only moved within its file keeps its hash.
 impl Hash for Span {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }

@@ -49,7 +49,7 @@ impl fmt::Display for PageName {
     }
 }
 
-/// File systems store accents either way; names are compared composed.
+/// A file system may store a letter and its accent as one character or as two. Names are compared with one.
 fn composed(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
 }
@@ -70,7 +70,9 @@ pub fn join(folder: &str, path: &str) -> String {
     for part in start.split('/').chain(path.split(['/', '\\'])) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| *last != "..") => {
+                parts.pop();
+            }
             _ => parts.push(part),
         }
     }
@@ -84,11 +86,12 @@ pub fn join_page(folder: &str, name: &str) -> String {
 
 /// The way from `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
-    let (mut climbs, mut rest) = (0, path);
     // Most links of a page are to its neighbours.
     if let Some(below) = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
         return below.to_owned();
     }
+    let mut climbs = 0;
+    let mut rest = path;
     for part in folder.split('/').filter(|part| !part.is_empty()) {
         match rest.split_once('/') {
             Some((first, after)) if climbs == 0 && first == part => rest = after,
@@ -110,7 +113,9 @@ pub fn normalize(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir => drop(normal.pop()),
+            Component::ParentDir => {
+                normal.pop();
+            }
             _ => normal.push(component),
         }
     }
@@ -119,8 +124,14 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// The absolute, normalized `path` with the symlinks above it resolved. It need not exist.
 pub fn with_real_folders(path: &Path) -> PathBuf {
-    let real = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
-    path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.to_owned())
+    for folder in path.ancestors().skip(1) {
+        if let Ok(real_folder) = dunce::canonicalize(folder)
+            && let Ok(rest) = path.strip_prefix(folder)
+        {
+            return real_folder.join(rest);
+        }
+    }
+    path.to_owned()
 }
 
 /// The way from the folder `base` to `path`, written with `/`.
@@ -149,13 +160,26 @@ pub fn printable(text: &str) -> String {
 
 pub fn from_working_directory(path: &Path) -> String {
     static WORKING_DIRECTORY: LazyLock<PathBuf> = LazyLock::new(|| dunce::canonicalize(".").unwrap_or_default());
-    Some(between(&WORKING_DIRECTORY, path)).filter(|way| !way.is_empty()).unwrap_or_else(|| ".".into())
+    let way = between(&WORKING_DIRECTORY, path);
+    if way.is_empty() { ".".into() } else { way }
 }
 
 /// Whether `patterns` match `file` or a folder that holds it, within the docs folder.
 pub fn is_covered(file: &str, patterns: &GlobSet) -> bool {
-    let mut with_folders = std::iter::successors(Some(file), |inner| inner.rsplit_once('/').map(|(folder, _)| folder));
-    !patterns.is_empty() && !file.starts_with("../") && with_folders.any(|path| patterns.is_match(path))
+    if patterns.is_empty() || file.starts_with("../") {
+        return false;
+    }
+    with_folders_above(file).any(|path| patterns.is_match(path))
+}
+
+/// For `a/b/c`, the paths `a/b/c`, `a/b` and `a`.
+pub fn with_folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |inner| inner.rsplit_once('/').map(|(folder, _)| folder))
+}
+
+/// Whether `name` starts with a letter or a digit, and otherwise has only those and `-_+.`.
+pub fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c))
 }
 
 /// Compiles patterns as Sphinx reads them: `*` stays within a folder, `**` crosses folders.

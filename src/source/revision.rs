@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use jiff::Timestamp;
 
 /// `None` outside a repository, without git, or before the first commit.
@@ -17,8 +17,8 @@ pub fn describe(project_root: &Path) -> Option<String> {
 /// What git prints for `arguments`, if it succeeds and prints anything.
 pub fn git(project_root: &Path, arguments: &[&str]) -> Option<String> {
     let output = git_command(repository_around(project_root)?).args(arguments).output().ok()?;
-    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-        .filter(|line| output.status.success() && !line.is_empty())
+    let printed = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+    if output.status.success() && !printed.is_empty() { Some(printed) } else { None }
 }
 
 /// The files that git writes on a switch of branch and on a commit.
@@ -50,15 +50,21 @@ pub fn git_command(repository: &Path) -> Command {
 
 /// The time that a reproducible build asks for.
 pub fn source_date_epoch() -> Result<Option<Timestamp>> {
-    let given = std::env::var("SOURCE_DATE_EPOCH").ok().filter(|text| !text.trim().is_empty());
-    let read = |text: String| {
-        timestamp(&text).with_context(|| {
-            format!("SOURCE_DATE_EPOCH is `{text}`\nhelp: set it to a number of seconds since 1970, or unset it")
-        })
-    };
-    given.map(read).transpose()
+    let text = std::env::var("SOURCE_DATE_EPOCH").unwrap_or_default();
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    match timestamp(&text) {
+        Some(time) => Ok(Some(time)),
+        None => bail!("SOURCE_DATE_EPOCH is `{text}`\nhelp: set it to a number of seconds since 1970, or unset it"),
+    }
 }
 
+/// Reads a number of seconds since 1970.
 pub fn timestamp(seconds: &str) -> Option<Timestamp> {
-    Timestamp::from_second(seconds.trim().parse().ok().filter(|seconds| *seconds >= 0)?).ok()
+    let seconds: i64 = seconds.trim().parse().ok()?;
+    if seconds < 0 {
+        return None;
+    }
+    Timestamp::from_second(seconds).ok()
 }

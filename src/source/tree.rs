@@ -63,9 +63,12 @@ impl Tree {
             Self::Commit(commit) => commit.list(folder),
             Self::Edited(buffers) => buffers.list(folder),
             Self::Disk => {
-                let entries = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter();
-                let named = entries.map(|entry| entry.map(|it| (it.file_name().to_owned(), it.file_type().into())));
-                Ok(named.collect::<Result<_, _>>()?)
+                let mut entries = Vec::new();
+                for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
+                    let entry = entry?;
+                    entries.push((entry.file_name().to_owned(), entry.file_type().into()));
+                }
+                Ok(entries)
             }
         }
     }

@@ -32,15 +32,15 @@ pub struct FolderContents {
 
 /// Build output, and what editors and file managers leave behind.
 pub fn is_skipped_name(name: &str, keeps_hidden: bool) -> bool {
-    let is_dropping = name.starts_with(".#")
-        || name.starts_with("._")
-        || name.contains(".sw")
-        || matches!(name, ".git" | ".DS_Store");
-    (name.starts_with('.') && (is_dropping || !keeps_hidden))
-        || name.starts_with('#')
-        || name.starts_with("~$")
-        || name.ends_with('~')
-        || matches!(name, "_build" | "node_modules")
+    if name.starts_with('.') {
+        // Emacs's locks, macOS's resource forks and Vim's swap files.
+        let is_left_by_a_tool = name.starts_with(".#") || name.starts_with("._") || name.contains(".sw");
+        if !keeps_hidden || is_left_by_a_tool || matches!(name, ".git" | ".DS_Store") {
+            return true;
+        }
+    }
+    let is_editors_copy = name.starts_with('#') || name.starts_with("~$") || name.ends_with('~');
+    is_editors_copy || matches!(name, "_build" | "node_modules")
 }
 
 pub fn walk(tree: &Tree, folder: &Path, project_root: &Path, excluded: &GlobSet, keeps_hidden: bool) -> FolderContents {
@@ -51,16 +51,16 @@ pub fn walk(tree: &Tree, folder: &Path, project_root: &Path, excluded: &GlobSet,
         excluded,
         keeps_hidden,
         entered: Vec::new(),
-        listing: FolderContents::default(),
+        contents: FolderContents::default(),
     };
     if let Ok((real, Kind::Folder)) = tree.resolve(folder) {
         walker.enter(folder.to_owned(), real);
     }
-    let mut listing = walker.listing;
-    listing.files.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
-    listing.folders.sort_unstable();
-    listing.folders.dedup();
-    listing
+    let mut contents = walker.contents;
+    contents.files.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
+    contents.folders.sort_unstable();
+    contents.folders.dedup();
+    contents
 }
 
 struct Walker<'a> {
@@ -71,13 +71,13 @@ struct Walker<'a> {
     keeps_hidden: bool,
     /// The real paths of the folders on the way to the current one.
     entered: Vec<PathBuf>,
-    listing: FolderContents,
+    contents: FolderContents,
 }
 
 impl Walker<'_> {
     fn enter(&mut self, folder: PathBuf, real: PathBuf) {
         if !is_inside(&real, self.project_root) {
-            self.listing.faults.push((folder, Fault::Outside));
+            self.contents.faults.push((folder, Fault::Outside));
             return;
         }
         let is_loop = self.top.starts_with(&real) || self.entered.contains(&real);
@@ -85,10 +85,13 @@ impl Walker<'_> {
         if folder != self.top && (is_loop || is_generated()) {
             return;
         }
-        self.listing.folders.extend([folder.clone(), real.clone()]);
+        self.contents.folders.extend([folder.clone(), real.clone()]);
         let entries = match self.tree.list(&real) {
             Ok(entries) => entries,
-            Err(error) => return self.listing.faults.push((folder, error.into())),
+            Err(error) => {
+                self.contents.faults.push((folder, error.into()));
+                return;
+            }
         };
         self.entered.push(real.clone());
         for (name, kind) in entries {
@@ -100,7 +103,7 @@ impl Walker<'_> {
             match kind {
                 Kind::Folder => self.enter(path, real.join(name)),
                 Kind::Symlink if let Ok((target, Kind::Folder)) = self.tree.resolve(&path) => self.enter(path, target),
-                _ => self.listing.files.push(WalkedFile { relative: path::between(self.top, &path), path }),
+                _ => self.contents.files.push(WalkedFile { relative: path::between(self.top, &path), path }),
             }
         }
         self.entered.pop();

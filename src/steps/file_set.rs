@@ -11,6 +11,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::source::{is_skipped_name, path};
 
+const ANY_DEPTH: usize = usize::MAX;
+const READ_BUFFER_BYTES: usize = 64 << 10;
+
 #[derive(Clone, Default)]
 pub struct FileSet {
     rules: Vec<Rule>,
@@ -22,8 +25,9 @@ pub struct FileSet {
 #[derive(Clone)]
 struct Rule {
     base: PathBuf,
-    /// Of the path from `base`; `None` for everything.
+    /// Matched against the path from `base`. `None` matches everything.
     pattern: Option<GlobSet>,
+    /// How many names a path from `base` may have.
     depth: usize,
     excluded: Vec<Rule>,
 }
@@ -34,11 +38,15 @@ impl FileSet {
         let mut set = Self::default();
         for pattern in patterns {
             let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else {
-                set.add(&folder.join(pattern), None, usize::MAX);
+                set.add(&folder.join(pattern), None, ANY_DEPTH);
                 continue;
             };
-            let (base, rest) = pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
-            let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
+            // The base is the last folder before the first wildcard.
+            let (base, rest) = match pattern[..wildcard].rfind('/') {
+                Some(slash) => pattern.split_at(slash + 1),
+                None => ("", pattern.as_str()),
+            };
+            let depth = if rest.contains("**") { ANY_DEPTH } else { rest.split('/').count() };
             set.add(&folder.join(base), Some(path::globs([rest])?), depth);
         }
         Ok(set)
@@ -58,7 +66,7 @@ impl FileSet {
         self.named.extend(other.named.iter().cloned());
     }
 
-    /// Takes nothing from what is added later.
+    /// Leaves out the files of `other`. This does not hold for rules that are added later.
     pub fn without(mut self, other: &Self) -> Self {
         for rule in &mut self.rules {
             rule.excluded.extend(other.rules.iter().cloned());
@@ -88,27 +96,44 @@ impl FileSet {
             || self.rules.iter().any(|rule| rule.reaches(path) && may_be_folder())
     }
 
-    /// Sorted.
+    /// The files of the set that exist, sorted.
     pub fn files(&self) -> Vec<PathBuf> {
-        let entries = self.rules.iter().flat_map(|rule| rule.walk().filter(|entry| rule.matches(entry.path())));
-        let mut files: Vec<_> = entries.filter(|it| it.file_type().is_file()).map(|it| it.into_path()).collect();
+        let mut files = Vec::new();
+        for rule in &self.rules {
+            for entry in rule.walk() {
+                if entry.file_type().is_file() && rule.matches(entry.path()) {
+                    files.push(entry.into_path());
+                }
+            }
+        }
         files.extend(self.named.iter().filter(|file| file.is_file()).cloned());
         files.sort_unstable();
         files.dedup();
         files
     }
 
-    /// Those in which a file of the set could come, change or go.
+    /// The folders in which a file of the set could appear, change or disappear.
     pub fn folders(&self) -> Vec<PathBuf> {
-        let above = self.bases().filter_map(|base| base.ancestors().skip(1).find(|above| above.is_dir()));
-        let below = self.rules.iter().flat_map(|rule| rule.walk().filter(|entry| entry.depth() < rule.depth));
-        let below = below.filter(|entry| entry.file_type().is_dir()).map(|entry| entry.into_path());
-        above.map(Path::to_owned).chain(below).collect()
+        let mut folders = Vec::new();
+        for base in self.bases() {
+            if let Some(nearest_existing) = base.ancestors().skip(1).find(|above| above.is_dir()) {
+                folders.push(nearest_existing.to_owned());
+            }
+        }
+        for rule in &self.rules {
+            for entry in rule.walk() {
+                if entry.file_type().is_dir() && entry.depth() < rule.depth {
+                    folders.push(entry.into_path());
+                }
+            }
+        }
+        folders
     }
 
-    /// Of the files' names and contents. Times are no guide: checkouts and caches change them freely.
+    /// A hash of the files' names and contents. Their times are left out, since checkouts and caches change them.
     pub fn fingerprint(&self) -> u128 {
-        let (mut hasher, mut buffer) = (Xxh3::new(), vec![0; 1 << 16]);
+        let mut hasher = Xxh3::new();
+        let mut buffer = vec![0; READ_BUFFER_BYTES];
         for path in self.files() {
             hasher.update(&[b"\0", path.as_os_str().as_encoded_bytes(), b"\0"].concat());
             let Ok(mut file) = File::open(path) else { continue };
@@ -121,16 +146,19 @@ impl FileSet {
 }
 
 impl Rule {
-    /// Below its base it passes over `_build`, `.git` and what editors leave behind.
+    /// Whether a walk from the base gets to `path`. It skips `_build`, `.git` and what editors leave behind.
     fn reaches(&self, path: &Path) -> bool {
-        path.strip_prefix(&self.base).is_ok_and(|rest| {
-            rest.iter().count() <= self.depth && !rest.iter().any(|name| is_skipped_name(&name.to_string_lossy(), true))
-        })
+        let Ok(from_base) = path.strip_prefix(&self.base) else { return false };
+        let keeps_hidden = true;
+        from_base.iter().count() <= self.depth
+            && !from_base.iter().any(|name| is_skipped_name(&name.to_string_lossy(), keeps_hidden))
     }
 
     fn matches(&self, path: &Path) -> bool {
-        let is_match = |pattern: &GlobSet| path.strip_prefix(&self.base).is_ok_and(|rest| pattern.is_match(rest));
-        self.reaches(path) && self.pattern.as_ref().is_none_or(is_match) && !self.excludes(path)
+        let Ok(from_base) = path.strip_prefix(&self.base) else { return false };
+        self.reaches(path)
+            && self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(from_base))
+            && !self.excludes(path)
     }
 
     fn excludes(&self, path: &Path) -> bool {

@@ -11,7 +11,7 @@ use crate::source::Span;
 
 pub struct Step {
     pub settings: StepSettings,
-    /// Of its name in the settings.
+    /// Where its name is written in the settings.
     pub span: Span,
     pub inputs: FileSet,
     pub outputs: FileSet,
@@ -19,11 +19,11 @@ pub struct Step {
     pub(super) needs: Vec<usize>,
 }
 
-/// Has no cycle.
+/// The project's steps. No step needs itself, directly or through others.
 #[derive(Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
-    /// Of all the steps together.
+    /// The outputs of all the steps together.
     pub outputs: FileSet,
     pub(super) docs: PathBuf,
     pub(super) cache: PathBuf,
@@ -46,26 +46,42 @@ impl Plan {
 
     fn refuse_cycles(&self) -> Result<()> {
         let mut blocked: Vec<usize> = (0..self.steps.len()).collect();
-        let blocker =
-            |step: usize, blocked: &[usize]| self.steps[step].needs.iter().copied().find(|need| blocked.contains(need));
-        while let Some(free) = blocked.iter().position(|step| blocker(*step, &blocked).is_none()) {
-            blocked.remove(free);
+        while let Some(position) = blocked.iter().position(|step| self.first_need_among(*step, &blocked).is_none()) {
+            blocked.remove(position);
         }
-        // Every step that is left waits for another, so a long enough walk ends inside a cycle.
-        let walk = |from: Option<usize>| std::iter::successors(from, |step| blocker(*step, &blocked));
-        let Some(first) = walk(blocked.first().copied()).nth(blocked.len()) else { return Ok(()) };
-        let cycle = walk(Some(first)).skip(1).take_while(|step| *step != first);
-        let names: Vec<&str> =
-            [first].into_iter().chain(cycle).chain([first]).map(|step| &*self.steps[step].settings.name).collect();
-        Err(self.steps[first].fault(&format!("needs itself: {}", names.join(" → ")), "remove one of these `needs`"))
+        let Some(mut start) = blocked.first().copied() else { return Ok(()) };
+
+        // Every step that is left needs another that is left, so following the needs long enough leads into a cycle.
+        let next = |step: usize| self.first_need_among(step, &blocked).unwrap_or(step);
+        for _ in 0..blocked.len() {
+            start = next(start);
+        }
+        let mut names = vec![self.steps[start].settings.name.as_str()];
+        let mut step = start;
+        loop {
+            step = next(step);
+            names.push(&self.steps[step].settings.name);
+            if step == start {
+                break;
+            }
+        }
+        Err(self.steps[start].fault(&format!("needs itself: {}", names.join(" → ")), "remove one of these `needs`"))
+    }
+
+    fn first_need_among(&self, step: usize, candidates: &[usize]) -> Option<usize> {
+        self.steps[step].needs.iter().copied().find(|need| candidates.contains(need))
     }
 }
 
 impl Step {
     fn new(index: usize, settings: &StepSettings, config: &Config) -> Result<Self> {
-        let (inputs, outputs) = Default::default();
-        let span = config.span_of(&["step", &index.to_string(), "name"]);
-        let mut step = Self { settings: settings.clone(), span, inputs, outputs, needs: Vec::new() };
+        let mut step = Self {
+            settings: settings.clone(),
+            span: config.span_of(&["step", &index.to_string(), "name"]),
+            inputs: FileSet::default(),
+            outputs: FileSet::default(),
+            needs: Vec::new(),
+        };
         if settings.run.is_empty() {
             return Err(
                 step.fault("has nothing to run", "list the program and its arguments, as in `run = [\"make\"]`")
@@ -74,8 +90,10 @@ impl Step {
         let names = || config.settings.steps.iter().map(|step| step.name.as_str());
         for need in &settings.needs {
             let Some(index) = names().position(|name| name == need) else {
-                let help = nearest(need, names())
-                    .map_or("define it, or remove it from `needs`".into(), |near| format!("did you mean `{near}`?"));
+                let help = match nearest(need, names()) {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => "define it, or remove it from `needs`".to_owned(),
+                };
                 return Err(step.fault(&format!("needs `{need}`, and no step has that name"), &help));
             };
             step.needs.push(index);
@@ -83,7 +101,8 @@ impl Step {
         let files = |patterns| {
             FileSet::of(&config.docs, patterns).map_err(|error| step.fault("has a faulty pattern", &error.to_string()))
         };
-        let (inputs, outputs) = (files(&settings.inputs)?, files(&settings.outputs)?);
+        let inputs = files(&settings.inputs)?;
+        let outputs = files(&settings.outputs)?;
         Ok(Self { inputs: inputs.without(&outputs), outputs, ..step })
     }
 

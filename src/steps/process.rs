@@ -6,6 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
 use std::time::Duration;
 
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
+
 use crate::interrupt;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -35,7 +38,7 @@ pub fn run(command: &mut Command, mut must_end: impl FnMut() -> bool) -> io::Res
 
 fn start(command: &mut Command) -> io::Result<Child> {
     interrupt::set_handler(|| {
-        // Held to the end, so that nothing more is started.
+        // The lock is held until the process exits, so that nothing more is started.
         let running = running();
         end(&running);
         interrupt::exit_unless_postponed();
@@ -52,25 +55,44 @@ fn running() -> MutexGuard<'static, Vec<u32>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Asks the programs and their children to end, and then kills what is left of them.
 fn end(leaders: &[u32]) {
-    if leaders.iter().filter(|leader| signal(**leader, false)).count() > 0 {
+    let mut was_any_asked = false;
+    for leader in leaders {
+        was_any_asked |= ask_to_end(*leader);
+    }
+    if was_any_asked {
         sleep(GRACE);
     }
     for leader in leaders {
-        signal(*leader, true);
+        kill(*leader);
     }
 }
 
-/// Says whether there was anything to signal.
+/// Returns whether there was anything to ask.
 #[cfg(unix)]
-fn signal(leader: u32, is_forced: bool) -> bool {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    let signal = if is_forced { Signal::KILL } else { Signal::TERM };
-    i32::try_from(leader).ok().and_then(Pid::from_raw).is_some_and(|group| kill_process_group(group, signal).is_ok())
+fn ask_to_end(leader: u32) -> bool {
+    signal_group(leader, Signal::TERM)
 }
 
-/// Windows has no gentle way to end a console program.
+#[cfg(unix)]
+fn kill(leader: u32) {
+    signal_group(leader, Signal::KILL);
+}
+
+#[cfg(unix)]
+fn signal_group(leader: u32, signal: Signal) -> bool {
+    let Some(group) = i32::try_from(leader).ok().and_then(Pid::from_raw) else { return false };
+    kill_process_group(group, signal).is_ok()
+}
+
+/// Windows has no way to ask a console program to end.
 #[cfg(not(unix))]
-fn signal(leader: u32, is_forced: bool) -> bool {
-    is_forced && Command::new("taskkill").args(["/T", "/F", "/PID", &leader.to_string()]).output().is_ok()
+fn ask_to_end(_leader: u32) -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+fn kill(leader: u32) {
+    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &leader.to_string()]).output();
 }

@@ -1,4 +1,4 @@
-//! Runs a program unless its last run still holds.
+//! Runs a program unless the result of its last run is still up to date.
 //!
 //! A stamp records the fingerprints of a successful run. It is removed before the next one starts
 //! and is only ever compared, so a failed or killed run, or a damaged stamp, means a rerun.
@@ -6,7 +6,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -24,40 +24,45 @@ const REMINDER_INTERVAL: Duration = Duration::from_secs(10);
 pub enum Progress {
     /// Another build is running it.
     Waiting,
-    /// At the start, and then now and again.
+    /// Reported at the start, and then at intervals, with the time so far.
     Running(Duration),
     Finished(Duration),
     Superseded,
 }
 
-/// Is told a task's title, and how far it has come.
+/// A function that is given a task's title and its progress.
 pub type Report = fn(&str, Progress);
 
-/// The caller's hold on tasks that run in another thread.
+/// Lets the caller stop tasks that run in another thread, and hear of their progress.
 pub struct Control {
     report: Report,
-    pokes: AtomicUsize,
+    /// Counts the calls of [`Self::recheck_inputs`].
+    rechecks: AtomicUsize,
     is_stopped: AtomicBool,
 }
 
 impl Control {
     pub fn new(report: Report) -> Self {
-        Self { report, pokes: 0.into(), is_stopped: false.into() }
+        Self { report, rechecks: 0.into(), is_stopped: false.into() }
     }
 
     /// Makes each running task look at its inputs again, and stop if they have changed.
     pub fn recheck_inputs(&self) {
-        self.pokes.fetch_add(1, Ordering::Relaxed);
+        self.rechecks.fetch_add(1, Ordering::Relaxed);
     }
 
     pub fn stop(&self) {
         self.is_stopped.store(true, Ordering::Relaxed);
     }
+
+    fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Ordering::Relaxed)
+    }
 }
 
 pub struct Task<'a> {
     pub title: &'a str,
-    /// With the endings `.lock`, `.stamp` and `.log`, the files that hold its state.
+    /// Its state is kept in the files that have this path and the endings `.lock`, `.stamp` and `.log`.
     pub state: PathBuf,
     /// All that its result depends on, other than `inputs`.
     pub recipe: String,
@@ -81,7 +86,8 @@ pub enum Outcome {
 /// A task that no other build can run until this is dropped.
 pub struct Claim<'a> {
     task: Task<'a>,
-    pokes: usize,
+    rechecks_at_start: usize,
+    /// The fingerprint of the inputs when the task was claimed.
     inputs: u128,
     _lock: File,
 }
@@ -90,8 +96,8 @@ impl<'a> Task<'a> {
     pub fn claim(self) -> Result<Claim<'a>> {
         let file = self.file("lock");
         let lock = self.lock(&file).with_context(|| format!("cannot write {}", shown(&file)))?;
-        let pokes = self.control.pokes.load(Ordering::Relaxed);
-        Ok(Claim { pokes, inputs: self.inputs.fingerprint(), task: self, _lock: lock })
+        let rechecks_at_start = self.control.rechecks.load(Ordering::Relaxed);
+        Ok(Claim { rechecks_at_start, inputs: self.inputs.fingerprint(), task: self, _lock: lock })
     }
 
     /// Holds all that the last run has printed.
@@ -100,13 +106,21 @@ impl<'a> Task<'a> {
     }
 
     fn lock(&self, file: &Path) -> io::Result<File> {
-        file.parent().map(build_folder::create).transpose()?;
+        if let Some(folder) = file.parent() {
+            build_folder::create(folder)?;
+        }
         let lock = File::options().create(true).append(true).read(true).open(file)?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             self.report(Progress::Waiting);
             lock.lock()?;
         }
         Ok(lock)
+    }
+
+    /// The timeout, if more time than that has passed since `start`.
+    fn exceeded_timeout(&self, start: Instant) -> Option<Duration> {
+        let timeout = self.timeout?;
+        if start.elapsed() > timeout { Some(timeout) } else { None }
     }
 
     fn file(&self, ending: &str) -> PathBuf {
@@ -122,14 +136,15 @@ impl Claim<'_> {
     /// The last run, if the recipe, the inputs and the outputs are as it left them.
     pub fn last_run(&self) -> Option<Outcome> {
         let recorded = fs::read_to_string(self.task.file("stamp")).ok()?;
-        (recorded == self.stamp()).then_some(Outcome::Done(recorded))
+        if recorded == self.stamp() { Some(Outcome::Done(recorded)) } else { None }
     }
 
     /// `finish` is called if the program succeeds, and may still say how the run has failed.
     pub fn run(&self, command: &mut Command, finish: impl FnOnce() -> Result<(), String>) -> Result<Outcome> {
-        let (task, log, start) = (&self.task, self.task.log_file(), Instant::now());
-        let is_stopped = || task.control.is_stopped.load(Ordering::Relaxed);
-        if is_stopped() {
+        let task = &self.task;
+        let log = task.log_file();
+        let start = Instant::now();
+        if task.control.is_stopped() {
             return Ok(Outcome::Superseded);
         }
         // The log goes too: the program of a build that was killed may still be writing to it.
@@ -139,17 +154,8 @@ impl Claim<'_> {
         let output = File::create(&log).with_context(|| format!("cannot write {}", shown(&log)))?;
         command.stdout(output.try_clone()?).stderr(output);
 
-        let (mut pokes, mut next_reminder) = (self.pokes, Duration::ZERO);
-        let is_late = || task.timeout.filter(|timeout| start.elapsed() > *timeout);
-        let status = process::run(command, || {
-            if start.elapsed() >= next_reminder {
-                task.report(Progress::Running(next_reminder));
-                next_reminder += REMINDER_INTERVAL;
-            }
-            let seen = std::mem::replace(&mut pokes, task.control.pokes.load(Ordering::Relaxed));
-            is_late().is_some() || is_stopped() || (seen != pokes && task.inputs.fingerprint() != self.inputs)
-        });
-        let result = match (status, is_late()) {
+        let status = self.run_until_ended(command, start);
+        let result = match (status, task.exceeded_timeout(start)) {
             (Ok(Some(status)), _) if status.success() => finish(),
             (Ok(Some(status)), _) => Err(format!("ended with {}", status.to_string().replace(':', ""))),
             (Ok(None), Some(timeout)) => Err(format!("was stopped at its timeout of {} s", timeout.as_secs())),
@@ -169,6 +175,28 @@ impl Claim<'_> {
         Ok(Outcome::Done(stamp))
     }
 
+    /// Returns `None` if the program was stopped: at its timeout, by the caller, or since its inputs have changed.
+    fn run_until_ended(&self, command: &mut Command, start: Instant) -> io::Result<Option<ExitStatus>> {
+        let task = &self.task;
+        let mut rechecks_done = self.rechecks_at_start;
+        let mut next_reminder = Duration::ZERO;
+        process::run(command, || {
+            if start.elapsed() >= next_reminder {
+                task.report(Progress::Running(next_reminder));
+                next_reminder += REMINDER_INTERVAL;
+            }
+            if task.exceeded_timeout(start).is_some() || task.control.is_stopped() {
+                return true;
+            }
+            let rechecks_asked = task.control.rechecks.load(Ordering::Relaxed);
+            if rechecks_asked == rechecks_done {
+                return false;
+            }
+            rechecks_done = rechecks_asked;
+            task.inputs.fingerprint() != self.inputs
+        })
+    }
+
     fn stamp(&self) -> String {
         format!("{:x} {:x} {:x}\n", xxh3_128(self.task.recipe.as_bytes()), self.inputs, self.task.outputs.fingerprint())
     }
@@ -178,9 +206,12 @@ fn last_lines(log: &Path) -> String {
     let bytes = fs::read(log).unwrap_or_default();
     let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes)).to_string().replace('\t', "    ");
     let lines: Vec<&str> = text.trim_end().lines().collect();
-    match lines.len().saturating_sub(SHOWN_LINES) {
-        _ if lines.is_empty() => "it printed nothing".to_owned(),
-        0 => format!("it printed:\n{}", lines.join("\n")),
-        cut => format!("its output, which is in {}, ended with:\n{}", shown(log), lines[cut..].join("\n")),
+    if lines.is_empty() {
+        "it printed nothing".to_owned()
+    } else if lines.len() <= SHOWN_LINES {
+        format!("it printed:\n{}", lines.join("\n"))
+    } else {
+        let last = &lines[lines.len() - SHOWN_LINES..];
+        format!("its output, which is in {}, ended with:\n{}", shown(log), last.join("\n"))
     }
 }
