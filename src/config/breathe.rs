@@ -15,7 +15,7 @@ pub const KEYS: [(&str, &str); 6] = [
     ("breathe_doxygen_aliases", "sources-aliases"),
 ];
 
-/// Keys of `[api]`. `base` is the way from the docs folder to conf.py's.
+/// Returns the values for `[api]`. `base` is the way from the docs folder to conf.py's.
 pub fn projects(module: &Module, base: &str) -> Value {
     let mut api = json!({"projects": {}});
     let from_docs = |name: &str| if name.starts_with('/') { name.to_owned() } else { path::join(base, name) };

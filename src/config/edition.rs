@@ -1,4 +1,4 @@
-//! Which of the documents that one tree can become is being made.
+//! An edition is one variant of the docs in one format. It decides the tags, exclusions and substitutions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,6 +8,9 @@ use globset::GlobSet;
 use super::{Config, SETTINGS_FILE};
 use crate::diagnostic::nearest;
 use crate::source::path;
+
+/// docsbuild uses these folders under `_build`, so no variant can have one of their names.
+const OWN_BUILD_FOLDERS: [&str; 5] = ["html", "pdf", "man", "steps", "doxygen"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -24,6 +27,20 @@ impl Format {
             Self::Pdf => "pdf",
             Self::Man => "man",
         }
+    }
+
+    /// The tags that `only` can test for, as Sphinx sets them.
+    fn tags(self) -> BTreeSet<String> {
+        let mut names = vec![self.name()];
+        // Pages that were written for Sphinx know the PDF as `latex`.
+        if self == Self::Pdf {
+            names.push("latex");
+        }
+        let mut tags = BTreeSet::new();
+        for name in names {
+            tags.extend([name.to_owned(), format!("format_{name}"), format!("builder_{name}")]);
+        }
+        tags
     }
 }
 
@@ -47,23 +64,17 @@ pub enum EditionFact {
 impl Edition {
     pub fn new(config: &Config, variant: Option<&str>, format: Format) -> Result<Self> {
         let settings = &config.settings;
-        // Sphinx's trees know the PDF as `latex`.
-        let formats = [format.name()].into_iter().chain((format == Format::Pdf).then_some("latex"));
-        let mut tags: BTreeSet<_> =
-            formats.flat_map(|name| ["", "format_", "builder_"].map(|prefix| format!("{prefix}{name}"))).collect();
+        let mut tags = format.tags();
         tags.extend(settings.tags.iter().cloned());
         let Some(name) = variant else { return Ok(Self { tags, ..Self::default() }) };
         let Some(variant) = settings.variants.get(name) else {
-            let near = nearest(name, settings.variants.keys().map(String::as_str));
-            let help = near.map_or_else(
-                || format!("add a `[variants.{name}]` table to {SETTINGS_FILE}"),
-                |near| format!("did you mean `{near}`?"),
-            );
+            let help = match nearest(name, settings.variants.keys().map(String::as_str)) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("add a `[variants.{name}]` table to {SETTINGS_FILE}"),
+            };
             bail!("no variant is named `{name}`\nhelp: {help}");
         };
-        let is_folder_name =
-            name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
-        if !is_folder_name || ["html", "pdf", "man", "steps", "doxygen"].contains(&name) {
+        if !path::is_plain_name(name) || OWN_BUILD_FOLDERS.contains(&name) {
             let message = format!("the variant `{name}` cannot have a folder of that name under _build");
             return Err(config.fault(&["variants", name], &message, "rename it, using letters, digits and `-_+.`"));
         }

@@ -28,10 +28,17 @@ impl ExternalSettings {
     }
 
     pub fn ignores(&self, url: &str) -> bool {
-        self.ignore.iter().any(|pattern| {
-            let mut pieces = pattern.split('*');
-            let rest = url.strip_prefix(pieces.next().unwrap_or_default());
-            rest.and_then(|rest| pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
-        })
+        self.ignore.iter().any(|pattern| starts_like(url, pattern))
     }
+}
+
+/// In `pattern`, `*` stands for any text.
+fn starts_like(url: &str, pattern: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let Some(mut rest) = url.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
+    for piece in pieces {
+        let Some((_, after)) = rest.split_once(piece) else { return false };
+        rest = after;
+    }
+    true
 }

@@ -51,7 +51,10 @@ impl Places {
             }
             DeValue::Array(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    let name = item.get_ref().as_str().map_or_else(|| index.to_string(), String::from);
+                    let name = match item.get_ref().as_str() {
+                        Some(text) => text.to_owned(),
+                        None => index.to_string(),
+                    };
                     self.add_toml(&[key, &[&name]].concat(), item, source);
                 }
             }
@@ -91,18 +94,7 @@ impl Layer {
             return Err(human::fatal(&span, "this is not KEY=VALUE", "write it as in `--set html.base-url=/docs/`"));
         };
         let key: Vec<&str> = key.iter().map(toml_edit::Key::get).collect();
-        let as_text = nested(&key, text.into());
-        let as_toml = text.trim().parse::<toml::Value>().ok().map(|value| nested(&key, json!(value)));
-        // `version=1.10` is valid TOML, but no number is wanted there.
-        let values = match (as_toml.as_ref().map(fault_in), fault_in(&as_text)) {
-            (Some(None), _) => as_toml.unwrap_or_default(),
-            (_, None) => as_text,
-            (toml_fault, Some(text_fault)) => {
-                let cure = "correct the value; a list is written as in `--set 'exclude=[\"drafts\"]'`";
-                return Err(invalid_setting(&span, &toml_fault.flatten().unwrap_or(text_fault), cure));
-            }
-        };
-        overlay(&mut self.values, values);
+        overlay(&mut self.values, assigned_values(&key, text, &span)?);
         self.places.0.retain(|known, _| !known.starts_with(&owned(&key)));
         for length in 1..key.len() {
             self.places.0.entry(owned(&key[..length])).or_insert_with(|| span.clone());
@@ -119,12 +111,34 @@ impl Layer {
     pub fn add_on_top(&mut self, top: &Self) {
         overlay(&mut self.values, top.values.clone());
         // A list replaces the one below it, with the places of its items.
-        self.places.0.retain(|key, _| {
-            let list = key[..key.len() - 1].iter().try_fold(&top.values, |table, name| table.get(name));
-            !list.is_some_and(Value::is_array)
-        });
+        self.places.0.retain(|key, _| !top.has_list_at(&key[..key.len() - 1]));
         self.places.0.extend(top.places.0.iter().map(|(key, span)| (key.clone(), span.clone())));
     }
+
+    fn has_list_at(&self, key: &[String]) -> bool {
+        let mut value = &self.values;
+        for name in key {
+            value = &value[name];
+        }
+        value.is_array()
+    }
+}
+
+/// The tables that set `key` to `text`. It is read as TOML if that suits the setting, and otherwise as plain
+/// text: `version=1.10` is valid TOML, but no number is wanted there.
+fn assigned_values(key: &[&str], text: &str, span: &Span) -> Result<Value> {
+    let mut toml_fault = None;
+    if let Ok(value) = text.trim().parse::<toml::Value>() {
+        let as_toml = nested(key, json!(value));
+        toml_fault = fault_in(&as_toml);
+        if toml_fault.is_none() {
+            return Ok(as_toml);
+        }
+    }
+    let as_text = nested(key, text.into());
+    let Some(text_fault) = fault_in(&as_text) else { return Ok(as_text) };
+    let cure = "correct the value; a list is written as in `--set 'exclude=[\"drafts\"]'`";
+    Err(invalid_setting(span, &toml_fault.unwrap_or(text_fault), cure))
 }
 
 fn owned(key: &[&str]) -> Vec<String> {
@@ -136,6 +150,7 @@ pub fn nested(key: &[&str], value: Value) -> Value {
     key.iter().rev().fold(value, |inner, &name| json!({ name: inner }))
 }
 
+/// Merges tables key by key. Any other value of `top` replaces that of `base`.
 pub fn overlay(base: &mut Value, top: Value) {
     match (base, top) {
         (Value::Object(base), Value::Object(top)) => {
@@ -157,12 +172,17 @@ fn fault_in(values: &Value) -> Option<String> {
 fn invalid_setting(span: &Span, message: &str, cure: &str) -> anyhow::Error {
     let (message, expected) = message.split_once(", expected ").unwrap_or((message, ""));
     let is_unknown = message.starts_with("unknown");
+    // serde puts the written name, and each expected one, between backticks.
     let written = message.split('`').nth(1).unwrap_or_default();
-    let help = match nearest(written, expected.split('`').skip(1).step_by(2)) {
-        Some(near) if is_unknown => format!("did you mean `{near}`?"),
-        _ if expected.is_empty() || expected.starts_with('`') && !is_unknown => cure.to_owned(),
-        _ if expected == "a sequence" => "expected a list, as in `[\"a\", \"b\"]`".to_owned(),
-        _ => format!("expected {expected}"),
+    let expected_names = expected.split('`').skip(1).step_by(2);
+    let help = if is_unknown && let Some(near) = nearest(written, expected_names) {
+        format!("did you mean `{near}`?")
+    } else if expected.is_empty() || (expected.starts_with('`') && !is_unknown) {
+        cure.to_owned()
+    } else if expected == "a sequence" {
+        "expected a list, as in `[\"a\", \"b\"]`".to_owned()
+    } else {
+        format!("expected {expected}")
     };
     let message = message.replace("unknown field", "unknown key").replace("unknown variant", "unknown name");
     human::fatal(span, &message.replace("missing field", "missing key"), &help)

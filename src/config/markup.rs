@@ -11,7 +11,7 @@ use super::Config;
 use crate::diagnostic::human;
 use crate::source::Files;
 
-/// Around each value that a template prints. These characters are for private use.
+/// These two enclose each value that a template prints. Unicode sets them aside for private use.
 pub const VALUE_START: char = '\u{10ff80}';
 pub const VALUE_END: char = '\u{10ff81}';
 
@@ -24,7 +24,7 @@ pub struct MarkupTemplate {
     pub file: Option<String>,
 }
 
-/// They are named by their keys, as in `roles.man`.
+/// The compiled templates. They are named by their keys, as in `roles.man`.
 #[derive(Default)]
 pub struct Templates(Option<Tera>);
 
@@ -48,7 +48,7 @@ impl Config {
             return Ok(());
         }
         let mut tera = Tera::new();
-        // Every name ends in the empty suffix.
+        // This turns escaping on for all templates, since every name ends in the empty suffix.
         tera.autoescape_on([""]);
         tera.set_escape_fn(mark_value);
         self.settings.roles = self.compile(&mut tera, "roles", &self.settings.roles, files)?;

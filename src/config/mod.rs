@@ -60,11 +60,14 @@ impl Overrides {
     /// The assignments, with the keys of `docsbuild.toml`, laid over `values`.
     pub fn applied_to(&self, values: Value) -> Result<Value> {
         let mut layer = Layer { values, ..Layer::default() };
-        self.assignments.iter().try_for_each(|assignment| layer.assign(assignment))?;
+        for assignment in &self.assignments {
+            layer.assign(assignment)?;
+        }
         Ok(layer.values)
     }
 }
 
+/// The settings of one docs folder, and what was learnt while reading them.
 #[derive(Default)]
 pub struct Config {
     /// Canonical, as is the project root.
@@ -147,11 +150,18 @@ impl Config {
         config.dependencies = files.dependencies();
         config.dependencies.extend(overrides.file.clone());
 
-        let mut own = config.file.as_ref().map(Layer::from_toml).transpose()?.unwrap_or_default();
-        overrides.assignments.iter().try_for_each(|assignment| own.assign(assignment))?;
-        let inherited = config.conf.as_ref().map(|conf| sphinx::translate(conf, docs, &config.tree)).transpose()?;
-        let sphinx::Inherited { layer: mut all, mut computed, notes, has_unknown_api_projects, .. } =
-            inherited.unwrap_or_default();
+        let mut own = match &config.file {
+            Some(file) => Layer::from_toml(file)?,
+            None => Layer::default(),
+        };
+        for assignment in &overrides.assignments {
+            own.assign(assignment)?;
+        }
+        let inherited = match &config.conf {
+            Some(conf) => sphinx::translate(conf, docs, &config.tree)?,
+            None => sphinx::Inherited::default(),
+        };
+        let sphinx::Inherited { layer: mut all, mut computed, notes, has_unknown_api_projects, .. } = inherited;
         all.add_on_top(&own);
         config.settings = Settings::deserialize(&all.values).context("cannot use the settings of conf.py or --set")?;
         if let Some(html) = &overrides.html {
@@ -162,7 +172,8 @@ impl Config {
 
         config.set_project_root()?;
         let files = config.files();
-        config.find_version(&own, computed.iter().any(|setting| setting.key == "version"), &files)?;
+        let is_version_computed = computed.iter().any(|setting| setting.key == "version");
+        config.find_version(&own, is_version_computed, &files)?;
         config.toc = config.read_toc(&files, own.has("toc"))?;
         config.prepare_inventories(&files)?;
         config.load_templates(&files)?;
@@ -173,8 +184,11 @@ impl Config {
         config.ensure_accent_is_colour()?;
         config.fill_in_year()?;
 
-        let has_version = config.settings.version.is_some();
-        computed.retain(|setting| !(own.has(setting.key) || setting.key == "version" && has_version));
+        // What conf.py computes does not matter once the value is known from elsewhere.
+        computed.retain(|setting| !own.has(setting.key));
+        if config.settings.version.is_some() {
+            computed.retain(|setting| setting.key != "version");
+        }
         config.has_unknown_rst_names = computed.iter().any(|setting| setting.key.starts_with("syntax.rst-"));
         config.notes = computed.iter().map(ToString::to_string).chain(notes).collect();
         Ok(config)
@@ -197,11 +211,14 @@ impl Config {
         Ok(())
     }
 
-    /// The template wins, since a `_toc.yml` beside it is a stale product of it.
+    /// The template wins, since a `_toc.yml` beside it was generated from it and may be out of date.
     fn read_toc(&self, files: &Files, is_required: bool) -> Result<Option<Arc<Source>>> {
-        let names = self.settings.toc.as_deref().into_iter().chain((!is_required).then_some("_toc.yml"));
-        let toc =
-            read_first(files, names.flat_map(|name| [self.docs.join(format!("{name}.in")), self.docs.join(name)]))?;
+        let mut names: Vec<&str> = self.settings.toc.as_deref().into_iter().collect();
+        if !is_required {
+            names.push("_toc.yml");
+        }
+        let template_and_file = |name: &str| [self.docs.join(format!("{name}.in")), self.docs.join(name)];
+        let toc = read_first(files, names.into_iter().flat_map(template_and_file))?;
         if is_required && toc.is_none() {
             return Err(self.unusable_file(&["toc"], self.settings.toc.as_deref().unwrap_or_default(), Fault::Missing));
         }
@@ -210,7 +227,9 @@ impl Config {
 
     /// As in Sphinx, `%Y` in the copyright is the year of `SOURCE_DATE_EPOCH`, or else this one.
     fn fill_in_year(&mut self) -> Result<()> {
-        if let Some(copyright) = self.settings.copyright.as_mut().filter(|text| text.contains("%Y")) {
+        if let Some(copyright) = &mut self.settings.copyright
+            && copyright.contains("%Y")
+        {
             let now = revision::source_date_epoch()?.unwrap_or_else(Timestamp::now);
             *copyright = copyright.replace("%Y", &now.strftime("%Y").to_string());
         }
@@ -223,7 +242,7 @@ impl Config {
             || self.suffixes().any(|(suffix, _)| self.tree.exists(&self.docs.join(format!("{root}{suffix}"))))
     }
 
-    /// Unless `_toc.yml` names another.
+    /// The root page by the settings. A `_toc.yml` may name another.
     pub fn root_page(&self) -> PageName {
         self.page_name(self.settings.root_page.as_deref().unwrap_or("index"))
     }
@@ -237,7 +256,7 @@ impl Config {
     pub fn split_suffix<'a>(&self, file: &'a str) -> Option<(&'a str, Syntax)> {
         self.suffixes().find_map(|(suffix, syntax)| {
             let (stem, written) = file.split_at_checked(file.len().checked_sub(suffix.len())?)?;
-            written.eq_ignore_ascii_case(suffix).then_some((stem, syntax))
+            if written.eq_ignore_ascii_case(suffix) { Some((stem, syntax)) } else { None }
         })
     }
 
@@ -264,7 +283,11 @@ impl Config {
 
     /// `file` is from the docs folder.
     pub fn is_excluded(&self, file: &str) -> bool {
-        path::is_covered(file, &self.excluded) || self.split_suffix(file).is_some() && !self.is_included(file)
+        if path::is_covered(file, &self.excluded) {
+            return true;
+        }
+        // `include` is only about pages.
+        self.split_suffix(file).is_some() && !self.is_included(file)
     }
 
     /// Whether `include` lets `file` be a page.
@@ -285,16 +308,19 @@ impl Config {
 
     fn suffixes(&self) -> impl Iterator<Item = (&str, Syntax)> {
         let own = self.settings.syntax.suffixes.iter().map(|(suffix, syntax)| (suffix.as_str(), *syntax));
-        let markdown = self.settings.syntax.markdown_pages.then_some((".md", Syntax::Markdown));
-        let rst = self.settings.syntax.rst_pages.then_some((".rst", Syntax::Rst));
+        let markdown = if self.settings.syntax.markdown_pages { Some((".md", Syntax::Markdown)) } else { None };
+        let rst = if self.settings.syntax.rst_pages { Some((".rst", Syntax::Rst)) } else { None };
         own.chain(markdown).chain(rst)
     }
 }
 
+/// The top of the repository, or else the folder that holds the docs.
 fn default_project_root(docs: &Path) -> PathBuf {
+    if let Some(repository) = revision::repository_around(docs) {
+        return repository.to_owned();
+    }
     let climbs = if docs.ends_with("source/docs") || docs.ends_with("docs/source") { 2 } else { 1 };
-    let repository = docs.ancestors().find(|folder| folder.join(".git").exists());
-    repository.or_else(|| docs.ancestors().nth(climbs)).unwrap_or(docs).to_owned()
+    docs.ancestors().nth(climbs).unwrap_or(docs).to_owned()
 }
 
 /// The command line may name a file outside the project, such as one that CMake wrote.
@@ -305,7 +331,12 @@ fn read_anywhere(file: &Path) -> Result<Arc<Source>> {
 }
 
 fn read_first(files: &Files, paths: impl IntoIterator<Item = PathBuf>) -> Result<Option<Arc<Source>>> {
-    paths.into_iter().find_map(|path| read_optional(files, &path).transpose()).transpose()
+    for path in paths {
+        if let Some(source) = read_optional(files, &path)? {
+            return Ok(Some(source));
+        }
+    }
+    Ok(None)
 }
 
 fn read_optional(files: &Files, file: &Path) -> Result<Option<Arc<Source>>> {

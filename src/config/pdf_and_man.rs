@@ -41,9 +41,8 @@ fn number_or_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, 
 pub(super) fn from_man_pages(rows: &Value, _: &str) -> Option<Value> {
     let page = |row: &Value| {
         let section = super::python::text(row.as_array()?.last()?)?;
-        Some(
-            json!({"page": row[0].as_str()?, "name": row[1].as_str(), "description": row[2].as_str(), "section": section}),
-        )
+        let page = row[0].as_str()?;
+        Some(json!({"page": page, "name": row[1].as_str(), "description": row[2].as_str(), "section": section}))
     };
     Some(rows.as_array()?.iter().filter_map(page).collect())
 }

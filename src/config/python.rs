@@ -1,5 +1,6 @@
 //! Reads the literal assignments of a Python file without running it.
 
+mod containers;
 mod expression;
 mod paths;
 
@@ -8,8 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::Result;
+use containers::{call_method, extend, item_mut, set_item};
 use ruff_python_ast::token::{TokenKind, Tokens};
-use ruff_python_ast::{ExceptHandler, Expr, ExprCall, Operator, Stmt};
+use ruff_python_ast::{ExceptHandler, Expr, ExprAttribute, ExprCall, Operator, Stmt};
 use ruff_text_size::Ranged;
 use serde_json::Value;
 
@@ -21,6 +23,7 @@ const MAX_SOURCE_BYTES: usize = 128 << 10;
 /// Python has the same limit.
 const MAX_NESTED_BRACKETS: usize = 200;
 
+/// What is known of a Python file without running it.
 pub struct Module {
     source: Arc<Source>,
     /// A list or a dictionary keeps those of its items that are literal.
@@ -35,10 +38,10 @@ pub struct Module {
     pub calls: Vec<Call>,
     /// The same within `setup()`, with its other statements as calls without a name.
     pub setup_calls: Vec<Call>,
-    /// The names that [`Self::get`] was asked for.
-    asked: RefCell<BTreeSet<String>>,
+    /// The names of the settings that docsbuild has made use of.
+    honoured: RefCell<BTreeSet<String>>,
     follows_paths_and_year: bool,
-    evaluation: expression::Progress,
+    evaluation: expression::State,
 }
 
 /// Where a name is assigned.
@@ -62,23 +65,29 @@ pub struct Call {
 
 impl Module {
     pub fn read(source: &Arc<Source>) -> Result<Self> {
-        Self::new(source, false)
+        let follows_paths_and_year = false;
+        Self::new(source, follows_paths_and_year)
     }
 
     /// Also follows `os.path` and `pathlib`, whose results stay relative, and gives `%Y` for the current year.
     /// Such values serve only as paths and as a copyright, not as any text.
     pub fn read_with_paths_and_year(source: &Arc<Source>) -> Result<Self> {
-        Self::new(source, true)
+        let follows_paths_and_year = true;
+        Self::new(source, follows_paths_and_year)
     }
 
     /// The value of a setting. Asking for it marks it as one that docsbuild honours.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.asked.borrow_mut().insert(name.to_owned());
+        self.mark_as_honoured(name);
         self.values.get(name)
     }
 
-    pub fn was_asked_for(&self, name: &str) -> bool {
-        self.asked.borrow().contains(name)
+    pub fn mark_as_honoured(&self, name: &str) {
+        self.honoured.borrow_mut().insert(name.to_owned());
+    }
+
+    pub fn is_honoured(&self, name: &str) -> bool {
+        self.honoured.borrow().contains(name)
     }
 
     fn new(source: &Arc<Source>, follows_paths_and_year: bool) -> Result<Self> {
@@ -100,13 +109,14 @@ impl Module {
             star_imports: Vec::new(),
             calls: Vec::new(),
             setup_calls: Vec::new(),
-            asked: RefCell::default(),
+            honoured: RefCell::default(),
             follows_paths_and_year,
-            evaluation: expression::Progress::default(),
+            evaluation: expression::State::default(),
         };
         let statements = &parsed.syntax().body;
-        module.run(statements, false);
-        // Sphinx calls it after the whole file has run.
+        let is_conditional = false;
+        module.run(statements, is_conditional);
+        // Sphinx calls `setup()` after the whole file has run.
         let mut functions = statements.iter().filter_map(Stmt::as_function_def_stmt);
         if let Some(setup) = functions.rfind(|function| function.name.as_str() == "setup") {
             module.read_setup(&setup.body);
@@ -115,6 +125,7 @@ impl Module {
         Ok(module)
     }
 
+    /// `is_conditional` says that the statements may or may not run, so that what they assign is not known.
     fn run(&mut self, statements: &[Stmt], is_conditional: bool) {
         for statement in statements {
             self.evaluation.start_statement();
@@ -127,27 +138,33 @@ impl Module {
                     }
                 }
                 Stmt::If(branch) => {
-                    self.run(&branch.body, true);
-                    branch.elif_else_clauses.iter().for_each(|clause| self.run(&clause.body, true));
+                    self.run_conditionally(&branch.body);
+                    for clause in &branch.elif_else_clauses {
+                        self.run_conditionally(&clause.body);
+                    }
                 }
                 Stmt::Try(block) => {
-                    self.run(&block.body, true);
+                    self.run_conditionally(&block.body);
                     for ExceptHandler::ExceptHandler(handler) in &block.handlers {
-                        self.run(&handler.body, true);
+                        self.run_conditionally(&handler.body);
                     }
-                    self.run(&block.orelse, true);
+                    self.run_conditionally(&block.orelse);
                     self.run(&block.finalbody, is_conditional);
                 }
                 Stmt::With(block) => {
                     for call in block.items.iter().filter_map(|item| item.context_expr.as_call_expr()) {
-                        let call = self.call(call, is_conditional);
+                        let call = self.describe_call(call, is_conditional);
                         self.calls.push(call);
                     }
                     self.run(&block.body, is_conditional);
                 }
-                Stmt::For(block) => self.run(&block.body, true),
-                Stmt::While(block) => self.run(&block.body, true),
-                Stmt::Match(block) => block.cases.iter().for_each(|case| self.run(&case.body, true)),
+                Stmt::For(block) => self.run_conditionally(&block.body),
+                Stmt::While(block) => self.run_conditionally(&block.body),
+                Stmt::Match(block) => {
+                    for case in &block.cases {
+                        self.run_conditionally(&case.body);
+                    }
+                }
                 Stmt::Assign(assign) => {
                     let value = self.evaluate(&assign.value);
                     for target in &assign.targets {
@@ -185,6 +202,11 @@ impl Module {
         }
     }
 
+    fn run_conditionally(&mut self, statements: &[Stmt]) {
+        let is_conditional = true;
+        self.run(statements, is_conditional);
+    }
+
     fn assign(&mut self, target: &Expr, value: Option<Value>, is_conditional: bool) {
         match target {
             Expr::Name(name) => {
@@ -192,11 +214,17 @@ impl Module {
                     self.computed.remove(name.id.as_str());
                     self.values.remove(name.id.as_str());
                 }
-                self.change(target, is_conditional, |old| value.map(|value| *old = value));
+                self.change(target, is_conditional, |old| {
+                    *old = value?;
+                    Some(())
+                });
             }
             Expr::Tuple(tuple) => {
                 // A computed item is left out of a list, which shifts those after it.
-                let items = value.as_ref().and_then(Value::as_array).filter(|items| items.len() == tuple.elts.len());
+                let items = match &value {
+                    Some(Value::Array(items)) if items.len() == tuple.elts.len() => Some(items),
+                    _ => None,
+                };
                 for (index, part) in tuple.elts.iter().enumerate() {
                     self.assign(part, items.map(|items| items[index].clone()), is_conditional);
                 }
@@ -219,7 +247,8 @@ impl Module {
             base = &entry.value;
         }
         let Expr::Name(name) = base else { return };
-        let (span, name) = (self.source.span(name.range.into()), name.id.to_string());
+        let span = self.source.span(name.range.into());
+        let name = name.id.to_string();
 
         let mut is_known = false;
         if !is_conditional {
@@ -242,12 +271,19 @@ impl Module {
     }
 
     fn run_call(&mut self, call: &ExprCall, is_conditional: bool) {
-        let Some(method) = call.func.as_attribute_expr().filter(|method| self.is_variable(&method.value)) else {
-            let call = self.call(call, is_conditional);
+        if let Expr::Attribute(method) = &*call.func
+            && self.is_variable(&method.value)
+        {
+            self.run_method_of_variable(call, method, is_conditional);
+        } else {
+            let call = self.describe_call(call, is_conditional);
             self.calls.push(call);
-            return;
-        };
-        let mut arguments: Option<Vec<Value>> = call.arguments.args.iter().map(|it| self.evaluate(it)).collect();
+        }
+    }
+
+    fn run_method_of_variable(&mut self, call: &ExprCall, method: &ExprAttribute, is_conditional: bool) {
+        let mut arguments: Option<Vec<Value>> =
+            call.arguments.args.iter().map(|argument| self.evaluate(argument)).collect();
         if let Some(arguments) = &mut arguments
             && !call.arguments.keywords.is_empty()
         {
@@ -264,7 +300,7 @@ impl Module {
         matches!(expression, Expr::Name(name) if self.values.contains_key(name.id.as_str()))
     }
 
-    fn call(&mut self, call: &ExprCall, is_conditional: bool) -> Call {
+    fn describe_call(&mut self, call: &ExprCall, is_conditional: bool) -> Call {
         let span = self.source.span(call.range().into());
         let function = span.text().split('(').next().unwrap_or_default().trim().to_owned();
         let arguments = call.arguments.args.iter().map(|argument| self.evaluate(argument)).collect();
@@ -275,7 +311,7 @@ impl Module {
         for statement in statements {
             let call = match statement {
                 Stmt::Expr(statement) => match &*statement.value {
-                    Expr::Call(call) => self.call(call, false),
+                    Expr::Call(call) => self.describe_call(call, false),
                     _ => continue,
                 },
                 Stmt::Return(_) | Stmt::Pass(_) | Stmt::Import(_) | Stmt::ImportFrom(_) => continue,
@@ -303,57 +339,6 @@ impl Module {
     }
 }
 
-fn item_mut<'v>(container: &'v mut Value, key: &Value) -> Option<&'v mut Value> {
-    match container {
-        Value::Object(entries) => entries.get_mut(&text(key)?),
-        Value::Array(items) => items.get_mut(usize::try_from(key.as_u64()?).ok()?),
-        _ => None,
-    }
-}
-
-fn set_item(container: &mut Value, key: &Value, value: Value) -> Option<()> {
-    match container {
-        Value::Object(entries) => drop(entries.insert(text(key)?, value)),
-        _ => *item_mut(container, key)? = value,
-    }
-    Some(())
-}
-
-/// The methods of lists, sets and dictionaries that change them.
-fn call_method(value: &mut Value, method: &str, arguments: Vec<Value>) -> Option<()> {
-    match (method, &mut *value, &arguments[..]) {
-        ("extend" | "update", _, _) => return arguments.into_iter().try_for_each(|addition| extend(value, addition)),
-        ("append" | "add", Value::Array(items), [item]) => items.push(item.clone()),
-        ("insert", Value::Array(items), [index, item]) => {
-            let index = usize::try_from(index.as_u64()?).ok()?;
-            items.insert(index.min(items.len()), item.clone());
-        }
-        ("remove" | "discard", Value::Array(items), [item]) => {
-            if let Some(index) = items.iter().position(|other| other == item) {
-                items.remove(index);
-            }
-        }
-        ("pop", Value::Object(entries), [key, ..]) => drop(entries.remove(&text(key)?)),
-        ("setdefault", Value::Object(entries), [key, default]) => {
-            entries.entry(text(key)?).or_insert_with(|| default.clone());
-        }
-        _ => return None,
-    }
-    Some(())
-}
-
-/// `value += addition`. What is added to an unknown list or dictionary is the known part of it.
-fn extend(value: &mut Value, addition: Value) -> Option<()> {
-    match (value, addition) {
-        (Value::String(left), Value::String(right)) => left.push_str(&right),
-        (Value::Array(left), Value::Array(right)) => left.extend(right),
-        (Value::Object(left), Value::Object(right)) => left.extend(right),
-        (unknown @ Value::Null, addition @ (Value::Array(_) | Value::Object(_))) => *unknown = addition,
-        _ => return None,
-    }
-    Some(())
-}
-
 fn ensure_shallow(tokens: &Tokens, source: &Arc<Source>) -> Result<()> {
     let mut depth: usize = 0;
     for token in tokens.iter() {
@@ -369,6 +354,14 @@ fn ensure_shallow(tokens: &Tokens, source: &Arc<Source>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The items of a list. Any other value counts as a list of that one item.
+pub fn items_or_self(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
+        _ => std::slice::from_ref(value),
+    }
 }
 
 /// A string or a number, as text.

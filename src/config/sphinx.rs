@@ -122,20 +122,7 @@ pub fn translate(conf: &Arc<Source>, docs: &Path, tree: &Tree) -> Result<Inherit
     let has_file = |name: &str| tree.exists(&docs.join(name));
     let mut inherited = Inherited::default();
     inherited.layer.values = json!({"syntax": {"extensions": [], "show-todos": false}});
-    for &(name, key, convert) in ROWS {
-        let value = module.get(name);
-        let (reading, value) = if key == "copyright" { (&with_paths, with_paths.get(name)) } else { (&module, value) };
-        if let Some(value) = value.and_then(|value| convert(value, &base)) {
-            add_places(&mut inherited.layer, &Vec::from_iter(key.split('.')), &value, &reading.variables[name]);
-            set(&mut inherited.layer.values, key, value);
-        }
-        // Most of `latex_elements` is not about the paper.
-        if let Some(span) = reading.computed.get(name)
-            && key != "pdf.paper"
-        {
-            inherited.add_computed(key, span);
-        }
-    }
+    inherited.apply_rows(&module, &with_paths, &base);
     inherited.apply_calls(&module, &base);
     inherited.apply_intersphinx(&module, &has_file);
     inherited.apply_config_values(&module);
@@ -147,7 +134,8 @@ pub fn translate(conf: &Arc<Source>, docs: &Path, tree: &Tree) -> Result<Inherit
     apply_source_suffix(&module, &extensions, &has_file, settings);
     apply_repository(&module, settings);
     apply_logos(&module, &base, settings);
-    let folders_of = |name: &str| module.get(name).into_iter().flat_map(strings).map(|it| path::join(&base, &it));
+    let folders_of =
+        |name: &str| module.get(name).into_iter().flat_map(strings).map(|folder| path::join(&base, &folder));
     // Sphinx looks for no pages in the folders that it copies or takes templates from.
     for name in ["html_static_path", "html_extra_path", "templates_path"] {
         append(&mut settings["exclude"], folders_of(name).filter(|folder| !folder.is_empty()));
@@ -162,6 +150,27 @@ impl Inherited {
     fn add_computed(&mut self, key: &'static str, span: &Span) {
         if self.computed.iter().all(|seen| seen.key != key) {
             self.computed.push(Computed { key, span: span.clone() });
+        }
+    }
+
+    fn apply_rows(&mut self, module: &Module, with_paths: &Module, base: &str) {
+        for &(name, key, convert) in ROWS {
+            module.mark_as_honoured(name);
+            // A copyright often has the current year.
+            let reading = if key == "copyright" { with_paths } else { module };
+            if let Some(written) = reading.values.get(name)
+                && let Some(value) = convert(written, base)
+            {
+                let key_parts: Vec<&str> = key.split('.').collect();
+                add_places(&mut self.layer, &key_parts, &value, &reading.variables[name]);
+                set(&mut self.layer.values, key, value);
+            }
+            // Most of `latex_elements` is not about the paper.
+            if let Some(span) = reading.computed.get(name)
+                && key != "pdf.paper"
+            {
+                self.add_computed(key, span);
+            }
         }
     }
 
@@ -208,7 +217,7 @@ impl Inherited {
         overlay(&mut self.layer.values, json!({"api": breathe::projects(with_paths, base)}));
         self.has_unknown_api_projects = breathe::has_unknown_projects(with_paths);
         for (name, key) in breathe::KEYS {
-            module.get(name);
+            module.mark_as_honoured(name);
             let Some(variable) = with_paths.variables.get(name) else { continue };
             let value = self.layer.values["api"][key].clone();
             add_places(&mut self.layer, &["api", key], &value, variable);
@@ -280,7 +289,7 @@ fn apply_source_suffix(module: &Module, extensions: &[String], has_file: &dyn Fn
     }
 }
 
-/// Each theme has its own names for these.
+/// Each theme has its own names for the repository and the branch.
 fn apply_repository(module: &Module, settings: &mut Value) {
     const KEYS: [(&str, &str); 4] = [
         ("source_repository", "repository"),
@@ -297,7 +306,7 @@ fn apply_repository(module: &Module, settings: &mut Value) {
     let is_logo = |option: &str| matches!(option, "light_logo" | "dark_logo" | "logo");
     let has_others = options.keys().any(|option| !is_logo(option) && KEYS.iter().all(|(name, _)| name != option));
     if !has_others && !module.computed.contains_key("html_theme_options") {
-        module.get("html_theme_options");
+        module.mark_as_honoured("html_theme_options");
     }
 }
 
@@ -317,6 +326,7 @@ fn apply_logos(module: &Module, base: &str, settings: &mut Value) {
     }
 }
 
+/// `key` has dots. A list is added to one that is already there.
 fn set(settings: &mut Value, key: &str, value: Value) {
     let earlier = settings.pointer_mut(&format!("/{}", key.replace('.', "/")));
     if let (Some(Value::Array(earlier)), Value::Array(added)) = (earlier, &value) {

@@ -40,13 +40,13 @@ impl Config {
     pub(super) fn compile_levels(&self) -> Result<Levels> {
         let mut by_path = Vec::new();
         for (index, table) in self.settings.check_paths.iter().enumerate() {
-            by_path
-                .push((self.globs(&["check-paths", &index.to_string(), "paths"], &table.paths)?, table.levels.clone()));
+            let paths = self.globs(&["check-paths", &index.to_string(), "paths"], &table.paths)?;
+            by_path.push((paths, table.levels.clone()));
         }
         Ok(Levels { docs: self.docs.clone(), everywhere: self.settings.check.clone(), by_path })
     }
 
-    /// It goes into a style sheet as it is.
+    /// The accent goes into a style sheet as it is, so it must be nothing but a colour.
     pub(super) fn ensure_accent_is_colour(&self) -> Result<()> {
         if self.settings.html.accent.as_deref().is_none_or(is_colour) {
             return Ok(());

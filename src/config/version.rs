@@ -16,6 +16,8 @@ use crate::source::{Files, Source, path};
 
 /// Bounds the look-ups for a file that is full of paths.
 const MAX_NAMED_FILES: usize = 20;
+/// A path in a script is tried from its folder and from those above it, so many in all.
+const FOLDERS_TRIED: usize = 4;
 
 /// A version, and the file that has it.
 pub struct FoundVersion {
@@ -35,8 +37,10 @@ impl Config {
         } else if self.settings.version_pattern.is_some() {
             let help = "name the file to search, as in `version-file = \"../include/version.h\"`";
             return Err(self.fault(&["version-pattern"], "`version-pattern` needs a `version-file`", help));
-        } else if self.settings.version.is_none() {
-            self.settings.version = files.read(&self.project_root.join("VERSION")).ok().and_then(|it| version_in(&it));
+        } else if self.settings.version.is_none()
+            && let Ok(source) = files.read(&self.project_root.join("VERSION"))
+        {
+            self.settings.version = version_in(&source);
         }
         if let Some(conf) = &self.conf
             && is_computed
@@ -59,7 +63,8 @@ impl Config {
         let version = version_in(&source);
         if version.is_none() {
             let help = "set `version-pattern` to a regular expression whose first group is the version";
-            let (span, message) = (self.span_of(&["version-file"]), format!("found no version in `{name}`"));
+            let span = self.span_of(&["version-file"]);
+            let message = format!("found no version in `{name}`");
             self.findings.push(Diagnostic::new(Code::InvalidSetting, span, message, help));
         }
         Ok(version)
@@ -85,24 +90,25 @@ impl Config {
 fn in_files_named_by(source: &Source, files: &Files) -> Option<FoundVersion> {
     let found_in = |file: &Arc<Source>| Some(FoundVersion { file: file.path.clone(), version: version_in(file)? });
     let named = named_files(source, files);
-    named.iter().find_map(found_in).or_else(|| {
-        let scripts = named.iter().filter(|file| file.path.extension().is_some_and(|suffix| suffix == "py"));
-        scripts.flat_map(|script| named_files(script, files)).find_map(|file| found_in(&file))
-    })
+    if let Some(found) = named.iter().find_map(found_in) {
+        return Some(found);
+    }
+    let scripts = named.iter().filter(|file| file.path.extension().is_some_and(|suffix| suffix == "py"));
+    scripts.flat_map(|script| named_files(script, files)).find_map(|file| found_in(&file))
 }
 
-/// A path may start at the folder of `source`, or at one above it.
+/// The files that `source` names and that may hold a version. A path may start at the folder of `source`, or at one above it.
 fn named_files(source: &Source, files: &Files) -> Vec<Arc<Source>> {
     static PATH: LazyLock<Regex> = LazyLock::new(|| regex(r"[\w./-]+"));
     let may_have_version = |name: &&str| {
         let suffixes = ["CMakeLists.txt", "configure.ac", "meson.build", ".cmake", ".toml", ".h", ".hpp"];
         let is_path = name.contains(['/', '.']) || *name == "VERSION";
-        suffixes.iter().any(|suffix| name.ends_with(suffix)) || is_path && name.to_lowercase().contains("version")
+        suffixes.iter().any(|suffix| name.ends_with(suffix)) || (is_path && name.to_lowercase().contains("version"))
     };
     let lines = source.text.lines().filter(|line| !line.trim_start().starts_with('#'));
     let names = lines.flat_map(|line| PATH.find_iter(line)).map(|name| name.as_str()).filter(may_have_version);
     let read = |name: &str| {
-        let mut folders = source.path.ancestors().skip(1).take(4);
+        let mut folders = source.path.ancestors().skip(1).take(FOLDERS_TRIED);
         folders.find_map(|folder: &Path| files.read(&folder.join(name.trim_start_matches('/'))).ok())
     };
     names.take(MAX_NAMED_FILES).filter_map(read).collect()
@@ -114,10 +120,11 @@ pub fn version_in(source: &Source) -> Option<String> {
     if name == "CMakeLists.txt" || name.ends_with(".cmake") {
         return cmake::version(text).or_else(|| from_numbered_parts(text));
     }
-    let is_code =
-        [".h", ".hpp", ".c", ".cpp", ".py", ".toml", ".mk", ".ac", ".build"].iter().any(|it| name.ends_with(it));
-    let in_code = from_numbered_parts(text).or_else(|| from_assignment(text));
-    if is_code { in_code } else { in_code.or_else(|| from_plain_text(text)) }
+    if let Some(version) = from_numbered_parts(text).or_else(|| from_assignment(text)) {
+        return Some(version);
+    }
+    let code_suffixes = [".h", ".hpp", ".c", ".cpp", ".py", ".toml", ".mk", ".ac", ".build"];
+    if code_suffixes.iter().any(|suffix| name.ends_with(suffix)) { None } else { from_plain_text(text) }
 }
 
 /// `#define KETTLE_VERSION_MAJOR 1` and its like, in C, Make or CMake.
@@ -144,7 +151,9 @@ fn from_numbered_parts(text: &str) -> Option<String> {
     if let Some(patch) = part("PATCH").or_else(|| part("MICRO")) {
         version += &format!(".{patch}");
     }
-    if let Some(suffix) = part("SUFFIX").filter(|suffix| !suffix.is_empty()) {
+    if let Some(suffix) = part("SUFFIX")
+        && !suffix.is_empty()
+    {
         version += &format!("-{}", suffix.trim_start_matches('-'));
     }
     Some(version)
@@ -163,7 +172,8 @@ fn from_assignment(text: &str) -> Option<String> {
 }
 
 fn from_plain_text(text: &str) -> Option<String> {
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#')).collect();
+    let lines: Vec<&str> =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
     let first = lines.first()?;
     // HIP writes each number on a line of its own.
     let has_only_numbers = lines.iter().all(|line| line.bytes().all(|byte| byte.is_ascii_digit()));

@@ -44,17 +44,21 @@ impl Draft {
         let site = &website.site;
         let mut draft = Self { record, folder, findings: Vec::new(), notes: website.notes().to_vec() };
         let mut paths = destination.paths_of(&website)?;
-        // One at the top covers all versions.
+        // The sitemap at the top of the destination covers all versions.
         paths.remove("sitemap.xml");
 
         let symbols = draft.read_symbols(request, pipeline, site)?;
         let changes_name = free_name("api-changes", &paths);
-        draft.record.changes_page = symbols.as_ref().map(|_| format!("{changes_name}.html"));
+        if symbols.is_some() {
+            draft.record.changes_page = Some(format!("{changes_name}.html"));
+        }
         let pdf = if request.config.settings.versions.pdf { draft.make_pdf(request, pipeline, date)? } else { None };
         draft.describe_pages(site, &paths);
         let record = &draft.record;
         paths.extend(record.changes_page.iter().chain(&record.pdf).cloned());
-        paths.extend(symbols.as_ref().map(|_| symbols::PATH.to_owned()));
+        if symbols.is_some() {
+            paths.insert(symbols::PATH.to_owned());
+        }
 
         let render = |path: &str| {
             let content = match (&symbols, &pdf) {
@@ -103,6 +107,7 @@ impl Draft {
                 Ok(Some(pdf))
             }
             Err(error) => {
+                // Nobody can mend the pages of a tag, so it is published without a PDF, unless Typst itself is missing.
                 ensure!(self.record.origin == record::Origin::Tag && which::which("typst").is_ok(), error);
                 self.notes.push(format!("it has no PDF: {error:#}"));
                 Ok(None)
@@ -125,7 +130,7 @@ impl Draft {
     }
 }
 
-/// The project may have a page of that name.
+/// `wanted`, with underscores added while the project has a page of that name.
 fn free_name(wanted: &str, paths: &BTreeSet<String>) -> String {
     let mut name = wanted.to_owned();
     while paths.contains(&format!("{name}.html")) {

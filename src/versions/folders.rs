@@ -1,7 +1,7 @@
 //! Replaces whole folders of the destination, each in one step.
 //!
-//! A folder's successor starts as hard links to its files, is brought up to date like any output, and then
-//! trades places with it. So no reader and no kill ever meets half a version, and what is not docsbuild's stays.
+//! A folder's successor starts as hard links to its files, is brought up to date like any output, and is then
+//! exchanged with it. So a version is never half written, even after a kill, and files that are not docsbuild's stay.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -47,7 +47,7 @@ impl<'a> Folders<'a> {
         Destination { folder: self.top.folder.join(name), ..*self.top }
     }
 
-    /// The folder that holds what `name` will be.
+    /// The successor of the folder `name` if one has been prepared, or else that folder itself.
     pub fn newest(&self, name: &str) -> PathBuf {
         let is_prepared = self.prepared.iter().any(|prepared| prepared == name);
         if is_prepared { self.top.folder.join(NEXT).join(name) } else { self.top.folder.join(name) }
@@ -60,7 +60,8 @@ impl<'a> Folders<'a> {
         paths: &BTreeSet<String>,
         render: impl Fn(&str) -> Result<Content> + Sync,
     ) -> Result<()> {
-        let (present, next) = (self.top.folder.join(name), self.top.folder.join(NEXT).join(name));
+        let present = self.top.folder.join(name);
+        let next = self.top.folder.join(NEXT).join(name);
         ensure!(
             !present.symlink_metadata().is_ok_and(|found| !found.is_dir()),
             "{} is a file or a symlink, where a version's folder is to be; nothing was changed\nhelp: remove it",
@@ -68,10 +69,15 @@ impl<'a> Folders<'a> {
         );
         link_files(&present, &next).with_context(|| format!("cannot write to {}", shown(&self.top.folder)))?;
         let tally = output::sync(&Destination { folder: next.clone(), ..*self.top }, paths, render, || None);
+        // A message is to name the folder that the user knows.
         let tally = tally.map_err(|error| anyhow!(format!("{error:#}").replace(&shown(&next), &shown(&present))))?;
         self.tally.written += tally.written;
         self.tally.removed += tally.removed;
-        self.tally.kept.extend(tally.kept.iter().filter_map(|file| Some(present.join(file.strip_prefix(&next).ok()?))));
+        for file in &tally.kept {
+            if let Ok(inside) = file.strip_prefix(&next) {
+                self.tally.kept.push(present.join(inside));
+            }
+        }
         self.prepared.push(name.to_owned());
         Ok(())
     }
@@ -100,6 +106,7 @@ impl Drop for Folders<'_> {
     }
 }
 
+/// Puts back each folder that was moved away and not replaced, and removes the unfinished successors.
 fn clear_up(top: &Path) -> io::Result<()> {
     for waiting in fs::read_dir(top.join(PREVIOUS)).into_iter().flatten().flatten() {
         let place = top.join(waiting.file_name());
@@ -134,7 +141,8 @@ fn link_files(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn replace(top: &Path, name: &str) -> io::Result<()> {
-    let (present, next) = (top.join(name), top.join(NEXT).join(name));
+    let present = top.join(name);
+    let next = top.join(NEXT).join(name);
     if present.exists() {
         #[cfg(any(target_os = "linux", target_os = "macos"))]
         {

@@ -9,71 +9,45 @@ use super::symbols::{Entry, Symbols, overload};
 use crate::api::PublicSymbol;
 use crate::api_changes::{self, Change};
 
-/// Each is the label of a version.
+/// The labels of the versions in which something happened to a symbol.
 #[derive(Clone, Default, PartialEq)]
 struct Milestones {
     added: Option<String>,
-    /// With the name before.
+    /// The label, and the name that the symbol had before.
     renamed: Option<(String, String)>,
-    /// The last time.
+    /// Only the latest change counts.
     changed: Option<String>,
     deprecated: Option<String>,
 }
 
-/// Of the symbols of one version.
+/// By the key of a name, and then by what tells its overloads apart.
+type MilestonesByName = FxHashMap<String, BTreeMap<String, Milestones>>;
+
+/// The past of the symbols of one version.
 pub struct History {
     label: String,
     symbols: Vec<PublicSymbol>,
-    /// By the key of a name, and then by what tells its overloads apart.
-    milestones: FxHashMap<String, BTreeMap<String, Milestones>>,
+    milestones: MilestonesByName,
 }
 
-/// What the pages of a version get to say.
+/// What is added to the pages of a version.
 #[derive(Default)]
 pub struct Remarks {
-    /// By the path of a page, each with the anchor of its entry.
+    /// By the path of a page, the anchor of an entry and the text for it.
     pub of_symbols: BTreeMap<String, Vec<(String, String)>>,
-    /// As HTML.
+    /// The content of the page of API changes, as HTML.
     pub changes: String,
 }
 
 impl History {
-    /// `earlier` is that of the release before, if its headers were read.
+    /// `earlier` is the history of the release before, if its headers were read.
     pub fn next(earlier: Option<&Self>, label: &str, stored: &Symbols) -> (Self, Remarks) {
         let symbols = stored.public();
-        let changes = earlier.map(|earlier| api_changes::between(&earlier.symbols, &symbols)).unwrap_or_default();
-        let inherited = |symbol: &PublicSymbol| {
-            let overloads = earlier.and_then(|earlier| earlier.milestones.get(&symbol.name.key()));
-            overloads.and_then(|all| of_overload(all, &overload_of(symbol))).cloned().unwrap_or_default()
+        let changes = match earlier {
+            Some(earlier) => api_changes::between(&earlier.symbols, &symbols),
+            None => Vec::new(),
         };
-        let mut milestones: FxHashMap<String, BTreeMap<String, Milestones>> = FxHashMap::default();
-        for symbol in &symbols {
-            milestones.entry(symbol.name.key()).or_default().insert(overload_of(symbol), inherited(symbol));
-        }
-        for change in &changes {
-            let (before, Some(after)) = change.before_and_after() else { continue };
-            let own = milestones.entry(after.name.key()).or_default().entry(overload_of(after)).or_default();
-            let now = Some(label.to_owned());
-            match change {
-                Change::Added(_) => *own = Milestones { added: now, ..Milestones::default() },
-                Change::Renamed { before, .. } => {
-                    *own =
-                        Milestones { renamed: Some((label.to_owned(), before.full_name())), ..Milestones::default() };
-                }
-                Change::Changed { .. } => {
-                    *own = Milestones { changed: now, ..before.map(inherited).unwrap_or_default() }
-                }
-                Change::Deprecated { .. } => own.deprecated = now,
-                Change::Removed(_) => {}
-            }
-        }
-        // A mark of deprecation that is taken away is no change.
-        for symbol in symbols.iter().filter(|symbol| !symbol.is_deprecated) {
-            if let Some(own) = milestones.get_mut(&symbol.name.key()).and_then(|all| all.get_mut(&overload_of(symbol)))
-            {
-                own.deprecated = None;
-            }
-        }
+        let milestones = milestones_after(earlier, &symbols, &changes, label);
         let changes = html::changes(&changes, earlier.map(|earlier| &*earlier.label), label, stored);
         let history = Self { label: label.to_owned(), symbols, milestones };
         let mut remarks = Remarks { changes, ..Remarks::default() };
@@ -84,19 +58,74 @@ impl History {
         (history, remarks)
     }
 
+    fn milestones_of(&self, symbol: &PublicSymbol) -> Option<&Milestones> {
+        of_overload(self.milestones.get(&symbol.name.key())?, &overload_of(symbol))
+    }
+
+    /// Leaves out what the author of the entry has stated.
     fn remark(&self, entry: &Entry) -> Option<String> {
         let overloads = entry.names.iter().find_map(|name| self.milestones.get(name))?;
-        let Milestones { added, renamed, changed, deprecated } = of_overload(overloads, &entry.overload)?;
-        let phrases = [
-            ("added", added.as_ref().map(|version| format!("Added in {version}"))),
-            ("added", renamed.as_ref().map(|(version, old)| format!("Renamed from {old} in {version}"))),
-            ("changed", changed.as_ref().map(|version| format!("Changed in {version}"))),
-            ("deprecated", deprecated.as_ref().map(|version| format!("Deprecated in {version}"))),
-        ];
-        let unstated = phrases.into_iter().filter(|(word, _)| !entry.stated.iter().any(|stated| stated == word));
-        let phrases: Vec<String> = unstated.filter_map(|(_, phrase)| phrase).collect();
+        let milestones = of_overload(overloads, &entry.overload)?;
+        let is_stated = |word: &str| entry.stated.iter().any(|stated| stated == word);
+        let mut phrases = Vec::new();
+        if !is_stated("added") {
+            if let Some(version) = &milestones.added {
+                phrases.push(format!("Added in {version}"));
+            }
+            if let Some((version, old_name)) = &milestones.renamed {
+                phrases.push(format!("Renamed from {old_name} in {version}"));
+            }
+        }
+        if !is_stated("changed")
+            && let Some(version) = &milestones.changed
+        {
+            phrases.push(format!("Changed in {version}"));
+        }
+        if !is_stated("deprecated")
+            && let Some(version) = &milestones.deprecated
+        {
+            phrases.push(format!("Deprecated in {version}"));
+        }
         if phrases.is_empty() { None } else { Some(phrases.join(" · ")) }
     }
+}
+
+/// The milestones of `symbols`: those that they had in `earlier`, and the `changes` of the version `label`.
+fn milestones_after(
+    earlier: Option<&History>,
+    symbols: &[PublicSymbol],
+    changes: &[Change],
+    label: &str,
+) -> MilestonesByName {
+    let inherited =
+        |symbol: &PublicSymbol| earlier.and_then(|earlier| earlier.milestones_of(symbol)).cloned().unwrap_or_default();
+    let mut milestones = MilestonesByName::default();
+    for symbol in symbols {
+        milestones.entry(symbol.name.key()).or_default().insert(overload_of(symbol), inherited(symbol));
+    }
+    for change in changes {
+        let (_, Some(after)) = change.before_and_after() else { continue };
+        let own = milestones.entry(after.name.key()).or_default().entry(overload_of(after)).or_default();
+        let label = label.to_owned();
+        match change {
+            Change::Added(_) => *own = Milestones { added: Some(label), ..Milestones::default() },
+            Change::Renamed { before, .. } => {
+                *own = Milestones { renamed: Some((label, before.full_name())), ..Milestones::default() };
+            }
+            Change::Changed { before, .. } => *own = Milestones { changed: Some(label), ..inherited(before) },
+            Change::Deprecated { .. } => own.deprecated = Some(label),
+            Change::Removed(_) => {}
+        }
+    }
+    // A symbol that is no longer deprecated is not among the changes.
+    for symbol in symbols.iter().filter(|symbol| !symbol.is_deprecated) {
+        if let Some(overloads) = milestones.get_mut(&symbol.name.key())
+            && let Some(own) = overloads.get_mut(&overload_of(symbol))
+        {
+            own.deprecated = None;
+        }
+    }
+    milestones
 }
 
 fn overload_of(symbol: &PublicSymbol) -> String {
@@ -105,9 +134,9 @@ fn overload_of(symbol: &PublicSymbol) -> String {
 
 /// An entry that is written by hand may spell its parameters otherwise. That is no matter if all overloads agree.
 fn of_overload<'m>(overloads: &'m BTreeMap<String, Milestones>, wanted: &str) -> Option<&'m Milestones> {
-    let first = overloads.values().next()?;
-    match overloads.get(wanted) {
-        None if overloads.values().all(|other| other == first) => Some(first),
-        exact => exact,
+    if let Some(exact) = overloads.get(wanted) {
+        return Some(exact);
     }
+    let first = overloads.values().next()?;
+    if overloads.values().all(|other| other == first) { Some(first) } else { None }
 }

@@ -46,7 +46,8 @@ pub fn with_remarks(page: &str, remarks: &[(String, String)]) -> String {
     let mut out = String::with_capacity(page.len());
     for piece in page.split_inclusive("</dt>") {
         let term = piece.rfind("<dt>").map_or("", |start| &piece[start..]);
-        match (piece.strip_suffix("</dt>"), ID.captures_iter(term).find_map(|id| remarks.get(&id[1]))) {
+        let remark = ID.captures_iter(term).find_map(|id| remarks.get(&id[1]));
+        match (piece.strip_suffix("</dt>"), remark) {
             (Some(before), Some(text)) => {
                 out += &format!("{before} <small class=\"api-history\">{}</small></dt>", escape(text))
             }
@@ -70,19 +71,11 @@ pub fn changes(changes: &[Change], earlier: Option<&str>, label: &str, symbols: 
     if changes.is_empty() {
         return format!("<p>The headers of {label} declare the same as those of {earlier}.</p>");
     }
-    let mut urls: FxHashMap<(&str, &str), String> = FxHashMap::default();
-    for (page, entries) in &symbols.entries {
-        for entry in entries {
-            let url = format!("{}#{}", path::to_url(page), entry.anchor);
-            for name in &entry.names {
-                urls.entry((name, &entry.overload)).or_insert_with(|| url.clone());
-                urls.entry((name, "")).or_insert_with(|| url.clone());
-            }
-        }
-    }
+    let urls = entry_urls(symbols);
     let code = |symbol: &PublicSymbol| format!("<code>{}</code>", escape(&symbol.full_name()));
     let link = |symbol: &PublicSymbol| {
-        let (name, overload) = (symbol.name.key(), overload(symbol.declaration.encoding.as_ref()));
+        let name = symbol.name.key();
+        let overload = overload(symbol.declaration.encoding.as_ref());
         match urls.get(&(&*name, &*overload)).or(urls.get(&(&*name, ""))) {
             Some(url) => format!("<a href=\"{}\">{}</a>", escape(url), code(symbol)),
             None => code(symbol),
@@ -106,6 +99,21 @@ pub fn changes(changes: &[Change], earlier: Option<&str>, label: &str, symbols: 
         out += "</ul>\n";
     }
     out
+}
+
+/// By the key of a name and the overload. An empty overload leads to the first entry of that name.
+fn entry_urls(symbols: &Symbols) -> FxHashMap<(&str, &str), String> {
+    let mut urls: FxHashMap<(&str, &str), String> = FxHashMap::default();
+    for (page, entries) in &symbols.entries {
+        for entry in entries {
+            let url = format!("{}#{}", path::to_url(page), entry.anchor);
+            for name in &entry.names {
+                urls.entry((name, &entry.overload)).or_insert_with(|| url.clone());
+                urls.entry((name, "")).or_insert_with(|| url.clone());
+            }
+        }
+    }
+    urls
 }
 
 fn regex(pattern: &str) -> Regex {

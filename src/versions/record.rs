@@ -28,7 +28,7 @@ pub enum Origin {
 #[serde(default)]
 pub struct Record {
     pub format: u32,
-    /// That of its folder.
+    /// The name of its folder.
     pub name: String,
     pub origin: Origin,
     /// A hash of all that it was built from. `None` if it is to be built again in any case.
@@ -43,7 +43,7 @@ pub struct Record {
     pub pdf: Option<String>,
     /// The page of its API changes, if its headers were read.
     pub changes_page: Option<String>,
-    /// A hash of its symbols, likewise.
+    /// A hash of its symbols, if its headers were read.
     pub symbols: Option<u64>,
 }
 
@@ -65,14 +65,14 @@ impl Record {
         self.number().is_some_and(|number| number.is_release())
     }
 
-    /// Oldest first. What has no number, such as `latest`, comes last.
+    /// A key that sorts the oldest first. What has no number, such as `latest`, comes last.
     pub fn order(&self) -> (bool, Option<Number>, String) {
         let number = self.number();
         (number.is_none(), number, self.name.clone())
     }
 
-    pub fn has_page(&self, path: &String) -> bool {
-        self.pages.binary_search(path).is_ok()
+    pub fn has_page(&self, path: &str) -> bool {
+        self.pages.binary_search_by(|page| page.as_str().cmp(path)).is_ok()
     }
 }
 

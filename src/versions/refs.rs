@@ -17,7 +17,7 @@ const FETCH: &str = "fetch it with `git fetch --tags`, with `fetch-depth: 0` for
 
 #[derive(Clone)]
 pub struct Ref {
-    /// As git has it.
+    /// The name of the tag or the branch in git.
     pub name: String,
     pub folder: String,
     pub commit: String,
@@ -42,8 +42,7 @@ pub fn select(repository: &Path, config: &Config) -> Result<Selection> {
         let matcher = config.globs(&["versions", "tags"], std::slice::from_ref(pattern))?;
         wanted.extend(all_tags.iter().filter(|tag| matcher.is_match(&tag.name)).cloned());
         // A project may have no release yet, but a shallow clone only seems to have none.
-        let is_shallow = || git(repository, &["rev-parse", "--is-shallow-repository"]).is_some_and(|it| it == "true");
-        if wanted.is_empty() && (settings.branches.is_empty() || is_shallow()) {
+        if wanted.is_empty() && (settings.branches.is_empty() || is_shallow(repository)) {
             let help = format!("correct the pattern; or if the clone lacks the tag, {FETCH}");
             return Err(config.fault(&["versions", "tags"], &format!("no tag matches `{pattern}`"), &help));
         }
@@ -54,24 +53,30 @@ pub fn select(repository: &Path, config: &Config) -> Result<Selection> {
     // A tag that is named like the folder of the newest release is no version of its own.
     wanted.retain(|tag| tag.folder != STABLE && !settings.folders.contains(&tag.folder));
     for (name, folder) in &settings.branches {
-        let key = ["versions", "branches", name];
-        if let Some(fault) = fault_in_folder_name(folder) {
-            return Err(config.fault(&key, &fault, FOLDER_HELP));
-        }
-        // In CI only the branch that is being built is a local one.
-        let commit_of = |place| git(repository, &["show-ref", "--verify", "--hash", &format!("refs/{place}/{name}")]);
-        let Some(commit) = commit_of("heads").or_else(|| commit_of("remotes/origin")) else {
-            return Err(config.fault(
-                &key,
-                &format!("no branch is named `{name}`"),
-                &format!("correct the name, or {FETCH}"),
-            ));
-        };
-        wanted.push(Ref { name: name.clone(), folder: folder.clone(), commit, origin: Origin::Branch });
+        wanted.push(branch(repository, config, name, folder)?);
     }
     ensure_own_folders(&wanted, config)?;
-    let unwanted = all_tags.into_iter().map(|tag| tag.folder);
-    Ok(Selection { unwanted: unwanted.filter(|folder| wanted.iter().all(|it| it.folder != *folder)).collect(), wanted })
+    let mut unwanted: Vec<String> = all_tags.into_iter().map(|tag| tag.folder).collect();
+    unwanted.retain(|folder| wanted.iter().all(|source| source.folder != *folder));
+    Ok(Selection { wanted, unwanted })
+}
+
+fn is_shallow(repository: &Path) -> bool {
+    git(repository, &["rev-parse", "--is-shallow-repository"]).as_deref() == Some("true")
+}
+
+fn branch(repository: &Path, config: &Config, name: &str, folder: &str) -> Result<Ref> {
+    let key = ["versions", "branches", name];
+    if let Some(fault) = fault_in_folder_name(folder) {
+        return Err(config.fault(&key, &fault, FOLDER_HELP));
+    }
+    // In CI only the branch that is being built is a local one.
+    let commit_of = |place| git(repository, &["show-ref", "--verify", "--hash", &format!("refs/{place}/{name}")]);
+    let Some(commit) = commit_of("heads").or_else(|| commit_of("remotes/origin")) else {
+        let help = format!("correct the name, or {FETCH}");
+        return Err(config.fault(&key, &format!("no branch is named `{name}`"), &help));
+    };
+    Ok(Ref { name: name.to_owned(), folder: folder.to_owned(), commit, origin: Origin::Branch })
 }
 
 fn tags(repository: &Path) -> Vec<Ref> {
@@ -79,7 +84,8 @@ fn tags(repository: &Path) -> Vec<Ref> {
     let format = "--format=%(refname:strip=2) %(objecttype) %(objectname) %(*objecttype) %(*objectname)";
     let mut tags = Vec::new();
     for line in git(repository, &["for-each-ref", format, "refs/tags"]).unwrap_or_default().lines() {
-        if let [name, .., "commit", commit] = line.split(' ').filter(|it| !it.is_empty()).collect::<Vec<_>>()[..] {
+        let fields: Vec<&str> = line.split(' ').filter(|field| !field.is_empty()).collect();
+        if let [name, .., "commit", commit] = fields[..] {
             let folder = name.replace(|c| !is_in_folder_name(c), "-");
             tags.push(Ref { name: name.to_owned(), folder, commit: commit.to_owned(), origin: Origin::Tag });
         }
@@ -87,7 +93,7 @@ fn tags(repository: &Path) -> Vec<Ref> {
     tags
 }
 
-/// Of each minor version, the last release, and a candidate that is later still.
+/// Keeps the last release of each minor version, a pre-release that is later still, and the tags without a number.
 fn last_patches(mut tags: Vec<Ref>) -> Vec<Ref> {
     tags.sort_by_cached_key(|tag| Number::in_name(&tag.folder));
     let mut kept = Vec::new();
@@ -97,7 +103,9 @@ fn last_patches(mut tags: Vec<Ref>) -> Vec<Ref> {
             kept.push(tag);
             continue;
         };
-        last.remove(&(number.major_and_minor(), false));
+        // The tags are sorted, so each one supersedes the pre-release before it.
+        let pre_release = (number.major_and_minor(), false);
+        last.remove(&pre_release);
         last.insert((number.major_and_minor(), number.is_release()), tag);
     }
     kept.extend(last.into_values());
@@ -106,11 +114,11 @@ fn last_patches(mut tags: Vec<Ref>) -> Vec<Ref> {
 
 fn ensure_own_folders(refs: &[Ref], config: &Config) -> Result<()> {
     let mut owners = BTreeMap::new();
-    for one in refs {
+    for source in refs {
         // Windows and macOS ignore case.
-        let fault = match owners.insert(one.folder.to_lowercase(), &one.name) {
-            Some(other) => Some(format!("`{other}` and `{}` would share the folder `{}`", one.name, one.folder)),
-            None => fault_in_folder_name(&one.folder),
+        let fault = match owners.insert(source.folder.to_lowercase(), &source.name) {
+            Some(other) => Some(format!("`{other}` and `{}` would share the folder `{}`", source.name, source.folder)),
+            None => fault_in_folder_name(&source.folder),
         };
         if let Some(fault) = fault {
             return Err(config.fault(&["versions"], &printable(&fault), "change `tags` or `branches` to leave it out"));

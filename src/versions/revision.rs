@@ -1,7 +1,7 @@
 //! Builds a tag or a branch, from a temporary copy of its files.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -28,6 +28,14 @@ pub enum Outcome {
     Skipped(String),
 }
 
+/// What came of reading the pages of a revision.
+enum Reading {
+    Done(Box<(Pipeline, Site)>),
+    NoRootPage,
+    /// The fault is the revision's and not the machine's, so the other versions can still be built.
+    Faulty(anyhow::Error),
+}
+
 pub struct Builder<'a> {
     pub request: &'a Request<'a>,
     pub repository: &'a Path,
@@ -35,12 +43,16 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// A hash of all that the version is built from.
     pub fn inputs(&self, source: &Ref) -> u64 {
         let Request { config, overrides, variant, skips_api, .. } = self.request;
-        let (settings, docs) = (&config.settings.versions, self.docs_in_repository());
+        let settings = &config.settings.versions;
+        let docs = self.docs_in_repository();
         let own_settings =
             git(self.repository, &["cat-file", "-t", &format!("{}:./{docs}/{SETTINGS_FILE}", source.commit)]);
-        let lent = if own_settings.is_none() { self.today.lent_settings(false) } else { String::new() };
+        // Without a conf.py a revision is lent the most, so that covers both cases.
+        let has_conf = false;
+        let lent = if own_settings.is_none() { self.today.lent_settings(has_conf) } else { String::new() };
         let options = (&overrides.assignments, variant, skips_api, settings.run_steps, settings.pdf, &settings.headers);
         let for_headers = format!("{:?}", config.settings.api.doxygen);
         hash((&source.name, &source.commit, docs, self.today.hash, lent, options, for_headers))
@@ -55,12 +67,13 @@ impl Builder<'_> {
             tempfile::Builder::new().prefix("docsbuild-").tempdir().context("cannot make a temporary folder")?;
         // A page may climb out of the repository and back in by its name.
         let root = dunce::canonicalize(scratch.path())?.join(self.repository.file_name().unwrap_or("project".as_ref()));
-        let lacking = export(self.repository, &source.commit, &root)?;
-        // It marks the project's root.
+        let empty_submodules = export(self.repository, &source.commit, &root)?;
+        // An empty `.git` marks the project's root.
         fs::create_dir(root.join(".git"))?;
         let (mut pipeline, site) = match self.read(source, &root)? {
-            Ok(read) => read,
-            Err(reason) => return Ok(Outcome::Skipped(in_repository(&reason, &root))),
+            Reading::Done(read) => *read,
+            Reading::NoRootPage => return Ok(Outcome::Skipped("it has no docs".to_owned())),
+            Reading::Faulty(error) => return Ok(Outcome::Skipped(in_repository(&format!("{error:#}"), &root))),
         };
         let mut notes = Vec::new();
         if !pipeline.steps().is_empty() && !self.request.config.settings.versions.run_steps {
@@ -75,17 +88,18 @@ impl Builder<'_> {
             ..Record::default()
         };
         let mut draft = Draft::new(self.request, &mut pipeline, site, record, date)?;
-        // Such a failure may well be the machine's.
+        // A step may fail because of this machine, so the next run is to try again.
         if draft.findings.iter().any(|finding| finding.code == Code::StepFailed) {
             draft.record.inputs = None;
         }
-        // Most submodules have nothing to do with the docs.
-        if draft
-            .findings
-            .iter()
-            .any(|it| matches!(it.code, Code::MissingFile | Code::MissingPage | Code::BrokenLink | Code::Doxygen))
-        {
-            notes.extend(lacking.iter().map(|name| format!("the clone lacks its commit of the submodule {name}")));
+        // Most submodules have nothing to do with the docs, so an empty one is named only if something is missing.
+        let is_about_missing_file = |finding: &Diagnostic| {
+            matches!(finding.code, Code::MissingFile | Code::MissingPage | Code::BrokenLink | Code::Doxygen)
+        };
+        if draft.findings.iter().any(is_about_missing_file) {
+            notes.extend(
+                empty_submodules.iter().map(|name| format!("the clone lacks its commit of the submodule {name}")),
+            );
         }
         notes.extend(draft.notes.iter().map(|note| in_repository(note, &root)));
         draft.notes = notes;
@@ -93,37 +107,37 @@ impl Builder<'_> {
         Ok(Outcome::Built(Box::new(draft)))
     }
 
-    /// The inner error says why the revision has no docs that can be built.
-    fn read(&self, source: &Ref, root: &Path) -> Result<Result<(Pipeline, Site), String>> {
-        let mut reason = None;
+    /// Reads the first of the possible docs folders that has a root page.
+    fn read(&self, source: &Ref, root: &Path) -> Result<Reading> {
         for docs in self.possible_docs(root) {
-            let file = docs.join(SETTINGS_FILE);
-            let has_conf = docs.join("conf.py").exists() || docs.with_file_name("conf.py").exists();
-            let may_borrow = file.symlink_metadata().is_err();
-            // Today's settings may name files that the revision lacks.
-            let attempts = if may_borrow {
-                vec![Some(self.today.lent_settings(has_conf)), Some(String::new())]
+            let reading = if docs.join(SETTINGS_FILE).symlink_metadata().is_ok() {
+                self.read_folder(source, &docs, root)?
             } else {
-                vec![None]
+                self.read_with_lent_settings(source, &docs, root)?
             };
-            for lent in attempts {
-                if let Some(text) = lent {
-                    fs::write(&file, text)?;
-                }
-                match self.read_folder(source, &docs, root)? {
-                    Ok(Some(read)) => return Ok(Ok(read)),
-                    Ok(None) => {}
-                    Err(error) => reason = Some(format!("{error:#}")),
-                }
-            }
-            if reason.is_some() {
-                break;
+            if !matches!(reading, Reading::NoRootPage) {
+                return Ok(reading);
             }
         }
-        Ok(Err(reason.unwrap_or_else(|| "it has no docs".to_owned())))
+        Ok(Reading::NoRootPage)
     }
 
-    /// Where they are today, and where they may have been before.
+    /// Tries today's settings, and then none, since today's may name files that the revision lacks.
+    fn read_with_lent_settings(&self, source: &Ref, docs: &Path, root: &Path) -> Result<Reading> {
+        let has_conf = docs.join("conf.py").exists() || docs.with_file_name("conf.py").exists();
+        let mut failure = Reading::NoRootPage;
+        for settings in [self.today.lent_settings(has_conf), String::new()] {
+            fs::write(docs.join(SETTINGS_FILE), settings)?;
+            match self.read_folder(source, docs, root)? {
+                Reading::Done(read) => return Ok(Reading::Done(read)),
+                Reading::NoRootPage => {}
+                Reading::Faulty(error) => failure = Reading::Faulty(error),
+            }
+        }
+        Ok(failure)
+    }
+
+    /// Where the docs are today, and where they may have been before.
     fn possible_docs(&self, root: &Path) -> Vec<PathBuf> {
         let project = root.join(path::between(self.repository, &self.request.config.project_root));
         let usual = USUAL_FOLDERS.iter().chain(&["doc/source"]).map(|folder| project.join(folder));
@@ -140,14 +154,13 @@ impl Builder<'_> {
         folders
     }
 
-    /// The inner error is a fault of the revision's. `None` if `docs` has no root page.
-    fn read_folder(&self, source: &Ref, docs: &Path, root: &Path) -> Result<Result<Option<(Pipeline, Site)>>> {
+    fn read_folder(&self, source: &Ref, docs: &Path, root: &Path) -> Result<Reading> {
         let request = self.request;
         let mut overrides = Overrides { assignments: request.overrides.assignments.clone(), ..Overrides::default() };
         let own = match Config::load(docs, &overrides) {
             Ok(own) if own.has_root_page() => own,
-            Ok(_) => return Ok(Ok(None)),
-            Err(error) => return Ok(Err(error)),
+            Ok(_) => return Ok(Reading::NoRootPage),
+            Err(error) => return Ok(Reading::Faulty(error)),
         };
         self.today.copy_files(docs, root)?;
         let mut html = self.today.html_over(&own.settings.html);
@@ -156,17 +169,17 @@ impl Builder<'_> {
         overrides.assignments.extend(self.assignments(source, &own));
 
         let mut pipeline = Pipeline::new(docs.to_owned(), overrides);
-        pipeline.allow_programs(symbols::silently, request.skips_api);
+        pipeline.allow_programs(symbols::report_nothing, request.skips_api);
         if !request.config.settings.versions.run_steps {
             pipeline.skip_steps();
         }
         pipeline.select(request.variant, Format::Html);
         match pipeline.update(&Changes::default()) {
-            Ok(site) => Ok(Ok(Some((pipeline, site)))),
+            Ok(site) => Ok(Reading::Done(Box::new((pipeline, site)))),
             Err(_) if pipeline.needs_doxygen() && !request.skips_api && find_doxygen().is_none() => {
                 bail!("its API reference needs Doxygen, which was not found\nhelp: install it, or pass --no-api")
             }
-            Err(error) => Ok(Err(error)),
+            Err(error) => Ok(Reading::Faulty(error)),
         }
     }
 
@@ -187,7 +200,7 @@ impl Builder<'_> {
         assignments
     }
 
-    /// So that they name the project's files, and not their copies.
+    /// Makes the findings name the project's files, and not their temporary copies.
     fn move_to_repository(&self, findings: &mut [Diagnostic], root: &Path) {
         let mut last = Source::new("", "");
         for finding in findings {
@@ -205,5 +218,7 @@ impl Builder<'_> {
 
 /// Makes the paths in a message start from the top of the repository.
 fn in_repository(message: &str, root: &Path) -> String {
-    message.replace(&format!("{}/", path::shown(root)), "").replace(&format!("{}/", root.display()), "")
+    let as_shown = format!("{}/", path::shown(root));
+    let absolute = format!("{}{MAIN_SEPARATOR}", root.display());
+    message.replace(&as_shown, "").replace(&absolute, "")
 }

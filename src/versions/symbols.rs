@@ -21,7 +21,7 @@ use crate::symbol::{Declaration, Domain, Encoding, Kind, Name, NamePart, grammar
 
 pub const PATH: &str = "_docsbuild/symbols.json";
 
-/// By the names under which they are kept.
+/// The kinds of symbol, with the names under which they are stored.
 const KINDS: [(&str, Kind); 13] = [
     ("namespace", Kind::Namespace),
     ("class", Kind::Class),
@@ -46,7 +46,7 @@ pub struct Symbols {
     pub entries: BTreeMap<String, Vec<Entry>>,
 }
 
-/// A [`PublicSymbol`].
+/// The stored form of a [`PublicSymbol`].
 #[derive(Hash, Deserialize, Serialize)]
 struct Declared {
     /// The fields of each [`NamePart`].
@@ -74,19 +74,25 @@ pub struct Entry {
 }
 
 /// Many versions are built at once, and each is reported when it is done.
-pub fn silently(_: &str, _: Progress) {}
+pub fn report_nothing(_: &str, _: Progress) {}
 
 /// What tells a function from others of its name.
 pub fn overload(encoding: Option<&Encoding>) -> String {
     let Some(encoding) = encoding else { return String::new() };
-    let parameters = encoding.parameters.iter().flatten().filter(|parameter| *parameter != "v");
-    parameters.fold(encoding.qualifiers.clone(), |all, parameter| all + " " + parameter.trim_start_matches('K'))
+    let mut overload = encoding.qualifiers.clone();
+    // In the encoding, `v` is an empty list of parameters, and a leading `K` is a `const` that callers cannot see.
+    for parameter in encoding.parameters.iter().flatten().filter(|parameter| *parameter != "v") {
+        overload.push(' ');
+        overload.push_str(parameter.trim_start_matches('K'));
+    }
+    overload
 }
 
 impl Symbols {
     /// `None` if the version has no headers to read.
     pub fn read(request: &Request, pipeline: &Pipeline, site: &Site) -> Result<Option<Self>> {
-        let (config, headers) = (&site.config, &request.config.settings.versions.headers);
+        let config = &site.config;
+        let headers = &request.config.settings.versions.headers;
         // A Doxyfile beside docs that do not use it is no reason to need Doxygen.
         let is_unasked = headers.is_empty() && !pipeline.needs_doxygen() && find_doxygen().is_none();
         let public = if request.skips_api || is_unasked {
@@ -96,7 +102,10 @@ impl Symbols {
         } else {
             in_named_headers(request, &config.docs)?
         };
-        let Some(public) = public.filter(|symbols| !symbols.is_empty()) else { return Ok(None) };
+        let public = public.unwrap_or_default();
+        if public.is_empty() {
+            return Ok(None);
+        }
         let declared = |symbol: PublicSymbol| Declared {
             name: symbol.name.parts.into_iter().map(|part| [part.text, part.arguments, part.encoded]).collect(),
             is_c: symbol.domain == Domain::C,
@@ -148,7 +157,7 @@ impl Symbols {
     }
 }
 
-/// Reads those of `versions.headers`, under today's `api.doxygen`.
+/// Reads the symbols of `versions.headers`, under today's `api.doxygen`.
 fn in_named_headers(request: &Request, docs: &Path) -> Result<Option<Vec<PublicSymbol>>> {
     let settings = &request.config.settings;
     let mut assignments = vec![format!("api.input={}", toml::Value::from(settings.versions.headers.clone()))];
@@ -156,7 +165,7 @@ fn in_named_headers(request: &Request, docs: &Path) -> Result<Option<Vec<PublicS
         assignments.push(format!("api.doxygen.{}={}", toml_edit::Key::new(tag), toml::Value::from(value.as_str())));
     }
     let mut pipeline = Pipeline::new(docs.to_owned(), Overrides { assignments, ..Overrides::default() });
-    pipeline.allow_isolated_doxygen(silently);
+    pipeline.allow_isolated_doxygen(report_nothing);
     let site = pipeline.update(&Changes::default())?;
     pipeline.public_symbols(&site.config)
 }
@@ -190,7 +199,7 @@ fn entries(site: &Site) -> BTreeMap<String, Vec<Entry>> {
     by_page
 }
 
-/// What its members say does not count.
+/// The words for [`Entry::stated`]. What the symbol's members say does not count.
 fn stated_in(body: &[Block]) -> Vec<String> {
     let mut stated = Vec::new();
     for block in body {

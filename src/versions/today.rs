@@ -17,54 +17,35 @@ use crate::source::{path, walk};
 /// Where a revision's docs folder gets its copies. No pages are looked for under `_build`.
 const THEME: &str = "_build/today/theme";
 const STATIC: &str = "_build/today/static";
-/// Those of the static files that `[html]` names. They win over the revision's own, which win over the rest.
+/// The static files that `[html]` names. They win over the revision's own, which win over the rest.
 const NAMED_STATIC: &str = "_build/today/named";
 const INVENTORIES: &str = "_build/.inventories";
 
-/// What conf.py cannot say, or says in Python.
+/// The keys that are lent even to a revision that has a conf.py, which cannot state them or computes them.
 const LENT_BESIDE_CONF: [&str; 6] = ["api", "roles", "directives", "inventories", "pdf", "repository"];
-/// They hold for the work tree alone.
+/// These keys hold for the work tree alone.
 const NEVER_LENT: [&str; 9] =
     ["version", "version-file", "version-pattern", "revision", "redirects", "step", "man", "html", "versions"];
 
 pub struct Today {
     pub html: HtmlSettings,
-    /// By their path from a revision's docs folder.
+    /// The files to copy, by the path that each gets from a revision's docs folder.
     files: BTreeMap<String, PathBuf>,
     settings: DocumentMut,
-    /// Of all the above, and of the programs.
+    /// A hash of `html`, of the files, and of the programs docsbuild and Doxygen.
     pub hash: u64,
 }
 
 impl Today {
     pub fn new(config: &Config) -> Result<Self> {
         let own = &config.settings.html;
-        let mut files = BTreeMap::new();
-        files.extend(files_at(config, &config.theme_folder(), THEME));
-        files.extend(files_at(config, &config.cache.join(".inventories"), INVENTORIES));
-        for name in &own.static_paths {
-            files.extend(files_at(config, &config.docs.join(name), STATIC));
-        }
-        let inventories = config.settings.inventories.values().filter_map(|inventory| inventory.file.as_ref());
-        for name in own.resources().into_iter().flat_map(|(_, names)| names).chain(inventories).filter(|it| !is_url(it))
-        {
-            let name = path::join("", name);
-            if let Some(inner) = name.strip_prefix("_static/")
-                && let Some(file) = files.get(&format!("{STATIC}/{inner}"))
-            {
-                files.insert(format!("{NAMED_STATIC}/{inner}"), file.clone());
-            } else if let Ok(found) = config.files().find(&config.docs.join(&name))
-                && !found.is_folder
-            {
-                files.insert(name, found.real);
-            }
-        }
+        let files = files_to_copy(config);
         let html =
             HtmlSettings { theme: Some(THEME.to_owned()), static_paths: Vec::new(), extra: Vec::new(), ..own.clone() };
         let mut settings: DocumentMut = config.file.as_ref().map_or("", |file| &file.text).parse()?;
         settings.retain(|key, _| !NEVER_LENT.contains(&key));
         let contents: Vec<_> = files.iter().map(|(name, file)| (name, hash(fs::read(file).ok()))).collect();
-        let programs = [std::env::current_exe().ok(), which::which("doxygen").ok()].map(|it| program_hash(&it?));
+        let programs = [std::env::current_exe().ok(), which::which("doxygen").ok()].map(|path| program_hash(&path?));
         Ok(Self { hash: hash((format!("{html:?}"), contents, programs)), html, files, settings })
     }
 
@@ -91,7 +72,9 @@ impl Today {
         }
         for (name, source) in &self.files {
             let file = path::with_real_folders(&path::normalize(&docs.join(name)));
-            if let Some(folder) = file.parent().filter(|folder| folder.starts_with(root)) {
+            if let Some(folder) = file.parent()
+                && folder.starts_with(root)
+            {
                 let _ = fs::remove_file(&file);
                 let copied = fs::create_dir_all(folder).and_then(|()| fs::copy(source, &file));
                 copied.with_context(|| format!("cannot copy {}", path::shown(source)))?;
@@ -101,24 +84,57 @@ impl Today {
     }
 }
 
+/// The theme, the static files and the inventories of the work tree.
+fn files_to_copy(config: &Config) -> BTreeMap<String, PathBuf> {
+    let own = &config.settings.html;
+    let mut files = BTreeMap::new();
+    files.extend(files_at(config, &config.theme_folder(), THEME));
+    files.extend(files_at(config, &config.cache.join(".inventories"), INVENTORIES));
+    for name in &own.static_paths {
+        files.extend(files_at(config, &config.docs.join(name), STATIC));
+    }
+    let inventories = config.settings.inventories.values().filter_map(|inventory| inventory.file.as_ref());
+    let resources = own.resources().into_iter().flat_map(|(_, names)| names);
+    for name in resources.chain(inventories).filter(|name| !is_url(name)) {
+        let name = path::join("", name);
+        if let Some(inner) = name.strip_prefix("_static/")
+            && let Some(file) = files.get(&format!("{STATIC}/{inner}"))
+        {
+            files.insert(format!("{NAMED_STATIC}/{inner}"), file.clone());
+        } else if let Ok(found) = config.files().find(&config.docs.join(&name))
+            && !found.is_folder
+        {
+            files.insert(name, found.real);
+        }
+    }
+    files
+}
+
 /// The file at `source`, or those under it, each with its path in `folder`.
 fn files_at(config: &Config, source: &Path, folder: &str) -> Vec<(String, PathBuf)> {
-    let (source, files) = (path::normalize(source), config.files());
-    let mut named = vec![(source.file_name().unwrap_or_default().to_string_lossy().into_owned(), source.clone())];
-    if source.is_dir() {
-        let listing = walk(&config.tree, &source, &config.project_root, &GlobSet::empty(), true);
-        named = listing.files.into_iter().map(|file| (file.relative, file.path)).collect();
+    let source = path::normalize(source);
+    let named: Vec<(String, PathBuf)> = if source.is_dir() {
+        let keeps_hidden = true;
+        let contents = walk(&config.tree, &source, &config.project_root, &GlobSet::empty(), keeps_hidden);
+        contents.files.into_iter().map(|file| (file.relative, file.path)).collect()
+    } else {
+        vec![(source.file_name().unwrap_or_default().to_string_lossy().into_owned(), source)]
+    };
+    let reader = config.files();
+    let mut files = Vec::new();
+    for (name, file) in named {
+        if let Ok(found) = reader.find(&file) {
+            files.push((format!("{folder}/{name}"), found.real));
+        }
     }
-    named
-        .into_iter()
-        .filter_map(|(name, file)| Some((format!("{folder}/{name}"), files.find(&file).ok()?.real)))
-        .collect()
+    files
 }
 
 /// The start of a program holds the id that its linker gave it. Its time would change with every installation.
 fn program_hash(program: &Path) -> Option<u64> {
     const START_BYTES: u64 = 16 << 10;
-    let (file, mut start) = (fs::File::open(program).ok()?, Vec::new());
+    let file = fs::File::open(program).ok()?;
+    let mut start = Vec::new();
     let length = file.metadata().ok()?.len();
     file.take(START_BYTES).read_to_end(&mut start).ok()?;
     Some(hash((env!("CARGO_PKG_VERSION"), length, start)))

@@ -18,7 +18,7 @@ pub const OPTIONAL: [&str; 4] = [".nojekyll", "index.html", "404.html", "sitemap
 const SCRIPT: &str = include_str!("../../templates/js/versions.js");
 const STYLES: &str = include_str!("../../templates/css/versions.css");
 
-/// By their paths. `versions` are sorted, the oldest first, and `folder_of` says where one's files are.
+/// The text of each file, by its path. `versions` are sorted, the oldest first, and `folder_of` says where one's files are.
 pub fn files(
     request: &Request,
     versions: &[Record],
@@ -38,10 +38,12 @@ pub fn files(
             item["preferred"] = Value::Bool(true);
         }
         listed.push(item);
-        let state = match version.is_release() {
-            true if is_stable(version) => "stable",
-            true => "old",
-            false => "unreleased",
+        let state = if !version.is_release() {
+            "unreleased"
+        } else if is_stable(version) {
+            "stable"
+        } else {
+            "old"
         };
         for_switcher
             .push(json!({ "name": version.name, "state": state, "changes": version.changes_page, "pdf": version.pdf }));
@@ -56,14 +58,16 @@ pub fn files(
         ("_docsbuild/version-pages.js", format!("versionSwitcher.setPages({});\n", json!(pages))),
         ("_docsbuild/versions.css", STYLES.to_owned()),
     ]);
-    let own = newest_first.iter().copied().find(|version| version.origin != Origin::OtherTool);
-    if let Some(front) = stable.or(own) {
+    let newest_own = newest_first.iter().copied().find(|version| version.origin != Origin::OtherTool);
+    if let Some(front) = stable.or(newest_own) {
         let folder = if stable.is_some() { STABLE } else { &front.name };
         files.insert("index.html", front_page(&front.title, folder));
         let not_found = fs::read_to_string(folder_of(&front.name).join("404.html")).unwrap_or_default();
         files.insert("404.html", not_found_page(request, &not_found, &front.name, folder));
     }
-    files.extend(sitemap(request, versions, stable).map(|sitemap| ("sitemap.xml", sitemap)));
+    if let Some(sitemap) = sitemap(request, versions, stable) {
+        files.insert("sitemap.xml", sitemap);
+    }
     Ok(files.into_iter().map(|(path, text)| (path.to_owned(), text)).collect())
 }
 
@@ -76,7 +80,7 @@ fn front_page(title: &str, folder: &str) -> String {
     )
 }
 
-/// `own` is that of the version `name`, whose links are to lead into `folder`.
+/// `own` is the 404 page of the version `name`, whose links are to lead into `folder`.
 fn not_found_page(request: &Request, own: &str, name: &str, folder: &str) -> String {
     match request.url_of(name).zip(request.url_of(folder)) {
         Some((from, to)) => own.replace(&escape(&from).to_string(), &escape(&to).to_string()),
@@ -87,7 +91,7 @@ fn not_found_page(request: &Request, own: &str, name: &str, folder: &str) -> Str
     }
 }
 
-/// Has each page under its canonical URL.
+/// Lists each page under its canonical URL. `None` if there are pages but no `html.base-url`.
 fn sitemap(request: &Request, versions: &[Record], stable: Option<&Record>) -> Option<String> {
     let mut out = String::from(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",

@@ -33,7 +33,10 @@ impl Objects {
             return Err(format!("is larger than {} MiB", MAX_BYTES >> 20));
         }
         let mut parts = bytes.splitn(4, |byte| *byte == b'\n');
-        let [format, name, version] = [(); 3].map(|()| String::from_utf8_lossy(parts.next().unwrap_or_default()));
+        let mut next_line = || String::from_utf8_lossy(parts.next().unwrap_or_default());
+        let format = next_line();
+        let name = next_line();
+        let version = next_line();
         let rest = parts.next().unwrap_or_default();
         let mut entries: Vec<Object> = match format.trim_end().strip_prefix("# Sphinx inventory version ") {
             Some("1") => String::from_utf8_lossy(rest).lines().filter_map(object_of_version_1).collect(),
@@ -46,14 +49,14 @@ impl Objects {
         Ok(Self { project: format!("{} {}", value(&name), value(&version)).trim().to_owned(), entries })
     }
 
-    /// Of every type.
+    /// The objects of every type that have this name.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Object> + use<'_> {
         let lower_case = name.to_lowercase();
-        let as_written = self.spelled(name).iter().filter(|object| !ignores_case(&object.object_type));
-        self.spelled(&lower_case).iter().filter(|object| ignores_case(&object.object_type)).chain(as_written)
+        let as_written = self.with_exact_name(name).iter().filter(|object| !ignores_case(&object.object_type));
+        self.with_exact_name(&lower_case).iter().filter(|object| ignores_case(&object.object_type)).chain(as_written)
     }
 
-    fn spelled(&self, name: &str) -> &[Object] {
+    fn with_exact_name(&self, name: &str) -> &[Object] {
         let start = self.entries.partition_point(|object| object.name.as_str() < name);
         let count = self.entries[start..].partition_point(|object| object.name == name);
         &self.entries[start..start + count]
@@ -78,7 +81,7 @@ fn unpack(rest: &[u8]) -> Result<String, String> {
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-/// `name type location`, for Python alone.
+/// Reads a line `name type location`. That format has only objects of Python.
 fn object_of_version_1(line: &str) -> Option<Object> {
     let mut words = line.split_whitespace();
     let (name, kind, page) = (words.next()?, words.next()?, words.next()?);
@@ -89,19 +92,25 @@ fn object_of_version_1(line: &str) -> Option<Object> {
     Some(Object { name: name.to_owned(), object_type, location, title: None })
 }
 
-/// `name domain:type priority location title`. The name and the title may have spaces, and the location
-/// may be empty. Sphinx skips any other line, since a title with a line end leaves one.
+/// Reads a line `name domain:type priority location title`. The name and the title may have spaces, and the
+/// location may be empty. Sphinx skips any other line, since a title with a line end leaves one.
 fn object_of_version_2(line: &str) -> Option<Object> {
     let words: Vec<&str> = line.trim_end().split(' ').collect();
     let starts_fields = |three: &[&str]| three[0].contains(':') && three[1].parse::<i32>().is_ok();
     let at = 1 + words.get(1..)?.windows(3).position(starts_fields)?;
-    let (name, object_type, title) = (words[..at].join(" "), words[at], words[at + 3..].join(" "));
+    let mut name = words[..at].join(" ");
+    let object_type = words[at];
+    let title = words[at + 3..].join(" ");
+    // A `$` at the end of the location stands for the name.
     let location = match words[at + 2].strip_suffix('$') {
         Some(start) => format!("{start}{name}"),
         None => words[at + 2].to_owned(),
     };
-    let title = if title.is_empty() || title == "-" { None } else { Some(title) };
-    let (title, name) =
-        if ignores_case(object_type) { (title.or(Some(name.clone())), name.to_lowercase()) } else { (title, name) };
+    let mut title = if title.is_empty() || title == "-" { None } else { Some(title) };
+    if ignores_case(object_type) {
+        // The name is kept in lower case, and a link is still to show it as written.
+        title.get_or_insert_with(|| name.clone());
+        name = name.to_lowercase();
+    }
     Some(Object { name, object_type: object_type.to_owned(), location, title })
 }

@@ -93,7 +93,7 @@ impl InventorySettings {
 
     fn local_file(&self) -> Option<String> {
         let is_local = !self.url.contains("://") && self.download.is_empty();
-        self.file.clone().or_else(|| is_local.then(|| self.usual_location()))
+        if self.file.is_none() && is_local { Some(self.usual_location()) } else { self.file.clone() }
     }
 }
 
@@ -106,16 +106,7 @@ impl Inventories {
         }
         index.sort_unstable();
         index.dedup();
-        let missing: Vec<&Inventory> = all.iter().filter(|it| it.is_downloaded && it.objects.is_none()).collect();
-        let projects = match missing.len() {
-            _ if lacks_list => "other projects".to_owned(),
-            0..=MAX_NAMED_IN_NOTE => {
-                Vec::from_iter(missing.iter().map(|it| format!("`{}`", printable(&it.name)))).join(", ")
-            }
-            count => format!("{count} other projects"),
-        };
-        let note = format!("links into {projects} are neither made nor checked until you run `docsbuild fetch`");
-        Self { note: if projects.is_empty() { None } else { Some(note) }, all, findings, lacks_list, index }
+        Self { note: note_about_unfetched(&all, lacks_list), all, findings, lacks_list, index }
     }
 
     /// In the order of the inventories.
@@ -123,8 +114,11 @@ impl Inventories {
         let hash = hash_of_name(name);
         let from_first = &self.index[self.index.partition_point(|(other, _)| *other < hash)..];
         let mut found = Vec::new();
-        for inventory in from_first.iter().take_while(|(other, _)| *other == hash).map(|(_, at)| &self.all[*at]) {
-            found.extend(inventory.objects.iter().flat_map(|all| all.named(name)).map(|object| (inventory, object)));
+        for (_, position) in from_first.iter().take_while(|(other, _)| *other == hash) {
+            let inventory = &self.all[*position];
+            if let Some(objects) = &inventory.objects {
+                found.extend(objects.named(name).map(|object| (inventory, object)));
+            }
         }
         found
     }
@@ -156,7 +150,11 @@ impl Config {
     pub fn inventories(&self) -> &Inventories {
         self.inventories.get_or_init(|| {
             let files = self.files();
-            let read = self.settings.inventories.par_iter().map(|(name, it)| self.read_inventory(name, it, &files));
+            let read = self
+                .settings
+                .inventories
+                .par_iter()
+                .map(|(name, settings)| self.read_inventory(name, settings, &files));
             let (all, findings): (Vec<_>, Vec<_>) = read.unzip();
             Inventories::new(all, findings.into_iter().flatten().collect(), self.lacks_project_list)
         })
@@ -171,42 +169,35 @@ impl Config {
                 return Err(self.fault(&["inventories", name], &format!("the inventory `{name}` has no `url`"), help));
             }
             match settings.local_file() {
-                Some(file) => drop(files.find(&self.docs.join(file))),
+                Some(file) => {
+                    // Looking for the file makes it a dependency.
+                    let _ = files.find(&self.docs.join(file));
+                }
                 None => self.dependencies.push(self.cached_copy(&settings.download_urls())),
             }
         }
-        // The list will tell their URLs.
+        // An inventory without a URL is left out until the list, which has its URL, is fetched.
         self.settings.inventories.retain(|_, settings| !settings.url.is_empty());
         Ok(())
     }
 
     fn apply_project_list(&mut self, files: &Files) -> Result<()> {
         let settings = self.settings.project_list.clone();
-        let list = match (&settings.file, &settings.url) {
-            (Some(name), _) => {
-                let key = ["project-list", "file"];
-                let source =
-                    files.read(&self.docs.join(name)).map_err(|fault| self.unusable_file(&key, name, fault))?;
-                let refusal = |cause| self.fault(&key, &format!("`{name}` {cause}"), "name a `projects.yaml`");
-                Some(ProjectList::parse(source.text.as_bytes()).map_err(refusal)?)
-            }
-            (None, Some(url)) => {
-                let copy = self.cached_copy(std::slice::from_ref(url));
-                let list = read_copy(&copy).and_then(|bytes| ProjectList::parse(&bytes).ok());
-                self.dependencies.push(copy);
-                list
-            }
-            (None, None) => return Ok(()),
-        };
-        let Some(list) = list else {
+        if settings.file.is_none() && settings.url.is_none() {
+            return Ok(());
+        }
+        let Some(list) = self.read_project_list(&settings, files)? else {
             self.lacks_project_list = settings.only.is_none_or(|names| !names.is_empty());
             return Ok(());
         };
         let listed = list.inventories(settings.this_project.as_deref(), self.settings.branch.as_deref());
         for name in settings.only.iter().flatten().filter(|name| !listed.contains_key(*name)) {
-            let near = nearest(name, listed.keys().map(String::as_str));
-            let help = near.map_or("remove it".to_owned(), |near| format!("did you mean `{near}`?"));
-            let (span, message) = (self.span_of(&["project-list", "only", name]), format!("the list has no `{name}`"));
+            let help = match nearest(name, listed.keys().map(String::as_str)) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "remove it".to_owned(),
+            };
+            let span = self.span_of(&["project-list", "only", name]);
+            let message = format!("the list has no `{name}`");
             self.findings.push(Diagnostic::new(Code::InvalidSetting, span, message, help));
         }
         for (name, inventory) in listed {
@@ -214,14 +205,31 @@ impl Config {
                 .projects
                 .entry(name.clone())
                 .or_insert_with(|| inventory.url.trim_end_matches('/').to_owned());
-            match self.settings.inventories.get_mut(&name) {
-                Some(own) if own.url.is_empty() => own.url = inventory.url,
-                Some(_) => {}
-                None if settings.only.as_ref().is_some_and(|names| !names.contains(&name)) => {}
-                None => drop(self.settings.inventories.insert(name, inventory)),
+            if let Some(own) = self.settings.inventories.get_mut(&name) {
+                if own.url.is_empty() {
+                    own.url = inventory.url;
+                }
+            } else if settings.only.as_ref().is_none_or(|names| names.contains(&name)) {
+                self.settings.inventories.insert(name, inventory);
             }
         }
         Ok(())
+    }
+
+    /// `None` if the list has to be fetched first.
+    fn read_project_list(&mut self, settings: &ProjectListSettings, files: &Files) -> Result<Option<ProjectList>> {
+        if let Some(name) = &settings.file {
+            let key = ["project-list", "file"];
+            let source = files.read(&self.docs.join(name)).map_err(|fault| self.unusable_file(&key, name, fault))?;
+            return match ProjectList::parse(source.text.as_bytes()) {
+                Ok(list) => Ok(Some(list)),
+                Err(cause) => Err(self.fault(&key, &format!("`{name}` {cause}"), "name a `projects.yaml`")),
+            };
+        }
+        let copy = self.cached_copy(settings.url.as_slice());
+        let list = read_copy(&copy).and_then(|bytes| ProjectList::parse(&bytes).ok());
+        self.dependencies.push(copy);
+        Ok(list)
     }
 
     fn read_inventory(
@@ -258,7 +266,22 @@ impl Config {
     }
 }
 
-/// No commit has the cache.
+fn note_about_unfetched(all: &[Inventory], lacks_list: bool) -> Option<String> {
+    let unfetched = all.iter().filter(|inventory| inventory.is_downloaded && inventory.objects.is_none());
+    let names: Vec<String> = unfetched.map(|inventory| format!("`{}`", printable(&inventory.name))).collect();
+    let projects = if lacks_list {
+        "other projects".to_owned()
+    } else if names.is_empty() {
+        return None;
+    } else if names.len() <= MAX_NAMED_IN_NOTE {
+        names.join(", ")
+    } else {
+        format!("{} other projects", names.len())
+    };
+    Some(format!("links into {projects} are neither made nor checked until you run `docsbuild fetch`"))
+}
+
+/// Reads from the disk even when the docs come from a commit, since no commit has the cache.
 fn read_copy(file: &Path) -> Option<Vec<u8>> {
     if file.is_file() { Tree::Disk.read(file, MAX_BYTES).ok() } else { None }
 }
@@ -271,7 +294,8 @@ fn hash_of_name(name: &str) -> u64 {
 pub fn without_password(url: &str) -> String {
     match Url::parse(url) {
         Ok(mut parsed) if !parsed.username().is_empty() || parsed.password().is_some() => {
-            let _ = (parsed.set_username(""), parsed.set_password(None));
+            let _ = parsed.set_username("");
+            let _ = parsed.set_password(None);
             parsed.into()
         }
         _ => url.to_owned(),

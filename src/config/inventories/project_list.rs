@@ -50,7 +50,7 @@ impl ProjectList {
     pub fn inventories(&self, this_project: Option<&str>, branch: Option<&str>) -> BTreeMap<String, InventorySettings> {
         let own = this_project.and_then(|name| self.projects.get(name)).map(Entry::project).unwrap_or_default();
         let is_in_development = branch == Some(own.development_branch());
-        // Read the Docs names the branch `docs/6.2.0` so.
+        // Read the Docs calls the branch `docs/6.2.0` `docs-6.2.0`.
         let branch = branch.unwrap_or(LATEST).replace('/', "-");
         let is_preview = branch.strip_suffix("-preview").is_some_and(|number| parse_number(number).is_some());
         let common =
@@ -63,8 +63,13 @@ impl ProjectList {
             let git_name = if version.starts_with("docs-") { version.replace('-', "/") } else { version.clone() };
             let fill = |url: &str| url.replace("${version}", &version).replace("${gh_version}", &git_name);
             let usual = InventorySettings { url: fill(&project.target), ..InventorySettings::default() };
-            let locations = project.inventory.iter().flat_map(OneOrMore::items);
-            let download = locations.map(|url| url.map_or_else(|| usual.usual_location(), |url| fill(&url))).collect();
+            let mut download = Vec::new();
+            for location in project.inventory.iter().flat_map(OneOrMore::items) {
+                download.push(match location {
+                    Some(url) => fill(&url),
+                    None => usual.usual_location(),
+                });
+            }
             inventories.insert(name.clone(), InventorySettings { download, is_from_list: true, ..usual });
         }
         inventories
@@ -89,7 +94,8 @@ impl Project {
     fn nearest_version(&self, wanted: &str) -> String {
         let Some(number) = release_number(wanted) else { return wanted.to_owned() };
         let valid = self.valid_versions.iter().flat_map(OneOrMore::items).flatten();
-        let releases: BTreeMap<[u32; 3], String> = valid.filter_map(|it| Some((release_number(&it)?, it))).collect();
+        let releases: BTreeMap<[u32; 3], String> =
+            valid.filter_map(|name| Some((release_number(&name)?, name))).collect();
         let nearest = releases.range(..=number).next_back().or(releases.first_key_value());
         nearest.map_or(wanted, |(_, version)| version).to_owned()
     }

@@ -5,8 +5,9 @@ use ruff_python_ast::{
 };
 use serde_json::{Map, Value};
 
+use super::containers::extend;
 use super::paths::evaluate_path;
-use super::{Module, extend, text};
+use super::{Module, items_or_self, text};
 use crate::source::Span;
 
 /// Bounds a file that doubles a value on every line.
@@ -14,8 +15,9 @@ const MAX_COPIED_BYTES: usize = 1 << 20;
 /// Bounds an expression such as `a + a + …`.
 const MAX_DEPTH: usize = 500;
 
+/// What the evaluation of expressions keeps track of.
 #[derive(Default)]
-pub struct Progress {
+pub struct State {
     /// Whether the current statement has a part that was left out, or that may have another value.
     pub met_computed_item: bool,
     /// The strings in the current statement.
@@ -24,7 +26,7 @@ pub struct Progress {
     depth: usize,
 }
 
-impl Progress {
+impl State {
     pub fn start_statement(&mut self) {
         self.met_computed_item = false;
         self.strings.clear();
@@ -46,7 +48,9 @@ impl Module {
         let mut entries = Map::new();
         for keyword in &call.arguments.keywords {
             match (&keyword.arg, self.evaluate(&keyword.value)) {
-                (Some(name), Some(value)) => drop(entries.insert(name.to_string(), value)),
+                (Some(name), Some(value)) => {
+                    entries.insert(name.to_string(), value);
+                }
                 (None, Some(Value::Object(unpacked))) => entries.extend(unpacked),
                 _ => {}
             }
@@ -85,9 +89,13 @@ impl Module {
                 copy(self.values.get(name.id.as_str())?, &mut self.evaluation)?
             }
             Expr::BinOp(operation) => {
-                let (mut left, right) = (self.evaluate(&operation.left)?, self.evaluate(&operation.right)?);
+                let mut left = self.evaluate(&operation.left)?;
+                let right = self.evaluate(&operation.right)?;
                 match operation.op {
-                    Operator::Add | Operator::BitOr => extend(&mut left, right).map(|()| left)?,
+                    Operator::Add | Operator::BitOr => {
+                        extend(&mut left, right)?;
+                        left
+                    }
                     Operator::Mod => percent_format(left.as_str()?, &right)?.into(),
                     _ => return None,
                 }
@@ -115,9 +123,12 @@ impl Module {
     fn dictionary(&mut self, dictionary: &ExprDict) -> Value {
         let mut entries = Map::new();
         for pair in &dictionary.items {
+            // `**other` has no key at all, and a computed key is `Some(None)`.
             let key = pair.key.as_ref().map(|key| self.evaluate(key).as_ref().and_then(text));
             match (key, self.evaluate(&pair.value)) {
-                (Some(Some(key)), Some(value)) => drop(entries.insert(key, value)),
+                (Some(Some(key)), Some(value)) => {
+                    entries.insert(key, value);
+                }
                 (None, Some(Value::Object(unpacked))) => entries.extend(unpacked),
                 _ => self.evaluation.met_computed_item = true,
             }
@@ -157,7 +168,8 @@ impl Module {
             }
             (Expr::Attribute(method), arguments) if method.attr.as_str() == "format" => {
                 let template = self.evaluate(&method.value)?;
-                let positional: Vec<Value> = arguments.iter().map(|it| self.evaluate(it)).collect::<Option<_>>()?;
+                let positional: Vec<Value> =
+                    arguments.iter().map(|argument| self.evaluate(argument)).collect::<Option<_>>()?;
                 let named = self.keywords(call);
                 self.brace_format(template.as_str()?, &positional, &named).map(Value::from)
             }
@@ -182,17 +194,18 @@ impl Module {
     }
 }
 
-fn copy(value: &Value, progress: &mut Progress) -> Option<Value> {
-    if progress.copied_bytes > MAX_COPIED_BYTES {
+/// `None` once too much has been copied.
+fn copy(value: &Value, state: &mut State) -> Option<Value> {
+    if state.copied_bytes > MAX_COPIED_BYTES {
         return None;
     }
-    progress.copied_bytes += value.to_string().len();
+    state.copied_bytes += value.to_string().len();
     Some(value.clone())
 }
 
 /// `template % arguments`, for `%s`, `%d` and `%%`.
 fn percent_format(template: &str, arguments: &Value) -> Option<String> {
-    let mut arguments = arguments.as_array().map_or(std::slice::from_ref(arguments), Vec::as_slice).iter();
+    let mut arguments = items_or_self(arguments).iter();
     let mut result = String::new();
     let mut characters = template.chars();
     while let Some(character) = characters.next() {

@@ -1,9 +1,9 @@
 //! Turns the value of a setting of `conf.py` into that of its key in `docsbuild.toml`.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::config::Extension;
-use crate::config::python::text;
+use crate::config::python::{items_or_self, text};
 use crate::diagnostic::Code;
 use crate::source::path;
 
@@ -27,12 +27,13 @@ const SUPPRESSIBLE: &[(&str, Code)] = &[
 
 /// One string, or those of a list; of a pair such as `("a.css", {…})`, the first.
 pub fn strings(value: &Value) -> impl Iterator<Item = String> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    items.iter().filter_map(|item| text(item.get(0).unwrap_or(item)))
+    items_or_self(value).iter().filter_map(|item| text(item.get(0).unwrap_or(item)))
 }
 
+/// Text, or a list of texts joined into one. `None` if it is empty.
 pub fn words(value: &Value, _: &str) -> Option<Value> {
-    Some(strings(value).collect::<Vec<_>>().join("; ")).filter(|words| !words.is_empty()).map(Value::from)
+    let joined = strings(value).collect::<Vec<_>>().join("; ");
+    if joined.is_empty() { None } else { Some(joined.into()) }
 }
 
 pub fn list(value: &Value, _: &str) -> Option<Value> {
@@ -77,12 +78,18 @@ pub fn without_none(value: &Value) -> Value {
 }
 
 pub fn flag(value: &Value, _: &str) -> Option<Value> {
-    value.as_bool().or_else(|| Some(value.as_i64()? != 0)).map(Value::from)
+    if value.is_boolean() {
+        return Some(value.clone());
+    }
+    Some(Value::Bool(value.as_i64()? != 0))
 }
 
 pub fn file(value: &Value, base: &str) -> Option<Value> {
-    let name = value.as_str().filter(|name| !name.is_empty())?;
-    Some(if name.contains("://") { name.into() } else { path::join(base, name).into() })
+    match value.as_str()? {
+        "" => None,
+        url if url.contains("://") => Some(url.into()),
+        name => Some(path::join(base, name).into()),
+    }
 }
 
 pub fn files(value: &Value, base: &str) -> Option<Value> {
@@ -94,9 +101,13 @@ pub fn static_urls(value: &Value, _: &str) -> Option<Value> {
 }
 
 pub fn entries(value: &Value, convert: fn(&Value) -> Option<Value>) -> Option<Value> {
-    Some(Value::Object(
-        value.as_object()?.iter().filter_map(|(key, value)| Some((key.clone(), convert(value)?))).collect(),
-    ))
+    let mut converted = Map::new();
+    for (key, entry) in value.as_object()? {
+        if let Some(entry) = convert(entry) {
+            converted.insert(key.clone(), entry);
+        }
+    }
+    Some(converted.into())
 }
 
 pub fn extlink(pair: &Value) -> Option<Value> {
@@ -111,19 +122,27 @@ pub fn extlink(pair: &Value) -> Option<Value> {
 
 /// A scheme that is only allowed, in a list or with `None`, leads to the address as written.
 pub fn url_schemes(value: &Value, _: &str) -> Option<Value> {
-    let names = value.as_object().map_or_else(|| strings(value).collect(), |map| Vec::from_iter(map.keys().cloned()));
-    let own = names.into_iter().filter(|name| !matches!(&**name, "http" | "https" | "mailto" | "ftp"));
-    Some(
-        own.map(|name| {
-            (name.clone(), url_scheme(&value[&name]).unwrap_or_else(|| json!({"url": format!("{name}:%s")})))
-        })
-        .collect(),
-    )
+    let names: Vec<String> = match value.as_object() {
+        Some(table) => table.keys().cloned().collect(),
+        None => strings(value).collect(),
+    };
+    let mut schemes = Map::new();
+    for name in names {
+        if !matches!(name.as_str(), "http" | "https" | "mailto" | "ftp") {
+            let pattern = url_scheme(&value[&name]).unwrap_or_else(|| json!({"url": format!("{name}:%s")}));
+            schemes.insert(name, pattern);
+        }
+    }
+    Some(schemes.into())
 }
 
 fn url_scheme(value: &Value) -> Option<Value> {
     let pattern = |value: &Value| Some(value.as_str()?.replace("{{path}}", "%s").replace("#{{fragment}}", ""));
-    let url = pattern(value.get("url").unwrap_or(value)).filter(|url| !url.contains("{{"))?;
+    let url = pattern(value.get("url").unwrap_or(value))?;
+    // MyST has further placeholders, which docsbuild lacks.
+    if url.contains("{{") {
+        return None;
+    }
     Some(match value.get("title").and_then(pattern) {
         Some(title) => json!({"url": url, "title": title}),
         None => json!({"url": url}),
@@ -137,10 +156,14 @@ pub fn suffixes(value: &Value, _: &str) -> Option<Value> {
         }
         None => strings(value).map(|suffix| (suffix, "restructuredtext")).collect(),
     };
-    let extra = pairs.into_iter().filter(|(suffix, _)| ![".md", ".rst", ".ipynb"].contains(&suffix.as_str()));
-    Some(
-        extra.map(|(suffix, parser)| (suffix, if parser == "restructuredtext" { "rst" } else { "markdown" })).collect(),
-    )
+    let mut extra = Map::new();
+    for (suffix, parser) in pairs {
+        if !matches!(suffix.as_str(), ".md" | ".rst" | ".ipynb") {
+            let syntax = if parser == "restructuredtext" { "rst" } else { "markdown" };
+            extra.insert(suffix, syntax.into());
+        }
+    }
+    Some(extra.into())
 }
 
 /// MyST's other extensions are always on here, or change nothing.

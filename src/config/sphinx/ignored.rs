@@ -9,7 +9,7 @@ use super::convert::strings;
 use crate::config::python::{Call, Module};
 use crate::source::{Span, path};
 
-/// Their syntax or their work is built in, or they do nothing to a site.
+/// The extensions whose syntax or work is built in, or that do nothing to a site.
 const BUILT_IN_EXTENSIONS: &[&str] = &[
     "breathe",
     "m2r",
@@ -44,7 +44,7 @@ const BUILT_IN_EXTENSIONS: &[&str] = &[
     "sphinxcontrib.rsvgconverter",
 ];
 
-/// How the names of settings start that are for Sphinx itself or its other builders, or that ask
+/// The prefixes of settings that are for Sphinx itself or its other builders, or that ask
 /// for what docsbuild always does.
 const WITHOUT_EFFECT_ON_SITE: &[&str] = &[
     "applehelp_",
@@ -78,10 +78,10 @@ const WITHOUT_EFFECT_ON_SITE: &[&str] = &[
     "text_",
 ];
 
-/// How the names of the settings start that shape Sphinx's theme.
+/// The prefixes of the settings that shape Sphinx's theme.
 const OF_THEME: &[&str] = &["html_", "pygments_", "copybutton_"];
 
-/// How the names of other settings start. A name that conf.py never reads is taken for a setting too.
+/// The prefixes of other settings. A name that conf.py never reads is taken for a setting too.
 const OF_SITE: &[&str] = &[
     "add_module_names",
     "breathe_",
@@ -130,21 +130,17 @@ pub fn notes(module: &Module, has_templates: bool) -> Vec<String> {
         let starts_like = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
         if name == "templates_path" && has_templates {
             of_theme.push((name, &variable.span));
-        } else if module.was_asked_for(name) || starts_like(WITHOUT_EFFECT_ON_SITE) || asks_for_nothing(module, name) {
+        } else if module.is_honoured(name) || starts_like(WITHOUT_EFFECT_ON_SITE) || asks_for_nothing(module, name) {
             continue;
         } else if starts_like(OF_THEME) {
             of_theme.push((name, &variable.span));
-        } else if starts_like(OF_SITE) || !variable.is_read && name.starts_with(|c: char| c.is_ascii_lowercase()) {
+        } else if starts_like(OF_SITE) || (!variable.is_read && name.starts_with(|c: char| c.is_ascii_lowercase())) {
             of_site.push((name, &variable.span));
         }
     }
-    let setup: Vec<&Span> = module
-        .setup_calls
-        .iter()
-        .filter(|it| added_file(it).is_none() && !runs_doxygen(it) && !it.function.ends_with(".add_config_value"))
-        .map(|it| &it.span)
-        .collect();
-    let file_makers: Vec<&Span> = module.calls.iter().filter(|it| makes_files(it)).map(|it| &it.span).collect();
+    let setup: Vec<&Span> =
+        module.setup_calls.iter().filter(|call| !is_honoured_in_setup(call)).map(|call| &call.span).collect();
+    let file_makers: Vec<&Span> = module.calls.iter().filter(|call| makes_files(call)).map(|call| &call.span).collect();
     let star_imports: Vec<&Span> = module.star_imports.iter().collect();
     let notes = [
         note("docsbuild has its own theme, and ignores", of_theme, "the manual's \"Theme\" says how to change it"),
@@ -166,7 +162,7 @@ pub fn notes(module: &Module, has_templates: bool) -> Vec<String> {
 pub fn without_effect(module: &Module) -> Vec<String> {
     let is_without_effect = |name: &&String| WITHOUT_EFFECT_ON_SITE.iter().any(|start| name.starts_with(start));
     let names = module.variables.keys().filter(is_without_effect);
-    names.filter(|name| !module.was_asked_for(name) && !asks_for_nothing(module, name)).cloned().collect()
+    names.filter(|name| !module.is_honoured(name) && !asks_for_nothing(module, name)).cloned().collect()
 }
 
 /// The key and the value for a style sheet or a script that `setup()` adds.
@@ -176,7 +172,14 @@ pub fn added_file(call: &Call) -> Option<(&'static str, &Value)> {
         "add_js_file" | "add_javascript" => "html.js",
         _ => return None,
     };
-    Some((key, call.arguments.first()?.as_ref().filter(|name| name.is_string())?))
+    match call.arguments.first() {
+        Some(Some(name @ Value::String(_))) => Some((key, name)),
+        _ => None,
+    }
+}
+
+fn is_honoured_in_setup(call: &Call) -> bool {
+    added_file(call).is_some() || runs_doxygen(call) || call.function.ends_with(".add_config_value")
 }
 
 /// Whether the setting `name` is empty or off, as it is by default.
@@ -187,7 +190,7 @@ fn asks_for_nothing(module: &Module, name: &str) -> bool {
     match module.values.get(name) {
         None | Some(Value::Null) => true,
         Some(Value::Bool(is_on)) => *is_on == ON_BY_DEFAULT.contains(&name),
-        Some(Value::String(text)) => text.is_empty() || name == "source_encoding" && text.starts_with("utf-8"),
+        Some(Value::String(text)) => text.is_empty() || (name == "source_encoding" && text.starts_with("utf-8")),
         Some(Value::Array(items)) => items.is_empty(),
         Some(Value::Object(entries)) => entries.is_empty(),
         Some(Value::Number(_)) => false,
@@ -198,16 +201,20 @@ fn missing_extensions(module: &Module) -> Vec<(&str, &Span)> {
     let listed: Vec<String> = module.values.get("extensions").into_iter().flat_map(strings).collect();
     let Some(variable) = module.variables.get("extensions") else { return Vec::new() };
     let mut missing = Vec::new();
-    for name in listed.iter().filter(|name| !BUILT_IN_EXTENSIONS.contains(&name.as_str()) && !name.ends_with("_theme"))
-    {
+    for name in &listed {
+        if BUILT_IN_EXTENSIONS.contains(&name.as_str()) || name.ends_with("_theme") {
+            continue;
+        }
         // The list may be made of other variables.
         let mut written = variable.strings.iter().chain(module.variables.values().flat_map(|other| &other.strings));
-        missing.extend(written.find(|(text, _)| text == name).map(|(text, span)| (text.as_str(), span)));
+        if let Some((text, span)) = written.find(|(text, _)| text == name) {
+            missing.push((text.as_str(), span));
+        }
     }
     missing
 }
 
-/// As docsbuild does by itself.
+/// Such a call needs no note, since docsbuild runs Doxygen by itself.
 fn runs_doxygen(call: &Call) -> bool {
     call.span.text().contains("doxygen") && !call.function.is_empty()
 }
@@ -219,7 +226,7 @@ fn makes_files(call: &Call) -> bool {
     makes_files && !runs_doxygen(call)
 }
 
-/// Each statement by its start.
+/// The start of each statement, as a note quotes it, with its place.
 fn quoted<'s>(spans: &[&'s Span]) -> Vec<(&'s str, &'s Span)> {
     let start = |span: &'s Span| {
         let line = span.text().lines().next().unwrap_or_default();

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::convert::strings;
-use crate::config::python::Module;
+use crate::config::python::{Module, items_or_self};
 use crate::source::path;
 
 const ROCM_REPOSITORY: &str = "ROCm/rocm-docs-core";
@@ -23,14 +23,15 @@ pub fn inventories(mapping: &Value, has_file: &dyn Fn(&str) -> bool) -> Value {
         let Some(url) = url else { continue };
         let mut download = Vec::new();
         let mut files = Vec::new();
-        for location in locations.as_array().map_or(std::slice::from_ref(locations), Vec::as_slice) {
-            match location.as_str().filter(|location| !location.is_empty()) {
-                Some(location) if location.contains("://") => download.push(location.to_owned()),
-                Some(location) => files.push(path::join("", location)),
-                None if locations.is_array() && url.contains("://") => {
-                    download.push(format!("{}/objects.inv", url.trim_end_matches('/')));
-                }
-                None => {}
+        for location in items_or_self(locations) {
+            let location = location.as_str().unwrap_or_default();
+            if location.contains("://") {
+                download.push(location.to_owned());
+            } else if !location.is_empty() {
+                files.push(path::join("", location));
+            } else if locations.is_array() && url.contains("://") {
+                // Among several locations, `None` stands for the usual one.
+                download.push(format!("{}/objects.inv", url.trim_end_matches('/')));
             }
         }
         let existing = files.iter().find(|file| has_file(file));

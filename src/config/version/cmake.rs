@@ -24,8 +24,12 @@ pub fn version(text: &str) -> Option<String> {
         let given = after_keyword.and_then(|argument| expand(argument, &variables));
         match (name.as_str(), &arguments[..]) {
             ("set", [variable, value, ..]) => match expand(value, &variables) {
-                Some(value) => drop(variables.insert(variable, value)),
-                None => drop(variables.remove(variable)),
+                Some(value) => {
+                    variables.insert(variable, value);
+                }
+                None => {
+                    variables.remove(variable);
+                }
             },
             // ROCm's macro replaces the project's version.
             ("rocm_setup_version", _) if given.is_some() => return given,
@@ -49,6 +53,7 @@ fn expand(argument: &str, variables: &BTreeMap<&str, String>) -> Option<String> 
 }
 
 fn commands(text: &str) -> Vec<Command<'_>> {
+    // A token is a bracket comment, a line comment, a quoted argument, a parenthesis or a word.
     static TOKEN: LazyLock<Regex> =
         LazyLock::new(|| regex(r##"(?s)#\[=*\[.*?\]=*\]|#[^\n]*|"(?:\\.|[^"\\])*"|[()]|[^\s()#"]+"##));
     let mut commands: Vec<Command> = Vec::new();
