@@ -19,6 +19,9 @@ requirements:
     - ${{ compiler("rust") }} >=1.95
     - ${{ compiler("c") }}
     - ${{ stdlib("c") }}
+    # rattler-build sets the search path for libraries with it.
+    - if: linux
+      then: patchelf
 
 tests:
   - script:
