@@ -3,7 +3,10 @@
 //! `cargo bench --bench compare` runs every part. With `-- builds scaling saves versions` it runs those named,
 //! `slow` being mdBook and Sphinx; any other argument is the docs folder of a real tree, which is built
 //! by docsbuild and by Sphinx. Needs Linux, GNU time, Python and micromamba.
+//!
+//! `-- doxygen DOCS…` times the builds of projects that have a Doxyfile beside Doxygen itself, and nothing else.
 
+mod doxygen;
 mod editor;
 mod site;
 mod tools;
@@ -44,6 +47,10 @@ fn main() -> Result<()> {
     }
     let base = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let work = tempfile::tempdir_in(base)?;
+    if wanted[0] == "doxygen" {
+        ensure!(wanted.len() > 1, "name a docs folder after `doxygen`");
+        return wanted[1..].iter().try_for_each(|docs| doxygen::compare(&fs::canonicalize(docs)?, work.path()));
+    }
     // Makes the sites a project of their own, apart from this repository.
     fs::create_dir(work.path().join(".git"))?;
     let bench = Bench { work: work.path().to_owned(), peers: base.join("peers") };
