@@ -1,82 +1,132 @@
 //! Puts a declaration together again from the pieces in Doxygen's XML, as one would write it.
 
-use super::model::{is_unnamed, tidy};
+use super::spacing::{tidy, tidy_expression, with_spaced_defaults};
 use super::xml::Element;
-use crate::config::ApiSettings;
+use crate::config::{ApiSettings, Settings};
+use crate::symbol::{Declaration, Domain, Kind, grammar};
 
 /// A longer value is an implementation detail.
 const LONGEST_VALUE: usize = 160;
 
-/// `name` is what it is to be declared as, with or without its scopes.
-pub fn of_member(member: &Element, name: &str, settings: &ApiSettings) -> String {
-    let name = if is_unnamed(member) { "" } else { name };
+/// In the order in which they are written.
+const SPECIFIERS: [&str; 11] = [
+    "typedef",
+    "friend",
+    "static",
+    "extern",
+    "thread_local",
+    "mutable",
+    "virtual",
+    "explicit",
+    "constexpr",
+    "consteval",
+    "constinit",
+];
+
+pub fn kind_of(element: &Element, is_in_class: bool) -> Kind {
+    match element.kind() {
+        _ if element.is_enumerator() => Kind::Enumerator,
+        "namespace" => Kind::Namespace,
+        "concept" => Kind::Concept,
+        "struct" => Kind::Struct,
+        "union" => Kind::Union,
+        _ if element.is_class() => Kind::Class,
+        "define" => Kind::Macro,
+        "typedef" => Kind::Type,
+        "enum" if element.has_flag("strong") => Kind::ScopedEnum,
+        "enum" => Kind::Enum,
+        "variable" | "property" if is_in_class => Kind::Field,
+        "variable" | "property" => Kind::Variable,
+        _ => Kind::Function,
+    }
+}
+
+/// Never fails. Doxygen has its own reading of a header, so what the grammar cannot read is no fault of the user's.
+pub fn parse(text: &str, kind: Kind, settings: &Settings) -> Declaration {
+    for domain in [Domain::Cpp, Domain::C] {
+        if let Ok(declaration) = grammar::parse_declaration(text, domain, kind, &settings.syntax.attribute_macros) {
+            return declaration;
+        }
+    }
+    Declaration::as_written(text)
+}
+
+/// The declaration of a compound, a member or an enumerator. `name` may be with or without its scopes.
+pub fn text_of(element: &Element, name: &str, settings: &ApiSettings) -> String {
+    if element.is_compound() { of_compound(element, name) } else { of_member(element, name, settings) }
+}
+
+fn of_member(member: &Element, name: &str, settings: &ApiSettings) -> String {
+    let name = if member.is_unnamed() { "" } else { name };
     let mut text = template_heads(member);
+    let is_template = !text.is_empty();
+    let mut shows_value = true;
     match member.kind() {
-        _ if member.name == "enumvalue" => {
+        _ if member.is_enumerator() => {
             text += name;
-            if !settings.show_enumerator_values {
-                return text;
-            }
+            shows_value = settings.show_enumerator_values;
         }
         "define" => {
             text += &format!("#define {name}");
-            if member.child("param").is_present() {
+            if member.has_child("param") {
                 let names: Vec<&str> = member.children("param").map(|parameter| parameter.field("defname")).collect();
                 text += &format!("({})", names.join(", "));
             }
-            if !settings.show_macro_values {
-                return text;
-            }
+            shows_value = settings.show_macro_values;
         }
         "enum" => {
-            text += if member.has("strong") { "enum class" } else { "enum" };
+            text += if member.has_flag("strong") { "enum class" } else { "enum" };
             push_name(&mut text, name);
-            push_after(&mut text, " : ", &code(member.child("type")));
+            push_if_any(&mut text, " : ", &code(member.child("type")));
         }
-        "typedef" if member.field("definition").starts_with("using ") || !text.is_empty() => {
-            text += &format!("using {name} = {}{}", type_of(member), arguments(member));
+        "typedef" if is_template || member.field("definition").starts_with("using ") => {
+            text += &format!("using {name} = {}{}", type_of(member), after_name(member));
         }
         _ => {
             text += &specifiers(member);
             if member.kind() == "function" {
-                // The parameters of a function that returns a pointer to a function stand in the middle too.
-                push_declarator(&mut text, &type_of(member), &format!("{name}{}", arguments(member)), "");
+                // If it returns a pointer to a function, its own parameters stand in the middle of that type too.
+                push_declarator(&mut text, &type_of(member), &format!("{name}{}", after_name(member)), "");
             } else {
-                push_declarator(&mut text, &type_of(member), name, &arguments(member));
+                push_declarator(&mut text, &type_of(member), name, &after_name(member));
             }
-            push_after(&mut text, " : ", &code(member.child("bitfield")));
+            push_if_any(&mut text, " : ", &code(member.child("bitfield")));
         }
     }
-    push_after(&mut text, " ", &value(member));
+    if shows_value {
+        push_if_any(&mut text, " ", &value(member));
+    }
     if !text.contains(" requires ") {
-        push_after(&mut text, " requires ", &code(member.child("requiresclause")));
+        push_if_any(&mut text, " requires ", &code(member.child("requiresclause")));
     }
     text
 }
 
-pub fn of_compound(compound: &Element, name: &str) -> String {
+fn of_compound(compound: &Element, name: &str) -> String {
     let mut text = template_heads(compound);
-    push_after(&mut text, "requires ", &code(compound.child("requiresclause")));
+    push_if_any(&mut text, "requires ", &code(compound.child("requiresclause")));
     push_name(&mut text, compound.kind());
     push_name(&mut text, name);
-    if compound.has("final") {
+    if compound.has_flag("final") {
         text += " final";
     }
     for (index, base) in compound.children("basecompoundref").enumerate() {
         text += if index == 0 { " : " } else { ", " };
-        text += base.attribute("prot");
+        text += base.access();
         text += if base.attribute("virt") == "virtual" { " virtual " } else { " " };
         text += &tidy(&code(base));
     }
     // Doxygen gives a concept's whole definition.
     let definition = code(compound.child("initializer"));
-    if let Some((_, constraint)) = definition.split_once("concept ").and_then(|(_, rest)| rest.split_once('=')) {
+    if let Some((_, from_name_on)) = definition.split_once("concept ")
+        && let Some((_, constraint)) = from_name_on.split_once('=')
+    {
         text += &format!(" ={}", constraint.trim_end_matches(';'));
     }
     text
 }
 
-/// On one line, with single spaces.
+/// The text of `element` on one line, with single spaces.
 fn code(element: &Element) -> String {
     let text = element.text().replace("\\\n", " ");
     text.split_whitespace().map(without_unnamed).collect::<Vec<_>>().join(" ")
@@ -91,13 +141,15 @@ fn type_of(element: &Element) -> String {
     tidy(&code(element.child("type")))
 }
 
-fn push_after(text: &mut String, lead: &str, code: &str) {
+/// Appends `lead` and `code`, unless `code` is empty.
+fn push_if_any(text: &mut String, lead: &str, code: &str) {
     if !code.is_empty() {
         *text += lead;
         *text += code;
     }
 }
 
+/// Appends `name`, after a space where one belongs.
 fn push_name(text: &mut String, name: &str) {
     if !name.is_empty() && !text.is_empty() && !text.ends_with(['*', '&', '(', ' ']) {
         text.push(' ');
@@ -105,31 +157,36 @@ fn push_name(text: &mut String, name: &str) {
     *text += name;
 }
 
-/// The name of a pointer to a function or an array stands in the middle of its type.
-fn push_declarator(text: &mut String, written_type: &str, name: &str, after: &str) {
-    // `void()` with the arguments `(int)` is how Doxygen gives the type of a function.
-    let written_type = if after.starts_with('(') { written_type.trim_end_matches("()") } else { written_type };
-    let (before, rest) = written_type.split_at(gap_for_name(written_type).unwrap_or(written_type.len()));
-    match before.rfind('(') {
-        Some(open) if !rest.is_empty() || after.starts_with(')') => {
-            *text += &format!("{} {}", before[..open].trim_end(), &before[open..]);
-        }
-        _ => *text += before,
+/// Appends a type, a name and what follows that. The name of a pointer to a function or to an array
+/// stands in the middle of its type, as in `int (*name)(void)`.
+fn push_declarator(text: &mut String, written_type: &str, name: &str, after_name: &str) {
+    // Doxygen gives the function type `void(int)` as the type `void()`, followed by `(int)`.
+    let written_type = if after_name.starts_with('(') { written_type.trim_end_matches("()") } else { written_type };
+    let (type_start, type_end) = written_type.split_at(position_for_name(written_type).unwrap_or(written_type.len()));
+    let is_name_in_parentheses = !type_end.is_empty() || after_name.starts_with(')');
+    if is_name_in_parentheses && let Some(opening) = type_start.rfind('(') {
+        *text += &format!("{} {}", type_start[..opening].trim_end(), &type_start[opening..]);
+    } else {
+        *text += type_start;
     }
     push_name(text, name);
-    *text += rest;
-    *text += after;
+    *text += type_end;
+    *text += after_name;
 }
 
-/// The place of the `)` in `(*)`, `(&)`, `(Class::*)` or `(*const)`, outside template arguments.
-fn gap_for_name(written_type: &str) -> Option<usize> {
-    let mut angles = 0;
-    for (at, c) in written_type.char_indices() {
-        let inside = written_type[..at].rsplit('(').next().unwrap_or_default().trim_end_matches("const").trim();
-        match c {
-            '<' => angles += 1,
-            '>' => angles -= 1,
-            ')' if angles == 0 && is_pointer(inside) => return Some(at),
+/// The offset of the `)` in `(*)`, `(&)`, `(Class::*)` or `(*const)`, outside template arguments.
+fn position_for_name(written_type: &str) -> Option<usize> {
+    let mut open_templates = 0;
+    for (at, character) in written_type.char_indices() {
+        match character {
+            '<' => open_templates += 1,
+            '>' => open_templates -= 1,
+            ')' if open_templates == 0 => {
+                let in_parentheses = written_type[..at].rsplit('(').next().unwrap_or_default();
+                if is_pointer(in_parentheses.trim_end_matches("const").trim()) {
+                    return Some(at);
+                }
+            }
             _ => {}
         }
     }
@@ -160,105 +217,53 @@ fn template_parameter(parameter: &Element) -> String {
     };
     let mut text = String::new();
     push_declarator(&mut text, &written_type, name, parameter.field("array"));
-    push_after(&mut text, " = ", &tidy_value(&code(parameter.child("defval"))));
+    push_if_any(&mut text, " = ", &tidy_expression(&code(parameter.child("defval"))));
     text
 }
 
-/// Those that the type does not hold already, which differs between releases.
+/// The specifiers that the type does not hold already. Which it holds differs between releases.
 fn specifiers(member: &Element) -> String {
     let written = member.child("type").text();
     let mut text = String::new();
-    if member.has("nodiscard") && !written.contains("nodiscard") {
+    if member.has_flag("nodiscard") && !written.contains("nodiscard") {
         text += "[[nodiscard]] ";
     }
-    for word in [
-        "typedef",
-        "friend",
-        "static",
-        "extern",
-        "thread_local",
-        "mutable",
-        "virtual",
-        "explicit",
-        "constexpr",
-        "consteval",
-        "constinit",
-    ] {
-        let holds = match word {
-            "typedef" | "friend" => member.kind() == word,
-            "virtual" => matches!(member.attribute("virt"), "virtual" | "pure-virtual"),
-            _ => member.has(word),
+    for specifier in SPECIFIERS {
+        let applies = match specifier {
+            "typedef" | "friend" => member.kind() == specifier,
+            "virtual" => member.is_virtual(),
+            _ => member.has_flag(specifier),
         };
-        if holds && !written.split(' ').any(|other| other == word) {
-            text += &format!("{word} ");
+        if applies && !written.split(' ').any(|word| word == specifier) {
+            text.extend([specifier, " "]);
         }
     }
     text
 }
 
 /// All that follows the name. Unlike the list of `param` elements, it never loses a parameter.
-fn arguments(member: &Element) -> String {
+fn after_name(member: &Element) -> String {
     let mut text = code(member.child("argsstring"));
     let mut ending = "";
     for (written, shown) in [("=0", " = 0"), ("=default", " = default"), ("=delete", " = delete")] {
         if let Some(before) = text.strip_suffix(written) {
-            (text, ending) = (before.trim_end().to_owned(), shown);
+            text.truncate(before.trim_end().len());
+            ending = shown;
         }
     }
-    // Newer releases move it to attributes.
-    if member.has("noexcept") && !text.contains("noexcept") {
+    // Newer releases move `noexcept` to attributes.
+    if member.has_flag("noexcept") && !text.contains("noexcept") {
         let condition = member.attribute("noexceptexpression");
         let specifier = if condition.is_empty() { " noexcept".to_owned() } else { format!(" noexcept({condition})") };
         let end = [" override", " final", " -> "].iter().filter_map(|later| text.rfind(later)).min();
         text.insert_str(end.unwrap_or(text.len()), &specifier);
     }
-    tidy_value(&with_spaced_defaults(&text)) + ending
+    tidy_expression(&with_spaced_defaults(&text)) + ending
 }
 
-/// `(int a=1)` becomes `(int a = 1)`.
-fn with_spaced_defaults(arguments: &str) -> String {
-    let (mut spaced, mut depth, mut is_in_string) = (String::new(), 0, false);
-    for (at, c) in arguments.char_indices() {
-        match c {
-            '"' if !spaced.ends_with('\\') => is_in_string = !is_in_string,
-            '(' if !is_in_string => depth += 1,
-            ')' if !is_in_string => depth -= 1,
-            _ => {}
-        }
-        let is_in_operator = spaced.ends_with(['=', '!', '<', '\'']) || arguments[at..].starts_with("==");
-        if c == '=' && depth == 1 && !is_in_string && !is_in_operator {
-            spaced = format!("{} = ", spaced.trim_end());
-        } else if c != ' ' || is_in_string || !spaced.ends_with(' ') {
-            spaced.push(c);
-        }
-    }
-    spaced
-}
-
-/// Like [`tidy`], but `a < b` and `a > b` keep their spaces.
-fn tidy_value(code: &str) -> String {
-    let mut tidy = String::new();
-    let mut open_angles = 0;
-    for word in code.split(' ') {
-        let closes = word.starts_with('>') && open_angles > 0;
-        let follows_opening = tidy.ends_with('<') && !tidy.ends_with(" <") && !tidy.ends_with("<<");
-        if !tidy.is_empty() && !closes && !follows_opening {
-            tidy.push(' ');
-        }
-        tidy += word;
-        if word.len() > 1 && word.ends_with('<') && !word.ends_with("<<") {
-            open_angles += 1;
-        }
-        if closes {
-            open_angles -= word.chars().take_while(|c| *c == '>').count().min(open_angles);
-        }
-    }
-    tidy
-}
-
-/// With its `=`, unless it is a macro's. Empty if it is too long to show.
+/// The value with its `=`, which a macro's does not have. Empty if it is too long to show.
 fn value(member: &Element) -> String {
-    let value = tidy_value(&code(member.child("initializer")));
+    let value = tidy_expression(&code(member.child("initializer")));
     if value.len() > LONGEST_VALUE {
         return String::new();
     }

@@ -7,11 +7,11 @@ use super::pages::title;
 use super::xml::Element;
 use crate::document::{Fields, Inline};
 
-/// Files that nobody includes.
+/// The suffixes of files that nobody includes.
 const NO_HEADER_SUFFIXES: [&str; 9] = ["c", "cc", "cpp", "cxx", "cu", "dox", "md", "py", "txt"];
 
 impl Writer<'_> {
-    pub(super) fn add_header(&self, fields: &mut Fields, symbol: &Element) {
+    pub(super) fn add_header_field(&self, fields: &mut Fields, symbol: &Element) {
         if !self.settings.api.show_headers || self.options.has("outline") {
             return;
         }
@@ -19,25 +19,28 @@ impl Writer<'_> {
         if symbol.file().rsplit('.').next().is_some_and(|suffix| NO_HEADER_SUFFIXES.contains(&suffix)) {
             return;
         }
-        fields.add_list("Header", [self.link(file.id(), vec![Inline::Code(self.include_path(symbol, file))])]);
+        let link = self.link(file.id(), Inline::Code(self.include_path(symbol, file)));
+        fields.add_list("Header", [vec![link]]);
     }
 
+    /// What a user writes after `#include` to get `symbol`, which `file` declares.
     fn include_path(&self, symbol: &Element, file: &Element) -> String {
         // Doxygen gives a class its file's bare name, unless `\headerfile` or `STRIP_FROM_INC_PATH` says better.
         let given = symbol.child("includes").text();
         if !given.is_empty() && given != file.field("compoundname") && !Path::new(&given).has_root() {
             return given;
         }
-        let in_project = self.path_in_project(symbol.file()).map(|path| format!("/{path}")).unwrap_or_default();
-        match in_project.rsplit_once("/include/").or_else(|| in_project.rsplit_once("/inc/")) {
-            Some((_, below)) => below.to_owned(),
+        let Some(path) = self.path_in_project(symbol.file()) else { return title(file) };
+        let path = format!("/{path}");
+        match path.rsplit_once("/include/").or_else(|| path.rsplit_once("/inc/")) {
+            Some((_, below_include_folder)) => below_include_folder.to_owned(),
             None => title(file),
         }
     }
 
     /// The file from the project's root, and the line. An enumerator has no position of its own.
     pub(super) fn declared_at(&self, symbol: &Element) -> Option<(String, usize)> {
-        if !symbol.child("location").is_present() || symbol.kind() == "namespace" {
+        if !symbol.has_child("location") || symbol.kind() == "namespace" {
             return None;
         }
         // Where Doxygen has seen the definition too, the declaration is what the docs describe.

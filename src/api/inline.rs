@@ -1,103 +1,129 @@
 //! The markup within a line of a comment. An element that is not known keeps its text.
 
 use super::Writer;
+use super::embedded_rst::is_inline_rst;
 use super::xml::{Content, Element};
-use crate::document::{Html, HtmlPart, Inline, ReferenceKind, Style};
+use crate::document::{Html, HtmlPart, Inline, Reference, ReferenceKind, Style};
 
 impl Writer<'_> {
-    /// Without the spaces at its ends.
-    pub(super) fn line(&mut self, element: &Element) -> Vec<Inline> {
+    /// The content of `element`, without the spaces at its ends.
+    pub(super) fn trimmed_inlines(&mut self, element: &Element) -> Vec<Inline> {
         trimmed(self.inlines(element))
     }
 
-    pub(super) fn inlines(&mut self, element: &Element) -> Vec<Inline> {
-        element.content.iter().flat_map(|content| self.inline(content)).collect()
+    fn inlines(&mut self, element: &Element) -> Vec<Inline> {
+        let mut line = Vec::with_capacity(element.content.len());
+        for content in &element.content {
+            self.push_inline(content, &mut line);
+        }
+        line
     }
 
-    pub(super) fn inline(&mut self, content: &Content) -> Vec<Inline> {
+    pub(super) fn push_inline(&mut self, content: &Content, line: &mut Vec<Inline>) {
         let element = match content {
-            Content::Text(text) => return vec![Inline::Text(text.replace('\n', " "))],
+            Content::Text(text) => return line.push(Inline::Text(text.replace('\n', " "))),
             Content::Element(element) => element,
         };
-        let style = match &*element.name {
-            "bold" | "b" => Style::Strong,
-            "emphasis" | "cite" | "underline" | "ins" => Style::Emphasis,
-            "s" | "strike" | "del" => Style::Strikethrough,
-            "subscript" => Style::Subscript,
-            "superscript" => Style::Superscript,
-            _ => return self.unstyled(element),
-        };
-        vec![Inline::Styled(style, self.inlines(element))]
-    }
-
-    fn unstyled(&mut self, element: &Element) -> Vec<Inline> {
         match &*element.name {
-            "computeroutput" | "javadoccode" => vec![self.code(element)],
-            "ref" if self.api.place(element.id()).is_some_and(|place| is_name(&element.text(), &place.name)) => {
-                self.link_of(element, vec![Inline::Code(element.text())])
-            }
+            name if let Some(style) = style(name) => line.push(Inline::Styled(style, self.inlines(element))),
+            "computeroutput" | "javadoccode" => line.push(self.code(element)),
             "ref" => {
-                let content = self.inlines(element);
-                self.link_of(element, content)
+                let content = if self.shows_symbol_name(element) {
+                    vec![Inline::Code(element.text())]
+                } else {
+                    self.inlines(element)
+                };
+                match self.reference_of(element) {
+                    Some(reference) => line.push(Inline::link(reference, content)),
+                    None => line.extend(content),
+                }
             }
             "ulink" => {
-                let content = self.inlines(element);
-                vec![Inline::link(self.reference(ReferenceKind::Address, element.attribute("url").into()), content)]
+                let reference = self.reference(ReferenceKind::Address, element.attribute("url").to_owned());
+                line.push(Inline::link(reference, self.inlines(element)));
             }
-            "verbatim" if super::embedded_rst::is_inline_rst(element) => self.rst_inlines(element),
-            "anchor" => vec![self.mark(element.id())],
-            "formula" => vec![Inline::math(tex(&element.text()), self.span.clone())],
-            "image" => self.image(element).into_iter().collect(),
-            "linebreak" => vec![Inline::Break],
-            "sp" => vec![Inline::text(" ")],
-            "emoji" => vec![Inline::Text(decoded(element.attribute("unicode")))],
-            "htmlonly" => vec![Inline::Html(Box::new(html(element)))],
-            "manonly" | "rtfonly" | "latexonly" | "docbookonly" | "indexentry" => Vec::new(),
-            name if element.content.is_empty() => character(name).map(Inline::Text).into_iter().collect(),
-            _ => self.inlines(element),
+            "verbatim" if is_inline_rst(element) => line.extend(self.rst_inlines(element)),
+            "anchor" => line.push(self.id_target(element.id())),
+            "formula" => line.push(Inline::math(tex(&element.text()), self.span.clone())),
+            "image" => line.extend(self.image(element)),
+            "linebreak" => line.push(Inline::Break),
+            "sp" => line.push(Inline::text(" ")),
+            "emoji" => line.push(Inline::Text(text_of_html(element.attribute("unicode")))),
+            "htmlonly" => line.push(Inline::Html(Box::new(raw_html(element)))),
+            "manonly" | "rtfonly" | "latexonly" | "docbookonly" | "indexentry" => {}
+            name if element.content.is_empty() => line.extend(character(name).map(Inline::Text)),
+            _ => line.extend(self.inlines(element)),
         }
     }
 
-    /// Leads where a `ref` does.
-    fn link_of(&self, link: &Element, content: Vec<Inline>) -> Vec<Inline> {
-        match link.external_url() {
-            Some(url) => vec![Inline::link(self.reference(ReferenceKind::Address, url.to_owned()), content)],
-            None => self.link(link.id(), content),
-        }
-    }
-
-    /// As code, with the links that it has.
+    /// The content of `element` as code, with the links that it has.
     pub(super) fn code(&mut self, element: &Element) -> Inline {
         match &element.content[..] {
             [Content::Text(code)] => Inline::Code(code.clone()),
-            [Content::Element(link)] if link.name == "ref" => {
-                self.link_of(link, vec![Inline::Code(link.text())]).remove(0)
-            }
+            [Content::Element(link)] if link.name == "ref" => self.link_like(link, Inline::Code(link.text())),
             parts => {
-                let plain = |part: &Content| match part {
-                    Content::Element(link) if link.name == "ref" => self.link_of(link, vec![Inline::Text(link.text())]),
-                    _ => self.inline(part),
-                };
-                Inline::Styled(Style::Monospace, parts.iter().flat_map(plain).collect())
+                let mut line = Vec::new();
+                for part in parts {
+                    match part {
+                        Content::Element(link) if link.name == "ref" => {
+                            line.push(self.link_like(link, Inline::Text(link.text())));
+                        }
+                        _ => self.push_inline(part, &mut line),
+                    }
+                }
+                Inline::Styled(Style::Monospace, line)
             }
         }
     }
+
+    /// Makes `content` lead where a `ref` does, if that is anywhere.
+    fn link_like(&self, link: &Element, content: Inline) -> Inline {
+        match self.reference_of(link) {
+            Some(reference) => Inline::link(reference, vec![content]),
+            None => content,
+        }
+    }
+
+    fn reference_of(&self, link: &Element) -> Option<Reference> {
+        match link.external_url() {
+            Some(url) => Some(self.reference(ReferenceKind::Address, url.to_owned())),
+            None => self.reference_to(link.id()),
+        }
+    }
+
+    /// Whether a `ref` shows the name of the symbol that it leads to, rather than words of the author's.
+    fn shows_symbol_name(&self, link: &Element) -> bool {
+        let symbol_name = self.api.name(link);
+        let text = link.text();
+        let without_parameters = text.split('(').next().unwrap_or_default();
+        !symbol_name.is_empty() && without_scopes(without_parameters) == without_scopes(symbol_name)
+    }
 }
 
-/// Whether a link shows the symbol's name, rather than words of the author's.
-fn is_name(shown: &str, symbol: &str) -> bool {
-    let last = |name: &str| name.rsplit([':', '.']).next().unwrap_or_default().to_owned();
-    !symbol.is_empty() && last(shown.split('(').next().unwrap_or_default()) == last(symbol)
+fn style(element_name: &str) -> Option<Style> {
+    match element_name {
+        "bold" | "b" => Some(Style::Strong),
+        "emphasis" | "cite" | "underline" | "ins" => Some(Style::Emphasis),
+        "s" | "strike" | "del" => Some(Style::Strikethrough),
+        "subscript" => Some(Style::Subscript),
+        "superscript" => Some(Style::Superscript),
+        _ => None,
+    }
 }
 
+fn without_scopes(name: &str) -> &str {
+    name.rsplit([':', '.']).next().unwrap_or_default()
+}
+
+/// Removes the spaces and line breaks at both ends.
 pub fn trimmed(mut content: Vec<Inline>) -> Vec<Inline> {
-    let is_blank = |inline: &Inline| {
-        matches!(inline, Inline::Break) || matches!(inline, Inline::Text(text) if text.trim_ascii().is_empty())
-    };
-    while content.pop_if(|last| is_blank(last)).is_some() {}
-    content.drain(..content.iter().take_while(|inline| is_blank(inline)).count());
+    while content.last().is_some_and(is_blank) {
+        content.pop();
+    }
+    let leading_blanks = content.iter().take_while(|inline| is_blank(inline)).count();
+    content.drain(..leading_blanks);
     if let Some(Inline::Text(text)) = content.first_mut() {
-        *text = text.trim_ascii_start().to_owned();
+        text.drain(..text.len() - text.trim_ascii_start().len());
     }
     if let Some(Inline::Text(text)) = content.last_mut() {
         text.truncate(text.trim_ascii_end().len());
@@ -105,18 +131,31 @@ pub fn trimmed(mut content: Vec<Inline>) -> Vec<Inline> {
     content
 }
 
+fn is_blank(inline: &Inline) -> bool {
+    match inline {
+        Inline::Break => true,
+        Inline::Text(text) => text.trim_ascii().is_empty(),
+        _ => false,
+    }
+}
+
 /// `\htmlonly` and `\htmlinclude`, as they were written.
-pub fn html(element: &Element) -> Html {
+pub fn raw_html(element: &Element) -> Html {
     let markup = element.text();
     let is_code = markup.contains("<script") || markup.contains("<style");
-    let text = if is_code { String::new() } else { decoded(&markup) };
+    let text = if is_code { String::new() } else { text_of_html(&markup) };
     Html { parts: vec![HtmlPart::Markup(markup)], anchors: Vec::new(), text }
 }
 
 /// A formula without the marks around it.
 pub fn tex(formula: &str) -> &str {
-    let inside = |(open, close): (&str, &str)| formula.trim().strip_prefix(open)?.strip_suffix(close);
-    [("$", "$"), ("\\[", "\\]"), ("\\(", "\\)")].into_iter().find_map(inside).unwrap_or(formula).trim()
+    let formula = formula.trim();
+    for (open, close) in [("$", "$"), ("\\[", "\\]"), ("\\(", "\\)")] {
+        if let Some(inside) = formula.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)) {
+            return inside.trim();
+        }
+    }
+    formula
 }
 
 /// Doxygen has an empty element for each of HTML's entities, mostly of the same name.
@@ -128,13 +167,18 @@ fn character(element: &str) -> Option<String> {
         "imaginary" => "image",
         name => &name.replace("umlaut", "uml"),
     };
-    Some(decoded(&format!("&{name};"))).filter(|text| text.chars().count() == 1)
+    let text = text_of_html(&format!("&{name};"));
+    // An entity that HTML does not know stays as it is written.
+    if text.chars().count() == 1 { Some(text) } else { None }
 }
 
-fn decoded(html: &str) -> String {
-    let texts = html5gum::Tokenizer::new(html).flatten().filter_map(|token| match token {
-        html5gum::Token::String(text) => Some(String::from_utf8_lossy(&text).into_owned()),
-        _ => None,
-    });
-    texts.collect()
+/// The text without tags, and with the entities decoded.
+fn text_of_html(html: &str) -> String {
+    let mut text = String::new();
+    for token in html5gum::Tokenizer::new(html).flatten() {
+        if let html5gum::Token::String(part) = token {
+            text += &String::from_utf8_lossy(&part);
+        }
+    }
+    text
 }

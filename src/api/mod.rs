@@ -1,26 +1,31 @@
 //! The API reference: from Doxygen's XML to ordinary documents.
 //!
 //! An [`extract::Job`] runs Doxygen and reads its XML into an [`Api`], which knows where each symbol is
-//! documented. [`Api::pages`] writes the reference under Doxygen's own page names, and
-//! [`Api::embed`] writes a part of it into a page that uses one of Breathe's directives.
+//! documented. [`ReferencePages::write`] writes the reference under Doxygen's own page names, and
+//! [`Api::embed`] writes a part of it into a page that uses one of Breathe's directives. Both use a [`Writer`],
+//! whose methods are spread over this module's files by what they write.
 
+mod anchors;
+mod comment;
 mod compound;
 mod declaration;
 mod embed;
 mod embedded_rst;
 pub mod extract;
 mod header;
+mod header_text;
 mod inherited;
 mod inline;
 mod lists;
 mod member;
 mod model;
+mod overview;
 mod pages;
 mod picture;
 mod places;
 mod public;
-mod symbols;
-mod text;
+mod signature;
+mod spacing;
 mod writer;
 mod xml;
 

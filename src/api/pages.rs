@@ -9,74 +9,63 @@ use rustc_hash::FxHashSet;
 
 use super::compound::Selection;
 use super::extract::ApiProject;
-use super::member::objects;
-use super::model::tidy;
+use super::member::entry_list;
+use super::model::MAIN_PAGE_ID;
+use super::signature::ShownIn;
+use super::spacing::tidy;
 use super::xml::Element;
-use super::{Api, PageHost, Writer, lists};
+use super::{PageHost, Writer, lists};
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Block, Document, Inline, Page, Toctree, ToctreeEntry, ToctreeOptions};
 use crate::source::{PageName, Source, path};
 
-/// Makes the document of a page from what the given function writes into it. The parser does that.
-pub type Generate<'a> = &'a (
-        dyn Fn(&PageName, &Arc<Source>, &dyn Fn(&mut dyn PageHost) -> Vec<Block>) -> (Document, Vec<Diagnostic>) + Sync
-    );
+/// Writes the blocks of a page.
+type WriteBlocks<'a> = &'a dyn Fn(&mut dyn PageHost) -> Vec<Block>;
+
+/// Makes the document of a page from the blocks that are written into it. The parser, a later stage, does that.
+pub type MakeDocument<'a> = &'a (dyn Fn(&PageName, &Arc<Source>, WriteBlocks) -> (Document, Vec<Diagnostic>) + Sync);
 
 /// Where the reference goes in a site.
 #[derive(Clone, PartialEq)]
 pub struct Layout {
-    /// From the docs folder.
+    /// Relative to the docs folder.
     pub folder: String,
-    /// The pages in it that the project's own pages name.
-    pub named: BTreeSet<String>,
+    /// The pages in it that the project's own pages list or link to.
+    pub linked_pages: BTreeSet<String>,
 }
 
 #[derive(Default)]
 pub struct ReferencePages {
     pub pages: Vec<Arc<Page>>,
-    /// By their path in the site.
+    /// The files of the comments' images, by their path in the site.
     pub images: BTreeMap<String, PathBuf>,
 }
 
-impl Api {
+impl ReferencePages {
     /// Without a layout there are no pages, but embedded parts may still show images.
-    pub fn pages(
-        &self,
-        project: &ApiProject,
-        layout: Option<&Layout>,
-        config: &Config,
-        generate: Generate,
-    ) -> ReferencePages {
-        let names = std::fs::read_dir(&self.xml_folder).into_iter().flatten().flatten();
-        let names = names.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| self.has_image(name));
-        let folder = layout.map(|layout| &*layout.folder);
-        let images = names.map(|name| (image_path(folder, &name), self.xml_folder.join(name))).collect();
-        let Some(layout) = layout else { return ReferencePages { images, pages: Vec::new() } };
+    pub fn write(project: &ApiProject, layout: Option<&Layout>, config: &Config, make_document: MakeDocument) -> Self {
+        let api = &*project.api;
+        let images = api.images(project.folder.as_deref());
+        let Some(layout) = layout else { return Self { pages: Vec::new(), images } };
 
-        let maker = PageMaker { project, folder: &layout.folder, config, generate };
-        let compounds: Vec<_> = self.published_compounds().filter(|compound| compound.id() != "indexpage").collect();
-        let of_compound = |it: &&Element| maker.page(it.id(), Some(it), &|writer| writer.compound_page(it));
-        let mut pages: Vec<_> = compounds.par_iter().map(of_compound).collect();
-        let lists = lists::all(self, layout);
-        for list in lists.iter().filter(|list| self.compound(list.name).is_none()) {
-            pages.push(maker.page(list.name, None, &|writer| writer.list_page(list)));
+        let maker = PageMaker { project, folder: &layout.folder, config, make_document };
+        let compounds: Vec<&Element> =
+            api.published_compounds().filter(|compound| compound.id() != MAIN_PAGE_ID).collect();
+        let mut pages: Vec<Arc<Page>> = compounds
+            .par_iter()
+            .map(|&compound| maker.page(compound.id(), Some(compound), &|writer| writer.compound_page(compound)))
+            .collect();
+        let lists = lists::all(api, layout);
+        for list in &lists {
+            // A page of the author's may have taken the list's name.
+            if api.compound(list.name).is_none() {
+                pages.push(maker.page(list.name, None, &|writer| writer.list_page(list)));
+            }
         }
-        let main = self.compound("indexpage");
-        pages.push(maker.page("index", main, &|writer| writer.index_page(main, &lists)));
-        ReferencePages { pages, images }
-    }
-
-    pub(super) fn source_of(&self, file: &str) -> Option<&PathBuf> {
-        let name = Path::new(file).file_name();
-        let first = self.sources.partition_point(|source| source.file_name() < name);
-        let namesakes = self.sources[first..].iter().take_while(|source| source.file_name() == name);
-        namesakes.filter(|source| source.ends_with(file)).min_by_key(|it| it.iter().count())
-    }
-
-    pub(super) fn has_image(&self, name: &str) -> bool {
-        let is_image = mime_guess::from_path(name).first().is_some_and(|mime| mime.type_() == "image");
-        is_image && !name.contains(['/', '\\']) && self.xml_folder.join(name).is_file()
+        let main_page = api.compound(MAIN_PAGE_ID);
+        pages.push(maker.page("index", main_page, &|writer| writer.index_page(main_page, &lists)));
+        Self { pages, images }
     }
 }
 
@@ -84,25 +73,33 @@ struct PageMaker<'a> {
     project: &'a ApiProject,
     folder: &'a str,
     config: &'a Config,
-    generate: Generate<'a>,
+    make_document: MakeDocument<'a>,
 }
 
 impl PageMaker<'_> {
+    /// `compound` is `None` for a page that only lists others.
     fn page(&self, name: &str, compound: Option<&Element>, write: &dyn Fn(&mut Writer) -> Vec<Block>) -> Arc<Page> {
         let settings = &self.config.settings;
         let page_name = PageName::new(&path::join(self.folder, name));
         let source = Source::new(self.config.docs.join(&*page_name), "");
-        // The links of a Markdown file start from that file.
-        let written_in = compound.filter(|it| it.kind() == "page").and_then(|it| self.project.api.source_of(it.file()));
-        let span = written_in.map_or_else(|| source.clone(), |file| Source::new(file, "")).first_line();
-        let (mut document, findings) = (self.generate)(&page_name, &source, &|host| {
+        // The links in a page that comes from a Markdown file start from that file.
+        let span = if let Some(compound) = compound
+            && compound.kind() == "page"
+            && let Some(file) = self.project.api.source_of(compound.file())
+        {
+            Source::new(file, "").first_line()
+        } else {
+            source.first_line()
+        };
+        let (mut document, findings) = (self.make_document)(&page_name, &source, &|host| {
             let mut writer = Writer::new(self.project, settings, host, span.clone());
             writer.page = Some(name);
             write(&mut writer)
         });
         document.is_api_reference = true;
-        // The docs need not list each page, and a list only repeats what the other pages say.
+        // The docs need not list each page.
         document.fields.insert("orphan".to_owned(), String::new());
+        // A list only repeats what the other pages say.
         if compound.is_none() {
             document.fields.insert("nosearch".to_owned(), String::new());
         }
@@ -112,44 +109,61 @@ impl PageMaker<'_> {
 
 impl Writer<'_> {
     fn compound_page(&mut self, compound: &Element) -> Vec<Block> {
-        let mut blocks = vec![self.heading(1, vec![Inline::Text(title(compound))], "page-title")];
-        if self.api.name(compound).is_empty() {
+        let api = self.api;
+        let mut blocks = vec![self.page_title(&title(compound))];
+        if api.name(compound).is_empty() {
             blocks.extend(self.introduction(compound));
         } else {
-            blocks.extend(objects(vec![self.declaration(compound, None)]));
+            blocks.extend(entry_list(vec![self.compound_entry(compound, ShownIn::Nothing)]));
         }
         blocks.extend(self.inner_compounds(compound));
-        blocks.extend(self.sections(compound, &Selection { section: &|_| true, member: &|_| true }));
-        blocks.extend(self.inherited(compound));
-        let below = ["innerpage", "innergroup"].into_iter().flat_map(|child| self.api.inner(compound, child));
-        blocks.extend(self.toctree(below.map(Element::id), true));
+        let everything = Selection { shows_section: &|_| true, shows_member: &mut |_| true };
+        blocks.extend(self.member_sections(compound, everything));
+        blocks.extend(self.inherited_members(compound));
+        let pages_below = api.listed_in(compound, "innerpage").chain(api.listed_in(compound, "innergroup"));
+        blocks.extend(self.hidden_toctree(pages_below.map(Element::id)));
         blocks
     }
 
-    pub(super) fn toctree<'n>(&self, pages: impl Iterator<Item = &'n str>, is_hidden: bool) -> Option<Block> {
+    pub(super) fn page_title(&mut self, title: &str) -> Block {
+        self.heading(1, vec![Inline::text(title)], "page-title")
+    }
+
+    /// Lists pages of the reference, and puts them below this one in the navigation.
+    pub(super) fn toctree<'n>(&self, pages: impl IntoIterator<Item = &'n str>) -> Option<Block> {
+        self.toctree_with(pages, ToctreeOptions::default())
+    }
+
+    /// Only puts the pages below this one in the navigation.
+    pub(super) fn hidden_toctree<'n>(&self, pages: impl IntoIterator<Item = &'n str>) -> Option<Block> {
+        self.toctree_with(pages, ToctreeOptions { is_hidden: true, ..ToctreeOptions::default() })
+    }
+
+    fn toctree_with<'n>(&self, pages: impl IntoIterator<Item = &'n str>, options: ToctreeOptions) -> Option<Block> {
         let folder = self.folder?;
-        let entry = |page| ToctreeEntry {
-            title: None,
-            target: format!("/{folder}/{page}"),
-            is_glob: false,
-            span: self.span.clone(),
-        };
         let mut seen = FxHashSet::default();
-        let entries: Vec<_> = pages.filter(|page| seen.insert(*page)).map(entry).collect();
-        let options = ToctreeOptions { is_hidden, max_depth: Some(1), titles_only: true, ..ToctreeOptions::default() };
-        (!entries.is_empty()).then(|| Block::Toctree(Arc::new(Toctree { entries, options, span: self.span.clone() })))
+        let mut entries = Vec::new();
+        for page in pages {
+            if seen.insert(page) {
+                let target = format!("/{folder}/{page}");
+                entries.push(ToctreeEntry { title: None, target, is_glob: false, span: self.span.clone() });
+            }
+        }
+        if entries.is_empty() {
+            return None;
+        }
+        let options = ToctreeOptions { max_depth: Some(1), titles_only: true, ..options };
+        Some(Block::Toctree(Arc::new(Toctree { entries, options, span: self.span.clone() })))
     }
 }
 
+/// The title of a compound's page.
 pub fn title(compound: &Element) -> String {
-    let title = compound.child("title").text();
-    match compound.kind() {
-        "file" if !compound.file().is_empty() && !Path::new(compound.file()).has_root() => compound.file().to_owned(),
-        _ if title.trim().is_empty() => tidy(compound.field("compoundname")),
-        _ => title.trim().to_owned(),
+    if compound.kind() == "file" && !compound.file().is_empty() && !Path::new(compound.file()).has_root() {
+        return compound.file().to_owned();
     }
-}
-
-pub fn image_path(folder: Option<&str>, name: &str) -> String {
-    path::join(folder.unwrap_or("_images"), name)
+    match compound.child("title").text().trim() {
+        "" => tidy(compound.field("compoundname")),
+        title => title.to_owned(),
+    }
 }

@@ -1,16 +1,16 @@
 //! The symbols that a project's headers offer, whether or not a page shows them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::model::{is_class, is_unnamed, tidy};
-use super::symbols::{kind_of, parse};
+use super::places::parse_name;
+use super::spacing::tidy;
 use super::xml::Element;
-use super::{Api, declaration};
+use super::{Api, declaration, header_text};
 use crate::config::{ApiSettings, Config};
 use crate::source::{Files, SharedSources, Source, Span};
-use crate::symbol::{Declaration, Domain, Kind, Name, grammar};
+use crate::symbol::{Declaration, Domain, Kind, Name};
 
 pub struct PublicSymbol {
     pub name: Name,
@@ -18,11 +18,11 @@ pub struct PublicSymbol {
     pub kind: Kind,
     pub file: PathBuf,
     pub line: usize,
-    /// With its own name alone, and no scope.
+    /// Declares its own name alone, without a scope.
     pub declaration: Declaration,
-    /// All of it, also where the declaration leaves it out for its length.
+    /// Its whole value without spaces, even if the declaration leaves that out for its length.
     pub value: String,
-    /// Its text. Empty if it has none.
+    /// The text of its comment, or empty.
     pub comment: String,
     /// Whether it needs no comment of its own, as a deleted function does not.
     pub explains_itself: bool,
@@ -34,13 +34,12 @@ impl PublicSymbol {
         self.name.written(self.domain)
     }
 
-    /// Of its name in the header, or failing that of its line.
+    /// The span of its name in the header, or failing that of its line.
     pub fn span(&self, files: &Files) -> Span {
         let header = files.read(&self.file).unwrap_or_else(|_| Source::new(&self.file, ""));
-        let start: usize = header.text.split_inclusive('\n').take(self.line.saturating_sub(1)).map(str::len).sum();
-        let line = header.line_at(start).1;
+        let (_, line) = header.line_at(header_text::line_start(&header.text, self.line));
         let own_name = self.name.last().key();
-        match position_of_word(&header.text[line.clone()], &own_name) {
+        match header_text::position_of_word(&header.text[line.clone()], &own_name) {
             Some(at) => header.span(line.start + at..line.start + at + own_name.len()),
             None => header.span(line),
         }
@@ -55,7 +54,7 @@ impl Api {
     /// In the order of their headers and lines.
     pub fn public_symbols(&self, config: &Config) -> Vec<PublicSymbol> {
         let files = config.files().sharing(&SharedSources::default());
-        let mut collector = Collector { api: self, config, files, seen: FxHashSet::default(), symbols: Vec::new() };
+        let mut collector = Collector { api: self, config, files, seen_ids: FxHashSet::default(), symbols: Vec::new() };
         for compound in self.compounds.iter().chain(&self.hidden_classes) {
             collector.add_compound(compound);
         }
@@ -69,137 +68,113 @@ struct Collector<'a> {
     api: &'a Api,
     config: &'a Config,
     files: Files,
-    /// Ids. Older releases of Doxygen repeat a member in each compound that lists it.
-    seen: FxHashSet<&'a str>,
+    /// Older releases of Doxygen repeat a member in each compound that lists it.
+    seen_ids: FxHashSet<&'a str>,
     symbols: Vec<PublicSymbol>,
 }
 
 impl<'a> Collector<'a> {
     fn add_compound(&mut self, compound: &'a Element) {
-        let name = compound.field("compoundname").replace("::[struct]", "").replace("::[union]", "");
-        if compound.attribute("prot") == "private" || name.contains("anonymous_namespace") {
+        let name = compound.plain_compound_name();
+        if compound.access() == "private" || name.contains("anonymous_namespace") {
             return;
         }
-        let is_named_type = !name.contains('@') && !name.replace("...", "").contains('.');
-        if (is_class(compound) && is_named_type) || compound.kind() == "concept" {
-            self.add(compound, compound, &name, false);
+        // The dots of a parameter pack aside, only unnamed types have these characters.
+        let is_unnamed = name.contains('@') || name.replace("...", "").contains('.');
+        if (compound.is_class() && !is_unnamed) || compound.kind() == "concept" {
+            self.add(compound, compound, declaration::kind_of(compound, false), &name);
         }
-        let scope = if is_class(compound) || compound.kind() == "namespace" { name.as_str() } else { "" };
-        for member in compound.all_members().filter(|member| is_public(member)) {
-            if !self.seen.insert(member.id()) {
-                continue;
-            }
-            let name = match (scope, member.field("qualifiedname")) {
-                ("", qualified) if !qualified.is_empty() => qualified.to_owned(),
-                ("", _) => member.field("name").to_owned(),
-                _ => format!("{scope}::{}", member.field("name")),
-            };
-            if !is_unnamed(member) {
-                self.add(member, member, &name, is_class(compound));
-            }
-            // Code names an enumerator without its enumeration, unless that is scoped.
-            let outer =
-                if member.has("strong") { &name } else { name.rsplit_once("::").map_or("", |(outer, _)| outer) };
-            for value in member.children("enumvalue") {
-                self.add(value, member, format!("{outer}::{}", value.field("name")).trim_start_matches(':'), false);
+        let scope = if compound.is_scope() { name.as_str() } else { "" };
+        for member in compound.all_members() {
+            if is_public(member) && self.seen_ids.insert(member.id()) {
+                self.add_member(member, compound, scope);
             }
         }
     }
 
-    /// `located` is the element that has a place in a file: the enumeration of an enumerator.
-    fn add(&mut self, element: &Element, located: &Element, full_name: &str, is_in_class: bool) {
-        let settings = &self.config.settings;
-        let location = located.child("location");
-        let is_header = |file: &&str| !settings.api.implementation_suffixes.iter().any(|end| file.ends_with(end));
-        let places = [("declfile", "declline"), ("file", "line")].map(|(file, line)| (location.attribute(file), line));
-        let Some((file, line)) = places.into_iter().find(|(file, _)| !file.is_empty() && is_header(file)) else {
-            return;
+    fn add_member(&mut self, member: &Element, compound: &Element, scope: &str) {
+        let name = if !scope.is_empty() {
+            format!("{scope}::{}", member.field("name"))
+        } else if !member.field("qualifiedname").is_empty() {
+            member.field("qualifiedname").to_owned()
+        } else {
+            member.field("name").to_owned()
         };
-        let file = self.api.source_of(file).cloned().unwrap_or_else(|| self.config.project_root.join(file));
-        let mut line = location.attribute(line).parse().unwrap_or(1);
-
-        let full_name = tidy(full_name);
-        let mut name = grammar::parse_name(&full_name, Domain::Cpp).unwrap_or_else(|_| Name::split(&full_name));
-        name.parts.retain(|part| !part.is_anonymous() && !part.text.starts_with("__unnamed"));
-        let (kind, own_name) = (kind_of(element, is_in_class), name.last().written(Domain::Cpp));
-        let text = match &*element.name {
-            "compounddef" => declaration::of_compound(element, &own_name),
-            _ => declaration::of_member(element, &own_name, &ApiSettings::default()),
-        };
-        if kind == Kind::Enumerator {
-            line = self.line_with(&file, line, &own_name);
+        if !member.is_unnamed() {
+            self.add(member, member, declaration::kind_of(member, compound.is_class()), &name);
         }
-        let comment: String = element.descriptions().iter().map(|description| description.text()).collect();
-        let is_c = self.api.place(element.id()).map_or(file.extension().is_some_and(|it| it == "h"), |it| !it.is_cpp);
+        // Code names an enumerator without its enumeration, unless that is scoped.
+        let enumerator_scope = match name.rsplit_once("::") {
+            _ if member.has_flag("strong") => &name,
+            Some((outer, _)) => outer,
+            None => "",
+        };
+        for enumerator in member.children("enumvalue") {
+            let name = format!("{enumerator_scope}::{}", enumerator.field("name"));
+            self.add(enumerator, member, Kind::Enumerator, name.trim_start_matches(':'));
+        }
+    }
+
+    /// `located` is the element that has a place in a file: `element` itself, or the enumeration of an enumerator.
+    fn add(&mut self, element: &Element, located: &Element, kind: Kind, full_name: &str) {
+        let Some((file, mut line)) = self.place_in_header(located) else { return };
+        let mut name = parse_name(&tidy(full_name), Domain::Cpp);
+        name.parts.retain(|part| !part.is_anonymous() && !part.text.starts_with("__unnamed"));
+        let own_name = name.last().written(Domain::Cpp);
+
+        let mut is_deprecated = element.has_deprecation_note();
+        if let Ok(header) = self.files.read(&file) {
+            // The XML gives an enumerator no line of its own, and often lacks attributes and macros.
+            if kind == Kind::Enumerator {
+                line = header_text::line_with_word(&header.text, line, &own_name).unwrap_or(line);
+            }
+            is_deprecated = is_deprecated || header_text::is_marked_deprecated(&header.text, line, kind, &own_name);
+        }
+        let is_cpp = match self.api.place(element.id()) {
+            Some(place) => place.is_cpp,
+            None => file.extension().is_none_or(|extension| extension != "h"),
+        };
+        let text = declaration::text_of(element, &own_name, &ApiSettings::default());
+        let comment: String = element.descriptions().into_iter().map(Element::text).collect();
         self.symbols.push(PublicSymbol {
-            domain: if is_c { Domain::C } else { Domain::Cpp },
+            name,
+            domain: if is_cpp { Domain::Cpp } else { Domain::C },
             kind,
-            declaration: parse(&text, kind, settings),
+            file,
+            line,
+            declaration: declaration::parse(&text, kind, &self.config.settings),
             value: element.child("initializer").text().split_whitespace().collect(),
             comment: comment.split_whitespace().collect::<Vec<_>>().join(" "),
             explains_itself: text.ends_with("= delete") || text.ends_with("= default") || text.contains(" override"),
-            is_deprecated: element.has_deprecation_note() || self.is_marked_deprecated(&file, line, kind, &own_name),
-            name,
-            file,
-            line,
+            is_deprecated,
         });
     }
 
-    /// The XML gives an enumerator no line of its own.
-    fn line_with(&self, file: &Path, first: usize, word: &str) -> usize {
-        let Ok(header) = self.files.read(file) else { return first };
-        let mut lines = header.text.lines().skip(first.saturating_sub(1));
-        let has_word = |line: &str| !is_comment(line) && position_of_word(line, word).is_some();
-        first + lines.position(has_word).unwrap_or(0)
+    /// The header and the line that declare `element`, or else define it. `None` if it is in no header.
+    fn place_in_header(&self, element: &Element) -> Option<(PathBuf, usize)> {
+        for (file_attribute, line_attribute) in [("declfile", "declline"), ("file", "line")] {
+            let file = element.child("location").attribute(file_attribute);
+            if file.is_empty() || !header_text::is_header(file, &self.config.settings.api) {
+                continue;
+            }
+            let path = self.api.source_of(file).cloned().unwrap_or_else(|| self.config.project_root.join(file));
+            return Some((path, element.line_in_location(line_attribute).unwrap_or(1)));
+        }
+        None
     }
-
-    /// By an attribute or a macro, which the XML often lacks.
-    fn is_marked_deprecated(&self, file: &Path, line: usize, kind: Kind, own_name: &str) -> bool {
-        /// How many lines of a declaration are looked at, before and after that of its name.
-        const REACH: usize = 8;
-        let Ok(header) = self.files.read(file) else { return false };
-        let first = line.saturating_sub(REACH + 1);
-        let lines: Vec<&str> = header.text.lines().skip(first).take(2 * REACH + 1).map(code_of).collect();
-        let (before, rest) = lines.split_at((line.saturating_sub(1) - first).min(lines.len()));
-        let is_complete =
-            |line: &&str| line.is_empty() || line.ends_with([';', '{', '}', ',', ':']) || line.starts_with('#');
-        let length = match kind {
-            Kind::Macro => return false,
-            Kind::Function => rest.iter().position(|line| line.ends_with([';', '{', '}'])).map_or(1, |last| last + 1),
-            _ => 1,
-        };
-        let mut declaration = before.iter().rev().take_while(|line| !is_complete(line)).chain(rest.iter().take(length));
-        declaration.any(|line| line.replace(own_name, "").to_lowercase().contains("deprecated"))
-    }
-}
-
-fn position_of_word(text: &str, word: &str) -> Option<usize> {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut starts = text.match_indices(word).map(|(at, _)| at);
-    starts.find(|at| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word))
-}
-
-fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with(['*', '/'])
-}
-
-/// Without its comment.
-fn code_of(line: &str) -> &str {
-    if is_comment(line) {
-        return "";
-    }
-    line[..[line.find("//"), line.find("/*")].into_iter().flatten().min().unwrap_or(line.len())].trim()
 }
 
 fn is_public(member: &Element) -> bool {
-    let is_friend_class = member.kind() == "friend" && member.field("argsstring").is_empty();
-    member.name == "memberdef" && member.attribute("prot") != "private" && !is_friend_class && !is_include_guard(member)
+    member.is_member_definition()
+        && member.access() != "private"
+        && !member.is_friend_class()
+        && !is_include_guard(member)
 }
 
 /// Doxygen leaves out only those that it recognizes by their `#ifndef`.
 fn is_include_guard(member: &Element) -> bool {
     let name = member.field("name").trim_end_matches('_');
     member.kind() == "define"
-        && !member.child("initializer").is_present()
+        && !member.has_child("initializer")
         && ["_H", "_HH", "_HPP", "_HXX", "_INCLUDED"].iter().any(|end| name.ends_with(end))
 }

@@ -1,33 +1,19 @@
 //! Doxygen's XML as a tree that owns its text, without the parts that no page shows.
+//!
+//! In Doxygen's words, a *compound* is what gets a page of its own, such as a file, a group or a class. It holds
+//! *sections*, and those hold its *members*: functions, variables, types and macros.
 
 mod definitions;
 mod external;
+mod mend;
+mod reader;
 mod see;
 mod unnamed;
 mod visibility;
 
-use std::fs;
-use std::path::Path;
-
 pub use external::TagFile;
+pub use reader::text_of;
 pub use visibility::Visibility;
-
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Source, path};
-
-/// Markup that is nested deeper is kept as its text.
-const MAX_DEPTH: usize = 100;
-const UNUSED: [&str; 9] = [
-    "incdepgraph",
-    "invincdepgraph",
-    "inheritancegraph",
-    "collaborationgraph",
-    "listofallmembers",
-    "includedby",
-    "references",
-    "referencedby",
-    "tableofcontents",
-];
 
 #[derive(Default)]
 pub struct Element {
@@ -42,8 +28,12 @@ pub enum Content {
     Element(Element),
 }
 
-/// The index of a member's section in its compound, and its own in that section.
-pub type MemberPosition = (usize, usize);
+/// Where a member is in its compound, as indexes into their `content`.
+#[derive(Clone, Copy)]
+pub struct MemberPosition {
+    section: usize,
+    member: usize,
+}
 
 /// What the Doxyfile says about how its XML is to be read.
 #[derive(Default)]
@@ -53,7 +43,7 @@ pub struct ReadOptions {
     pub mapping: Option<PathMapping>,
 }
 
-/// Doxygen has read a copy of the project, and its output names the files of that.
+/// Turns the paths in Doxygen's output into the project's own, after Doxygen has read a copy of the project.
 pub struct PathMapping {
     pub copy: String,
     pub original: String,
@@ -65,87 +55,163 @@ impl PathMapping {
     }
 }
 
-impl Element {
-    pub fn read(file: &Path, options: &ReadOptions) -> Result<Self, Diagnostic> {
-        let failure = |span, reason: String| {
-            let help = "Doxygen wrote it; look for unbalanced markup in the comment that it comes from, or try another release";
-            Diagnostic::new(Code::StepFailed, span, format!("cannot read Doxygen's XML: {reason}"), help)
-        };
-        let bytes = fs::read(file).map_err(|error| failure(Source::new(file, "").first_line(), error.to_string()))?;
-        // Doxygen passes on the bytes of a header that is not UTF-8.
-        let text = String::from_utf8_lossy(&bytes);
-        let document = roxmltree::Document::parse(&text).map_err(|error| {
-            let start = text.split_inclusive('\n').take(error.pos().row.saturating_sub(1) as usize).map(str::len).sum();
-            failure(Source::new(file, &*text).span(start..start + 1), error.to_string())
-        })?;
-        Ok(Self::of(document.root_element(), file, options, 0))
+impl Content {
+    pub fn as_element(&self) -> Option<&Element> {
+        match self {
+            Self::Element(element) => Some(element),
+            Self::Text(_) => None,
+        }
     }
 
+    fn as_element_mut(&mut self) -> Option<&mut Element> {
+        match self {
+            Self::Element(element) => Some(element),
+            Self::Text(_) => None,
+        }
+    }
+}
+
+/// The tree, as in any XML.
+impl Element {
     fn named(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    fn of(node: roxmltree::Node, file: &Path, options: &ReadOptions, depth: usize) -> Self {
-        let mut element = Self::named(node.tag_name().name());
-        let attributes = node.attributes().filter(|attribute| attribute.value() != "no");
-        element.attributes = attributes.map(|attribute| (attribute.name().into(), attribute.value().into())).collect();
-        let holds_text =
-            !matches!(&*element.name, "doxygen" | "compounddef" | "sectiondef" | "memberdef" | "enumvalue" | "param");
-        for child in node.children() {
-            if child.is_text() && holds_text {
-                element.content.push(Content::Text(child.text().unwrap_or_default().into()));
-            } else if child.is_element() && depth == MAX_DEPTH {
-                let texts = child.descendants().filter(|it| it.is_text()).flat_map(|it| it.text());
-                element.content.push(Content::Text(texts.collect()));
-            } else if child.is_element() && !UNUSED.contains(&child.tag_name().name()) {
-                element.content.push(Content::Element(Self::of(child, file, options, depth + 1)));
-            }
-        }
-        element.complete(file, options);
-        element
+    /// Empty if the attribute is absent, or says `no`.
+    pub fn attribute(&self, name: &str) -> &str {
+        self.attributes.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
     }
 
-    /// Adds what the XML leaves out, and mends what it has wrong.
-    fn complete(&mut self, file: &Path, options: &ReadOptions) {
-        match &*self.name {
-            "para" if self.child("simplesect").is_present() => see::mend_paragraph(self),
-            "memberdef" | "enumvalue" => {
-                see::mend_brief(self);
-                self.mend_kind();
+    /// Whether the attribute says `yes`.
+    pub fn has_flag(&self, attribute: &str) -> bool {
+        self.attribute(attribute) == "yes"
+    }
+
+    fn set_attribute(&mut self, name: &str, value: String) {
+        self.attributes.retain(|(key, _)| key != name);
+        self.attributes.push((name.to_owned(), value));
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = &Self> {
+        self.content.iter().filter_map(Content::as_element)
+    }
+
+    fn elements_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        self.content.iter_mut().filter_map(Content::as_element_mut)
+    }
+
+    pub fn into_elements(self) -> impl Iterator<Item = Self> {
+        self.content.into_iter().filter_map(|content| match content {
+            Content::Element(element) => Some(element),
+            Content::Text(_) => None,
+        })
+    }
+
+    pub fn children<'e>(&'e self, name: &'e str) -> impl Iterator<Item = &'e Self> {
+        self.elements().filter(move |element| element.name == name)
+    }
+
+    /// The first child called `name`. An empty element stands in for one that is absent.
+    pub fn child(&self, name: &str) -> &Self {
+        static ABSENT: Element =
+            Element { name: String::new(), attributes: Vec::new(), content: Vec::new(), is_hidden: false };
+        self.elements().find(|element| element.name == name).unwrap_or(&ABSENT)
+    }
+
+    pub fn has_child(&self, name: &str) -> bool {
+        self.elements().any(|element| element.name == name)
+    }
+
+    /// All the text in it, without the markup.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        self.push_text(&mut text);
+        text
+    }
+
+    fn push_text(&self, text: &mut String) {
+        for content in &self.content {
+            match content {
+                Content::Text(part) => text.push_str(part),
+                Content::Element(element) if element.name == "sp" => text.push(' '),
+                Content::Element(element) => element.push_text(text),
             }
-            "location" if let Some(mapping) = &options.mapping => {
-                self.attributes.iter_mut().for_each(|(_, value)| *value = mapping.apply(value));
-            }
-            "compounddef" => {
-                see::mend_brief(self);
-                definitions::join(self);
-                unnamed::remove_foreign_fields(self);
-                options.visibility.mark(self);
-            }
-            "ref" if !self.attribute("external").is_empty() => {
-                let url = external::url_of(self, &options.tag_files);
-                self.attributes.extend(url.map(|url| ("url".to_owned(), url)));
-            }
-            "dotfile" | "mscfile" | "plantumlfile" | "mermaidfile" => {
-                // Doxygen copies the file to the top of the XML folder, also with `CREATE_SUBDIRS`.
-                let name = path::file_name(self.attribute("name"));
-                let top = file.ancestors().skip(1).find(|folder| folder.join("index.xml").is_file());
-                let source = top.and_then(|top| fs::read_to_string(top.join(name)).ok());
-                self.attributes.extend(source.map(|source| ("source".to_owned(), source)));
-            }
-            _ => {}
         }
     }
 
-    /// Doxygen takes a function that returns a pointer to a function for a variable.
-    fn mend_kind(&mut self) {
-        if self.kind() == "variable"
-            && self.field("argsstring").starts_with('(')
-            && self.child("type").text().contains("(*)(")
-            && let Some((_, kind)) = self.attributes.iter_mut().find(|(name, _)| name == "kind")
-        {
-            *kind = "function".to_owned();
+    /// The text of the child called `name`. Empty if that child has markup.
+    pub fn field(&self, name: &str) -> &str {
+        if let [Content::Text(text)] = &self.child(name).content[..] { text.trim() } else { "" }
+    }
+
+    /// Calls `visitor` with this element and all below it.
+    pub fn visit<'e>(&'e self, visitor: &mut impl FnMut(&'e Self)) {
+        visitor(self);
+        for element in self.elements() {
+            element.visit(visitor);
         }
+    }
+}
+
+/// What the elements and attributes mean to Doxygen.
+impl Element {
+    pub fn is_compound(&self) -> bool {
+        self.name == "compounddef"
+    }
+
+    /// Whether it defines a member. A compound may also just list one that another defines.
+    pub fn is_member_definition(&self) -> bool {
+        self.name == "memberdef"
+    }
+
+    pub fn is_enumerator(&self) -> bool {
+        self.name == "enumvalue"
+    }
+
+    pub fn kind(&self) -> &str {
+        self.attribute("kind")
+    }
+
+    /// Whether a compound is a class, a struct, or what another language has for those.
+    pub fn is_class(&self) -> bool {
+        matches!(self.kind(), "class" | "struct" | "union" | "interface" | "exception" | "protocol" | "category")
+    }
+
+    /// Whether a compound's name is a part of its members' names.
+    pub fn is_scope(&self) -> bool {
+        self.is_class() || self.kind() == "namespace"
+    }
+
+    /// Whether a member has no name. Doxygen then leaves it out, or writes one such as `@12`.
+    pub fn is_unnamed(&self) -> bool {
+        let name = self.field("name");
+        name.is_empty() || name.starts_with('@')
+    }
+
+    pub fn is_friend_class(&self) -> bool {
+        self.kind() == "friend" && self.field("argsstring").is_empty()
+    }
+
+    pub fn is_virtual(&self) -> bool {
+        matches!(self.attribute("virt"), "virtual" | "pure-virtual")
+    }
+
+    /// `public`, `protected` or `private`.
+    pub fn access(&self) -> &str {
+        self.attribute("prot")
+    }
+
+    /// Its own id, or that of what it refers to.
+    pub fn id(&self) -> &str {
+        match self.attribute("id") {
+            "" => self.attribute("refid"),
+            id => id,
+        }
+    }
+
+    /// A compound's name. Doxygen calls an unnamed type `outer.field` or `outer::[struct].field`; this gives the first.
+    pub fn plain_compound_name(&self) -> String {
+        self.field("compoundname").replace("::[struct]", "").replace("::[union]", "")
     }
 
     /// Where a `ref` leads, if that is another project's site, which `TAGFILES` names.
@@ -154,86 +220,22 @@ impl Element {
         if url.is_empty() { None } else { Some(url) }
     }
 
-    /// Whether the Doxyfile keeps this member or compound out of Doxygen's own HTML. The reference's pages
-    /// leave it out too, and the members whose only page it would be, but Breathe's directives may still ask for it.
-    pub fn is_hidden(&self) -> bool {
-        self.is_hidden
-    }
-
-    /// Hidden, and not a static member that Breathe's directives show as a matter of course.
-    fn is_left_out(&self) -> bool {
-        self.is_hidden && !(self.has("static") && self.attribute("prot") == "public" && self.is_documented())
-    }
-
-    /// Empty if it is absent, or `no`.
-    pub fn attribute(&self, name: &str) -> &str {
-        self.attributes.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
-    }
-
-    pub fn has(&self, attribute: &str) -> bool {
-        self.attribute(attribute) == "yes"
-    }
-
-    pub fn kind(&self) -> &str {
-        self.attribute("kind")
-    }
-
-    /// Its own, or that of what it refers to.
-    pub fn id(&self) -> &str {
-        Some(self.attribute("id")).filter(|id| !id.is_empty()).unwrap_or_else(|| self.attribute("refid"))
-    }
-
-    pub fn elements(&self) -> impl Iterator<Item = &Self> {
-        self.content.iter().filter_map(|content| if let Content::Element(it) = content { Some(it) } else { None })
-    }
-
-    fn elements_mut(&mut self) -> impl Iterator<Item = &mut Self> {
-        self.content.iter_mut().filter_map(|content| if let Content::Element(it) = content { Some(it) } else { None })
-    }
-
-    pub fn shown_elements(&self) -> impl Iterator<Item = &Self> {
-        self.elements().filter(|element| !element.is_left_out())
-    }
-
-    pub fn into_elements(self) -> impl Iterator<Item = Self> {
-        self.content.into_iter().filter_map(|content| if let Content::Element(it) = content { Some(it) } else { None })
-    }
-
-    pub fn children<'e>(&'e self, name: &'e str) -> impl Iterator<Item = &'e Self> {
-        self.elements().filter(move |element| element.name == name)
-    }
-
-    /// An empty element stands in for one that is absent.
-    pub fn child(&self, name: &str) -> &Self {
-        static ABSENT: Element =
-            Element { name: String::new(), attributes: Vec::new(), content: Vec::new(), is_hidden: false };
-        self.elements().find(|element| element.name == name).unwrap_or(&ABSENT)
-    }
-
-    pub fn is_present(&self) -> bool {
-        !self.name.is_empty()
-    }
-
-    /// Without its markup.
-    pub fn text(&self) -> String {
-        let parts = self.content.iter().map(|content| match content {
-            Content::Text(text) => text.clone(),
-            Content::Element(element) if element.name == "sp" => " ".to_owned(),
-            Content::Element(element) => element.text(),
-        });
-        parts.collect()
-    }
-
-    /// The text of a child that has no markup.
-    pub fn field(&self, name: &str) -> &str {
-        if let [Content::Text(text)] = &self.child(name).content[..] { text.trim() } else { "" }
-    }
-
-    /// The one that declares it, as Doxygen shortens its path.
+    /// The file that declares it, as Doxygen shortens its path.
     pub fn file(&self) -> &str {
         self.child("location").attribute("file")
     }
 
+    /// The line that declares it, or 0.
+    pub fn line(&self) -> usize {
+        self.line_in_location("line").unwrap_or_default()
+    }
+
+    /// A line such as `bodyend`, if Doxygen knows it.
+    pub fn line_in_location(&self, attribute: &str) -> Option<usize> {
+        self.child("location").attribute(attribute).parse().ok()
+    }
+
+    /// The three parts of its comment.
     pub fn descriptions(&self) -> [&Self; 3] {
         ["briefdescription", "detaileddescription", "inbodydescription"].map(|name| self.child(name))
     }
@@ -241,12 +243,38 @@ impl Element {
     /// Whether its comment has `\deprecated`.
     pub fn has_deprecation_note(&self) -> bool {
         let paragraphs = self.descriptions().into_iter().flat_map(|description| description.children("para"));
-        paragraphs.flat_map(|it| it.children("xrefsect")).any(|note| note.id().starts_with("deprecated"))
+        paragraphs.flat_map(|paragraph| paragraph.children("xrefsect")).any(Self::is_deprecation_note)
+    }
+
+    /// Whether an `xrefsect` comes from `\deprecated`, rather than from `\todo` or the like.
+    pub fn is_deprecation_note(&self) -> bool {
+        self.id().starts_with("deprecated")
     }
 
     pub fn is_documented(&self) -> bool {
-        self.descriptions().iter().any(|it| it.elements().next().is_some())
+        self.descriptions().iter().any(|description| description.elements().next().is_some())
             || self.children("enumvalue").any(Self::is_documented)
+    }
+
+    /// Whether the Doxyfile keeps this member or compound out of Doxygen's own HTML. The reference's pages
+    /// leave it out too, and the members whose only page it would be, but Breathe's directives may still ask for it.
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
+    /// Whether not even a directive shows it. Breathe shows a documented static member although it is hidden.
+    fn is_left_out(&self) -> bool {
+        self.is_hidden && !(self.has_flag("static") && self.access() == "public" && self.is_documented())
+    }
+
+    /// The children of a section that are not left out.
+    pub fn shown_elements(&self) -> impl Iterator<Item = &Self> {
+        self.elements().filter(|element| !element.is_left_out())
+    }
+
+    /// The members that a compound defines or only lists.
+    pub fn all_members(&self) -> impl Iterator<Item = &Self> {
+        self.children("sectiondef").flat_map(Self::elements).filter(|element| element.name.starts_with("member"))
     }
 
     /// Those of [`Self::all_members`] that are not left out.
@@ -254,41 +282,30 @@ impl Element {
         self.all_members().filter(|member| !member.is_left_out())
     }
 
-    /// Of a compound: the members that it defines or only lists.
-    pub fn all_members(&self) -> impl Iterator<Item = &Self> {
-        self.children("sectiondef").flat_map(Self::elements).filter(|it| it.name.starts_with("member"))
-    }
-
-    /// Those of [`Self::members`] that it defines.
+    /// Those of [`Self::members`] that the compound defines.
     pub fn defined_members(&self) -> Vec<(MemberPosition, &Self)> {
         let mut members = Vec::new();
         for (section_index, section) in self.content.iter().enumerate() {
             let Content::Element(section) = section else { continue };
-            for (index, member) in section.content.iter().enumerate() {
+            for (member_index, member) in section.content.iter().enumerate() {
                 if let Content::Element(member) = member
-                    && member.name == "memberdef"
+                    && member.is_member_definition()
                     && !member.is_left_out()
                 {
-                    members.push(((section_index, index), member));
+                    members.push((MemberPosition { section: section_index, member: member_index }, member));
                 }
             }
         }
         members
     }
 
-    pub fn member_at(&self, (section, member): MemberPosition) -> Option<&Self> {
-        let Content::Element(section) = self.content.get(section)? else { return None };
-        let Content::Element(member) = section.content.get(member)? else { return None };
-        Some(member)
+    pub fn member_at(&self, position: MemberPosition) -> Option<&Self> {
+        let section = self.content.get(position.section)?.as_element()?;
+        section.content.get(position.member)?.as_element()
     }
 
-    /// The line that declares it.
-    pub fn line(&self) -> usize {
-        self.child("location").attribute("line").parse().unwrap_or_default()
-    }
-
-    pub fn visit<'e>(&'e self, see: &mut impl FnMut(&'e Self)) {
-        see(self);
-        self.elements().for_each(|element| element.visit(see));
+    fn member_at_mut(&mut self, position: MemberPosition) -> Option<&mut Self> {
+        let section = self.content.get_mut(position.section)?.as_element_mut()?;
+        section.content.get_mut(position.member)?.as_element_mut()
     }
 }

@@ -3,11 +3,15 @@
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
+use super::{Change, outermost};
 use crate::api::PublicSymbol;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::site::Site;
 use crate::source::path;
 
-pub struct Coverage<'a>(Vec<Row<'a>>);
+pub struct Coverage<'a> {
+    rows: Vec<Row<'a>>,
+}
 
 struct Row<'a> {
     symbol: &'a PublicSymbol,
@@ -26,18 +30,18 @@ impl<'a> Coverage<'a> {
         let shown = site.symbols().filter(|(_, _, symbol)| symbol.domain.is_c_or_cpp());
         let on_site: FxHashSet<String> =
             shown.flat_map(|(_, _, symbol)| symbol.names()).map(|name| name.key()).collect();
-        let described_by_hand = super::described_by_hand(site);
+        let described_by_hand = names_described_by_hand(site);
         let row = |symbol: &'a PublicSymbol| Row {
             symbol,
             is_documented: symbol.is_documented() || described_by_hand.contains(&symbol.name.key()),
             is_on_site: on_site.contains(&symbol.name.key()),
         };
-        Self(symbols.iter().map(row).collect())
+        Self { rows: symbols.iter().map(row).collect() }
     }
 
-    /// Of the symbols that are both documented and on the site, rounded down to a tenth.
+    /// The share of the symbols that are both documented and on the site, rounded down to a tenth.
     pub fn percent(&self) -> f64 {
-        percent(&self.0)
+        percent(&self.rows)
     }
 
     pub fn as_json(&self) -> Value {
@@ -51,13 +55,13 @@ impl<'a> Coverage<'a> {
                 "on_site": row.is_on_site,
             })
         };
-        self.0.iter().map(record).collect()
+        self.rows.iter().map(record).collect()
     }
 
     /// The symbols that are not covered, by header.
     pub fn as_text(&self) -> String {
         let mut text = String::new();
-        for rows in self.0.chunk_by(|a, b| a.symbol.file == b.symbol.file) {
+        for rows in self.rows.chunk_by(|a, b| a.symbol.file == b.symbol.file) {
             if rows.iter().all(Row::is_covered) {
                 continue;
             }
@@ -77,6 +81,38 @@ impl<'a> Coverage<'a> {
 }
 
 fn percent(rows: &[Row]) -> f64 {
+    if rows.is_empty() {
+        return 100.0;
+    }
     let covered = rows.iter().filter(|row| row.is_covered()).count();
-    (covered * 1000).checked_div(rows.len()).map_or(100.0, |permille| permille as f64 / 10.0)
+    let permille = covered * 1000 / rows.len();
+    permille as f64 / 10.0
+}
+
+/// Reports each new symbol that has neither a comment nor an entry written by hand. A class stands for its members.
+pub fn undocumented(changes: &[Change], site: &Site) -> Vec<Diagnostic> {
+    let described_by_hand = names_described_by_hand(site);
+    let mut additions = Vec::new();
+    for change in changes {
+        if let Change::Added(symbol) = change
+            && !symbol.is_documented()
+            && !described_by_hand.contains(&symbol.name.key())
+        {
+            additions.push(Change::Added(symbol));
+        }
+    }
+    let files = site.config.files();
+    let mut findings = Vec::new();
+    for symbol in outermost(&additions).into_iter().map(Change::symbol) {
+        let message = format!("the new {} `{}` has no comment", symbol.kind.noun(), symbol.full_name());
+        let help = "say what it is for in a `/** … */` or `///` comment above it";
+        findings.push(Diagnostic::new(Code::UndocumentedSymbol, symbol.span(&files), message, help));
+    }
+    findings
+}
+
+/// The keys of the names that pages describe with directives such as `c:function`.
+fn names_described_by_hand(site: &Site) -> FxHashSet<String> {
+    let by_hand = site.symbols().filter(|(_, target, symbol)| !target.is_from_doxygen && symbol.domain.is_c_or_cpp());
+    by_hand.flat_map(|(_, _, symbol)| symbol.names()).map(|name| name.key()).collect()
 }

@@ -17,7 +17,8 @@ const HEADINGS: [(&str, &str); 5] = [
 pub fn as_json(changes: &[Change]) -> Value {
     let declaration = |symbol: Option<&PublicSymbol>| symbol.map(|symbol| symbol.declaration.text.clone());
     let record = |change: &Change| {
-        let ((before, after), symbol) = (change.before_and_after(), change.symbol());
+        let (before, after) = change.before_and_after();
+        let symbol = change.symbol();
         json!({
             "name": symbol.full_name(),
             "kind": symbol.kind.noun(),
@@ -32,11 +33,14 @@ pub fn as_json(changes: &[Change]) -> Value {
 pub fn as_text(changes: &[Change]) -> String {
     let mut text = String::new();
     for (heading, changes) in by_heading(changes) {
-        text += &format!("{}{heading}\n", if text.is_empty() { "" } else { "\n" });
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        text += &format!("{heading}\n");
         for change in changes {
             text += &format!("  {}\n", summary(change, str::to_owned));
-            for line in difference(change) {
-                text += &format!("    {line}\n");
+            if let Some((before, after)) = changed_declaration(change) {
+                text += &format!("    - {before}\n    + {after}\n");
             }
         }
     }
@@ -46,18 +50,22 @@ pub fn as_text(changes: &[Change]) -> String {
 pub fn as_markdown(changes: &[Change]) -> String {
     let mut text = String::new();
     for (heading, changes) in by_heading(changes) {
-        text += &format!("{}### {heading}\n\n", if text.is_empty() { "" } else { "\n" });
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        text += &format!("### {heading}\n\n");
         for change in changes {
             text += &format!("- {}\n", summary(change, |name| format!("`{}`", name.replace('`', ""))));
             // A declaration is on one line, and after its sign nothing in it can close the fence.
-            if let [before, after] = &difference(change)[..] {
-                text += &format!("  ```diff\n  {before}\n  {after}\n  ```\n");
+            if let Some((before, after)) = changed_declaration(change) {
+                text += &format!("  ```diff\n  - {before}\n  + {after}\n  ```\n");
             }
         }
     }
     text
 }
 
+/// Groups the changes under headings such as "Removed", and leaves out the headings that have none.
 pub fn by_heading<'c, 'a>(changes: &'c [Change<'a>]) -> Vec<(&'static str, Vec<&'c Change<'a>>)> {
     let shown = outermost(changes);
     let mut groups = Vec::new();
@@ -79,11 +87,12 @@ fn summary(change: &Change, as_code: fn(&str) -> String) -> String {
     }
 }
 
-fn difference(change: &Change) -> Vec<String> {
+/// The declaration before and after. They are the same, and not returned, if only a long value has changed.
+fn changed_declaration<'a>(change: &Change<'a>) -> Option<(&'a str, &'a str)> {
     match change {
         Change::Changed { before, after } if before.declaration.text != after.declaration.text => {
-            vec![format!("- {}", before.declaration.text), format!("+ {}", after.declaration.text)]
+            Some((&before.declaration.text, &after.declaration.text))
         }
-        _ => Vec::new(),
+        _ => None,
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Change;
 use crate::api::PublicSymbol;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::document::{Block, Node, ReferenceKind, TargetKind, references, walk};
+use crate::document::{Block, Node, Page, Reference, ReferenceKind, TargetKind, references, walk};
 use crate::site::Site;
 use crate::source::{Source, Span};
 use crate::symbol::Kind;
@@ -21,6 +21,10 @@ use crate::symbol::Kind;
 const HISTORY_FILES: [&str; 8] =
     ["changelog", "changes", "history", "news", "release-notes", "release_notes", "releasenotes", "migrat"];
 
+/// A word no longer than this may have a capital inside and still be no name from the code, like "iOS" or "HTML".
+const LONGEST_ABBREVIATION: usize = 4;
+
+/// A place where the docs name a symbol that is gone.
 pub struct StaleMention {
     pub span: Span,
     /// The symbol's full name.
@@ -46,64 +50,60 @@ impl StaleMention {
     }
 }
 
-struct Gone<'a> {
+/// A symbol that has been removed or renamed.
+struct GoneSymbol<'a> {
     symbol: &'a PublicSymbol,
     new_name: Option<String>,
-    /// Whether a symbol in another scope still has its own name.
-    has_namesake: bool,
+    /// Whether a symbol in another scope still has the same own name.
+    is_own_name_in_use: bool,
 }
 
-/// `now` are the symbols that there are, and `read_files` those that the pages have read.
+/// By their own names, without scopes.
+type GoneSymbols<'a> = FxHashMap<String, Vec<GoneSymbol<'a>>>;
+
+/// How much of a file the site shows.
+#[derive(Clone, Copy)]
+enum ShownPart {
+    /// It is a page, or a page includes it.
+    All,
+    /// It is a header.
+    Comments,
+    /// A page has read it, perhaps for a listing.
+    ListedLines,
+}
+
+/// `symbols_now` are the symbols of the later revision, and `read_files` the files that the pages have read.
 pub fn stale_mentions(
     site: &Site,
     changes: &[Change],
-    now: &[PublicSymbol],
+    symbols_now: &[PublicSymbol],
     read_files: &[PathBuf],
 ) -> Vec<StaleMention> {
-    let gone = gone_by_own_name(changes, now);
+    let gone = gone_symbols(changes, symbols_now);
     if gone.is_empty() {
         return Vec::new();
     }
-    let files = site.config.files();
-    let (mut texts, mut listed_lines, mut addresses) = (BTreeMap::new(), FxHashSet::default(), Vec::new());
-    for page in site.page_ids().map(|page| &site[page]).filter(|page| !page.document.is_api_reference) {
-        texts.insert(page.source.path.clone(), (page.source.clone(), Part::All));
-        for included in page.document.includes.iter().filter_map(|file| files.read(file).ok()) {
-            texts.insert(included.path.clone(), (included, Part::All));
-        }
-        walk(&page.document.blocks, &mut |node| {
-            if let Node::Block(Block::Code(code)) = node {
-                listed_lines.extend(code.text.lines().map(str::trim));
-            }
-        });
-        // The name of a label or a page stays right, whatever it was taken from.
-        addresses.extend(references(&page.document.blocks).into_iter().filter(|it| names_no_symbol(it.kind)));
-    }
-    let headers: FxHashSet<&Path> = now.iter().map(|symbol| &*symbol.file).collect();
-    let others = headers.into_iter().map(|file| (file, Part::Comments));
-    for (file, part) in others.chain(read_files.iter().map(|file| (&**file, Part::ListedLines))) {
-        if !texts.contains_key(file)
-            && let Ok(source) = files.read(file)
-        {
-            texts.insert(file.to_owned(), (source, part));
-        }
-    }
+    let own_pages: Vec<&Page> =
+        site.page_ids().map(|page| &site[page]).filter(|page| !page.document.is_api_reference).collect();
+    let listed_lines = lines_in_listings(&own_pages);
+    // The name of a label or a page stays right, even if it was taken from a symbol.
+    let mut links = Vec::from_iter(own_pages.iter().flat_map(|page| references(&page.document.blocks)));
+    links.retain(|link| names_no_symbol(link.kind));
 
     let mut mentions = Vec::new();
-    for (source, part) in texts.values().filter(|(source, _)| !tells_of_the_past(&source.path)) {
+    for (source, shown_part) in files_to_search(site, &own_pages, symbols_now, read_files).values() {
+        if tells_of_the_past(&source.path) {
+            continue;
+        }
         for (span, gone) in mentions_in(source, &gone) {
-            let line = source.text[source.line_at(span.range.start).1].trim();
-            let is_shown = match part {
-                Part::All => !is_label(line),
-                Part::Comments => line.starts_with(['*', '/']) || line.contains("//") || line.contains("/*"),
-                Part::ListedLines => listed_lines.contains(line),
+            let (_, line_range) = source.line_at(span.range.start);
+            let line = source.text[line_range].trim();
+            let is_shown = match shown_part {
+                ShownPart::All => !is_label(line),
+                ShownPart::Comments => line.starts_with(['*', '/']) || line.contains("//") || line.contains("/*"),
+                ShownPart::ListedLines => listed_lines.contains(line),
             };
-            let is_address = addresses.iter().any(|it| {
-                let address_start = it.span.text().rfind(&it.name).map(|at| it.span.range.start + at);
-                it.span.source.path == source.path
-                    && address_start.is_some_and(|start| (start..start + it.name.len()).contains(&span.range.start))
-            });
-            if is_shown && !is_address {
+            if is_shown && !links.iter().any(|link| is_in_address_of(link, &span)) {
                 mentions.push(StaleMention { span, name: gone.symbol.full_name(), new_name: gone.new_name.clone() });
             }
         }
@@ -111,66 +111,124 @@ pub fn stale_mentions(
     mentions
 }
 
-/// How much of a file the site shows.
-#[derive(Clone, Copy)]
-enum Part {
-    All,
-    Comments,
-    ListedLines,
-}
-
-fn gone_by_own_name<'a>(changes: &[Change<'a>], now: &[PublicSymbol]) -> FxHashMap<String, Vec<Gone<'a>>> {
-    let names: FxHashSet<String> = now.iter().map(|symbol| symbol.name.key()).collect();
-    let own_names: FxHashSet<String> = now.iter().map(|symbol| symbol.name.last().key()).collect();
-    let mut gone: FxHashMap<String, Vec<Gone>> = FxHashMap::default();
+fn gone_symbols<'a>(changes: &[Change<'a>], symbols_now: &[PublicSymbol]) -> GoneSymbols<'a> {
+    let names_now: FxHashSet<String> = symbols_now.iter().map(|symbol| symbol.name.key()).collect();
+    let own_names_now: FxHashSet<String> = symbols_now.iter().map(|symbol| symbol.name.last().key()).collect();
+    let mut gone = GoneSymbols::default();
     for change in changes {
         let (Some(symbol), after) = change.before_and_after() else { continue };
-        let (own_name, new_name) = (symbol.name.last().key(), after.map(|after| after.name.last().key()));
+        let own_name = symbol.name.last().key();
+        let new_name = after.map(|after| after.name.last().key());
         // Where only its class has been renamed, the mention of the class is the stale one.
-        if names.contains(&symbol.name.key()) || new_name.as_ref() == Some(&own_name) || symbol.name.is_constructor() {
+        let follows_its_class = new_name.as_ref() == Some(&own_name) || symbol.name.is_constructor();
+        if names_now.contains(&symbol.name.key()) || follows_its_class {
             continue;
         }
-        let has_namesake = own_names.contains(&own_name);
-        gone.entry(own_name).or_default().push(Gone { symbol, new_name, has_namesake });
+        let is_own_name_in_use = own_names_now.contains(&own_name);
+        gone.entry(own_name).or_default().push(GoneSymbol { symbol, new_name, is_own_name_in_use });
     }
     gone
 }
 
-fn mentions_in<'g, 'a>(source: &Arc<Source>, gone: &'g FxHashMap<String, Vec<Gone<'a>>>) -> Vec<(Span, &'g Gone<'a>)> {
+/// Without their indentation.
+fn lines_in_listings<'a>(pages: &[&'a Page]) -> FxHashSet<&'a str> {
+    let mut lines = FxHashSet::default();
+    for page in pages {
+        walk(&page.document.blocks, &mut |node| {
+            if let Node::Block(Block::Code(code)) = node {
+                lines.extend(code.text.lines().map(str::trim));
+            }
+        });
+    }
+    lines
+}
+
+fn files_to_search(
+    site: &Site,
+    own_pages: &[&Page],
+    symbols_now: &[PublicSymbol],
+    read_files: &[PathBuf],
+) -> BTreeMap<PathBuf, (Arc<Source>, ShownPart)> {
+    let files = site.config.files();
+    let mut found = BTreeMap::new();
+    for page in own_pages {
+        found.insert(page.source.path.clone(), (page.source.clone(), ShownPart::All));
+        for included in page.document.includes.iter().filter_map(|file| files.read(file).ok()) {
+            found.insert(included.path.clone(), (included, ShownPart::All));
+        }
+    }
+    let mut add_if_new = |file: &Path, shown_part| {
+        if !found.contains_key(file)
+            && let Ok(source) = files.read(file)
+        {
+            found.insert(file.to_owned(), (source, shown_part));
+        }
+    };
+    let headers: FxHashSet<&Path> = symbols_now.iter().map(|symbol| &*symbol.file).collect();
+    for header in headers {
+        add_if_new(header, ShownPart::Comments);
+    }
+    for file in read_files {
+        add_if_new(file, ShownPart::ListedLines);
+    }
+    found
+}
+
+fn mentions_in<'g, 'a>(source: &Arc<Source>, gone: &'g GoneSymbols<'a>) -> Vec<(Span, &'g GoneSymbol<'a>)> {
     let text = &source.text;
     let mut mentions = Vec::new();
     for word in text.split(|c| !is_in_word(c)) {
         let Some(candidates) = gone.get(word) else { continue };
         let start = word.as_ptr().addr() - text.as_ptr().addr();
-        let (before, after) = (&text[..start], &text[start + word.len()..]);
-        if let Some(meant) = candidates.iter().find(|gone| is_meant(gone, word, before, after)) {
-            mentions.push((source.span(start..start + word.len()), meant));
+        let end = start + word.len();
+        if let Some(meant) = candidates.iter().find(|gone| is_meant(gone, &text[..start], word, &text[end..])) {
+            mentions.push((source.span(start..end), meant));
         }
     }
     mentions
 }
 
-fn is_meant(gone: &Gone, word: &str, before: &str, after: &str) -> bool {
+/// Whether `word`, which is the symbol's own name, stands for the symbol between the texts `before` and `after`.
+fn is_meant(gone: &GoneSymbol, before: &str, word: &str, after: &str) -> bool {
     let scope = gone.symbol.name.parent().last().key();
-    let qualifier = before.strip_suffix("::").or(before.strip_suffix('.'));
-    let qualifier = qualifier.and_then(|text| text.rsplit(|c| !is_in_word(c)).next()).unwrap_or_default();
-    if !scope.is_empty() && qualifier == scope {
+    let written_scope = match before.strip_suffix("::").or(before.strip_suffix('.')) {
+        Some(before_separator) => before_separator.rsplit(|c| !is_in_word(c)).next().unwrap_or_default(),
+        None => "",
+    };
+    if !scope.is_empty() && written_scope == scope {
         return true;
     }
+    let has_other_scope = before.ends_with("::") && !written_scope.is_empty();
     let is_file_name =
         before.ends_with('/') || [".h", ".c", ".md", ".rst"].iter().any(|suffix| after.starts_with(suffix));
-    if gone.has_namesake || is_file_name || (before.ends_with("::") && !qualifier.is_empty()) {
+    if gone.is_own_name_in_use || has_other_scope || is_file_name {
         return false;
     }
     // A field may share its name with any variable or parameter.
     if gone.symbol.kind == Kind::Field {
         return word.contains('_') && (before.ends_with('.') || before.ends_with("->"));
     }
-    let is_no_ordinary_word = word.contains('_') || word.chars().skip(1).any(char::is_uppercase) && word.len() > 4;
-    let is_code_by_itself = before.ends_with('`') && (after.starts_with('`') || after.starts_with("()`"));
+    let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
+    if word.contains('_') || (has_inner_capital && word.len() > LONGEST_ABBREVIATION) {
+        return true;
+    }
+
+    // The name could be an ordinary word, so only the markup around it can tell.
     let line_before = before.rsplit('\n').next().unwrap_or_default();
-    let is_argument = line_before.contains("doxygen") && (line_before.ends_with(":: ") || line_before.ends_with("} "));
-    is_no_ordinary_word || is_argument || (is_code_by_itself && (scope.is_empty() || after.starts_with('(')))
+    let is_argument_of_directive =
+        line_before.contains("doxygen") && (line_before.ends_with(":: ") || line_before.ends_with("} "));
+    let is_code_by_itself = before.ends_with('`') && (after.starts_with('`') || after.starts_with("()`"));
+    is_argument_of_directive || (is_code_by_itself && (scope.is_empty() || after.starts_with('(')))
+}
+
+/// Whether `word` lies in the address of `link`, rather than in its text or elsewhere.
+fn is_in_address_of(link: &Reference, word: &Span) -> bool {
+    if link.span.source.path != word.source.path {
+        return false;
+    }
+    let Some(offset) = link.span.text().rfind(&link.name) else { return false };
+    let start = link.span.range.start + offset;
+    (start..start + link.name.len()).contains(&word.range.start)
 }
 
 fn is_in_word(c: char) -> bool {

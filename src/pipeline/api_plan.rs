@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::programs::Programs;
-use crate::api::Layout;
+use super::project_files::ProjectFiles;
 use crate::api::extract::{Answer, Answers, ApiProject, Job, Projects, Request, Resolution};
+use crate::api::{Api, Layout};
 use crate::config::{Config, Edition};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Page, ReferenceKind, is_url, references};
@@ -26,143 +27,189 @@ pub struct PlannedJob {
     pub layout: Option<Layout>,
 }
 
-/// What the project's own pages say.
-pub struct Prose<'a> {
-    /// See [`mentions`].
-    pub mentions: Vec<&'a str>,
-    pub has_page: &'a dyn Fn(&str) -> bool,
+/// What the plan needs to know of the pages that the project has written itself.
+pub struct OwnPages<'a> {
+    pub files: &'a ProjectFiles,
+    /// The [`linked_paths`] of all pages, and the entries of `_toc.yml`.
+    pub linked_paths: Vec<&'a str>,
+    /// The Doxygen projects that their directives ask for.
     pub requests: BTreeSet<&'a Request>,
 }
 
-/// A folder that a job's pages go into if the docs refer to it.
-struct Place<'a> {
+/// A folder that a job's pages go into if the docs link there.
+struct CandidateFolder<'a> {
     job: &'a Arc<Job>,
     folder: String,
-    /// Where the settings ask for the pages, whatever the docs refer to.
-    demand: Option<Span>,
+    /// The place in the settings that asks for the pages even if nothing links there.
+    required_at: Option<Span>,
 }
 
 impl ApiPlan {
-    pub fn new(projects: &Projects, prose: &Prose, config: &Config, edition: &Edition) -> Self {
+    pub fn new(projects: &Projects, pages: &OwnPages, config: &Config, edition: &Edition) -> Self {
+        let candidates = candidate_folders(projects, config);
         let mut plan = Self::default();
-        let places = places(projects, config);
-        for place in &places {
-            let layout = prose.layout(&place.folder, &places);
-            if !layout.named.is_empty() && plan.is_free(place) {
-                plan.jobs.push(PlannedJob { job: place.job.clone(), layout: Some(layout) });
-            }
-        }
-        let listed: Vec<Arc<Job>> = plan.jobs.iter().map(|planned| planned.job.clone()).collect();
-        for request in &prose.requests {
-            let resolution = projects.resolve(request, &listed, config);
-            if let Resolution::Found { job, .. } = &resolution
-                && plan.planned(job).is_none()
-            {
-                plan.jobs.push(PlannedJob { job: job.clone(), layout: None });
-            }
-            plan.resolutions.insert((*request).clone(), resolution);
-        }
-        for place in &places {
-            let Some(span) = &place.demand else { continue };
-            // The project may write the reference's first page itself.
-            let has_own_index = (prose.has_page)(&format!("{}/index", place.folder));
-            // A variant may leave out the page that lists the reference.
-            if !plan.is_free(place) || (!has_own_index && edition.variant.is_some()) {
-                continue;
-            }
-            plan.jobs.push(PlannedJob { job: place.job.clone(), layout: Some(prose.layout(&place.folder, &places)) });
-            if !has_own_index {
-                let help = format!("add `{}/index` to the index, as if it were a page", place.folder);
-                plan.findings.push(Diagnostic::new(
-                    Code::UnindexedPage,
-                    span.clone(),
-                    "the API reference is not listed",
-                    help,
-                ));
-            }
-        }
+        plan.add_linked_references(&candidates, pages);
+        plan.add_embedded_projects(projects, pages, config);
+        plan.add_required_references(&candidates, pages, edition);
         plan
     }
 
-    /// What the directives are to be told, now that `programs` has come as far as it has.
+    fn add_linked_references(&mut self, candidates: &[CandidateFolder], pages: &OwnPages) {
+        for candidate in candidates {
+            let layout = pages.layout(&candidate.folder, candidates);
+            if !layout.linked_pages.is_empty() && self.is_free(candidate) {
+                self.jobs.push(PlannedJob { job: candidate.job.clone(), layout: Some(layout) });
+            }
+        }
+    }
+
+    fn add_embedded_projects(&mut self, projects: &Projects, pages: &OwnPages, config: &Config) {
+        let linked_jobs: Vec<Arc<Job>> = self.jobs.iter().map(|planned| planned.job.clone()).collect();
+        for &request in &pages.requests {
+            let resolution = projects.resolve(request, &linked_jobs, config);
+            if let Resolution::Found { job, .. } = &resolution
+                && self.planned(job).is_none()
+            {
+                self.jobs.push(PlannedJob { job: job.clone(), layout: None });
+            }
+            self.resolutions.insert(request.clone(), resolution);
+        }
+    }
+
+    /// Adds the references that the settings ask for, although no page links to them.
+    fn add_required_references(&mut self, candidates: &[CandidateFolder], pages: &OwnPages, edition: &Edition) {
+        for candidate in candidates {
+            let Some(span) = &candidate.required_at else { continue };
+            // The project may write the reference's first page itself.
+            let has_own_index = pages.has(&format!("{}/index", candidate.folder));
+            // A variant may leave out the page that lists the reference, and then wants no reference.
+            let is_left_out_by_variant = !has_own_index && edition.variant.is_some();
+            if !self.is_free(candidate) || is_left_out_by_variant {
+                continue;
+            }
+            let layout = pages.layout(&candidate.folder, candidates);
+            self.jobs.push(PlannedJob { job: candidate.job.clone(), layout: Some(layout) });
+            if !has_own_index {
+                let message = "the API reference is not listed";
+                let help = format!("add `{}/index` to the index, as if it were a page", candidate.folder);
+                self.findings.push(Diagnostic::new(Code::UnindexedPage, span.clone(), message, help));
+            }
+        }
+    }
+
+    /// What the directives are to be told, given what Doxygen has produced so far.
     pub fn answers(&self, programs: &Programs) -> Answers {
-        let answer = |resolution: &Resolution| match resolution {
-            Resolution::Found { name, job } => {
-                let Some(api) = programs.api(job) else { return Answer::Pending };
-                let layout = self.planned(job).and_then(|planned| planned.layout.as_ref());
-                let folder = layout.map(|layout| layout.folder.clone());
-                Answer::Ready(ApiProject { name: name.clone(), api: api.clone(), folder })
-            }
-            Resolution::Failed { message, help } => {
-                Answer::Unavailable { message: message.clone(), help: help.clone() }
-            }
-        };
-        self.resolutions.iter().map(|(request, resolution)| (request.clone(), answer(resolution))).collect()
+        let mut answers = Answers::new();
+        for (request, resolution) in &self.resolutions {
+            let answer = match resolution {
+                Resolution::Found { name, job } => match programs.api(job) {
+                    Some(api) => Answer::Ready(self.project(name, job, api)),
+                    None => Answer::Pending,
+                },
+                Resolution::Failed { message, help } => {
+                    Answer::Unavailable { message: message.clone(), help: help.clone() }
+                }
+            };
+            answers.insert(request.clone(), answer);
+        }
+        answers
+    }
+
+    /// `api` is the output of `job`.
+    pub fn project(&self, name: &str, job: &Job, api: &Arc<Api>) -> ApiProject {
+        let layout = self.planned(job).and_then(|planned| planned.layout.as_ref());
+        ApiProject { name: name.to_owned(), api: api.clone(), folder: layout.map(|layout| layout.folder.clone()) }
     }
 
     /// The name under which directives know the project; empty if none asks for it by a name.
     pub fn name_of(&self, job: &Job) -> &str {
-        let name = self.resolutions.values().find_map(|resolution| match resolution {
-            Resolution::Found { name, job: found } if found.xml_folder == job.xml_folder => Some(name.as_str()),
-            _ => None,
-        });
-        name.unwrap_or_default()
+        for resolution in self.resolutions.values() {
+            if let Resolution::Found { name, job: found } = resolution
+                && found.is_same_project(job)
+            {
+                return name;
+            }
+        }
+        ""
+    }
+
+    /// The folders that get reference pages.
+    pub fn reference_folders(&self) -> impl Iterator<Item = &str> {
+        let layouts = self.jobs.iter().filter_map(|planned| planned.layout.as_ref());
+        layouts.map(|layout| layout.folder.as_str())
     }
 
     fn planned(&self, job: &Job) -> Option<&PlannedJob> {
-        self.jobs.iter().find(|planned| planned.job.xml_folder == job.xml_folder)
+        self.jobs.iter().find(|planned| planned.job.is_same_project(job))
     }
 
-    /// Whether neither its job nor its folder is in the plan yet.
-    fn is_free(&self, place: &Place) -> bool {
-        let mut layouts = self.jobs.iter().filter_map(|planned| planned.layout.as_ref());
-        self.planned(place.job).is_none() && layouts.all(|layout| layout.folder != place.folder)
+    /// Whether neither the candidate's job nor its folder is in the plan yet.
+    fn is_free(&self, candidate: &CandidateFolder) -> bool {
+        self.planned(candidate.job).is_none() && self.reference_folders().all(|folder| folder != candidate.folder)
     }
 }
 
-/// Of two that share a job or a folder, the earlier wins.
-fn places<'a>(projects: &'a Projects, config: &Config) -> Vec<Place<'a>> {
+/// Of two candidates that share a job or a folder, the earlier wins.
+fn candidate_folders<'a>(projects: &'a Projects, config: &Config) -> Vec<CandidateFolder<'a>> {
     let api = &config.settings.api;
-    let mut places = Vec::new();
-    let mut add = |job: &'a Arc<Job>, chosen: Option<&str>, default: Option<String>, demand: Option<Span>| {
-        if let (None, Some(folder)) = (chosen, &job.html_folder) {
-            places.push(Place { job, folder: folder.clone(), demand: None });
-        }
-        if let Some(folder) = chosen.map(|folder| path::join("", folder)).or(default) {
-            places.push(Place { job, folder, demand });
-        }
-    };
-    for (index, job) in projects.unnamed_jobs().iter().enumerate() {
-        if index == 0 {
-            let default = if api.own_project().is_explicit() { Some(DEFAULT_FOLDER.to_owned()) } else { None };
-            add(job, api.folder.as_deref(), default, Some(config.span_of(&["api"])));
-        } else if api.folder.is_none() {
-            add(job, None, None, None);
+    let mut candidates = Vec::new();
+
+    if let Some((first, others)) = projects.unnamed_jobs().split_first() {
+        let required_at = Some(config.span_of(&["api"]));
+        if let Some(folder) = &api.folder {
+            candidates.push(CandidateFolder { job: first, folder: path::join("", folder), required_at });
+        } else {
+            candidates.extend(CandidateFolder::of_doxygen_html(first));
+            if api.own_project().is_explicit() {
+                candidates.push(CandidateFolder { job: first, folder: DEFAULT_FOLDER.to_owned(), required_at });
+            }
+            candidates.extend(others.iter().filter_map(CandidateFolder::of_doxygen_html));
         }
     }
+
     for (name, settings) in &api.projects {
         let Some(job) = projects.job_of(name) else { continue };
-        let demand = settings.folder.as_ref().map(|_| config.span_of(&["api", "projects", name]));
-        // conf.py's projects get no folder unasked: a dead link to `api/NAME` must stay one.
-        let default = if settings.is_explicit() { Some(path::join(DEFAULT_FOLDER, name)) } else { None };
-        add(job, settings.folder.as_deref(), default, demand);
+        if let Some(folder) = &settings.folder {
+            let required_at = Some(config.span_of(&["api", "projects", name]));
+            candidates.push(CandidateFolder { job, folder: path::join("", folder), required_at });
+            continue;
+        }
+        candidates.extend(CandidateFolder::of_doxygen_html(job));
+        // A project that only conf.py names gets no default folder: a dead link to `api/NAME` must stay dead.
+        if settings.is_explicit() {
+            candidates.push(CandidateFolder { job, folder: path::join(DEFAULT_FOLDER, name), required_at: None });
+        }
     }
-    places
+    candidates
 }
 
-impl Prose<'_> {
-    /// One project's folder may lie inside another's, and then keeps its own pages.
-    fn layout(&self, folder: &str, places: &[Place]) -> Layout {
-        let inner: Vec<&Place> =
-            places.iter().filter(|it| it.folder != folder && page_in(folder, &it.folder).is_some()).collect();
-        let mut named = BTreeSet::new();
-        for path in &self.mentions {
+impl<'a> CandidateFolder<'a> {
+    /// The folder in which Doxygen's own HTML would lie, where the links of an existing project lead.
+    fn of_doxygen_html(job: &'a Arc<Job>) -> Option<Self> {
+        Some(Self { job, folder: job.html_folder.clone()?, required_at: None })
+    }
+}
+
+impl OwnPages<'_> {
+    fn has(&self, name: &str) -> bool {
+        self.files.page_named(name).is_some()
+    }
+
+    fn layout(&self, folder: &str, candidates: &[CandidateFolder]) -> Layout {
+        // Another project's folder may lie inside this one, and the links into it are not for this project.
+        let all_folders = candidates.iter().map(|candidate| candidate.folder.as_str());
+        let inner_folders: Vec<&str> =
+            all_folders.filter(|&other| other != folder && page_in(folder, other).is_some()).collect();
+
+        let mut linked_pages = BTreeSet::new();
+        for path in &self.linked_paths {
             let Some(page) = page_in(folder, path) else { continue };
-            if !(self.has_page)(path) && inner.iter().all(|place| page_in(&place.folder, path).is_none()) {
-                named.insert(page.to_owned());
+            let is_in_inner_folder = inner_folders.iter().any(|inner| page_in(inner, path).is_some());
+            if !self.has(path) && !is_in_inner_folder {
+                linked_pages.insert(page.to_owned());
             }
         }
-        Layout { folder: folder.to_owned(), named }
+        Layout { folder: folder.to_owned(), linked_pages }
     }
 }
 
@@ -175,16 +222,27 @@ fn page_in<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 }
 
 /// Every path that `page` lists or links to, from the docs folder and without a page's suffix.
-pub fn mentions(page: &Page, config: &Config) -> Vec<PageName> {
-    let toctrees = page.outline.toctrees.iter().chain(&page.document.toctrees_of_other_editions);
-    let entries = toctrees.flat_map(|toctree| &toctree.entries).map(|entry| &entry.target);
-    let links = references(&page.document.blocks).into_iter().filter(|reference| {
-        matches!(
+pub fn linked_paths(page: &Page, config: &Config) -> Vec<PageName> {
+    let mut targets: Vec<&str> = Vec::new();
+    for toctree in page.outline.toctrees.iter().chain(&page.document.toctrees_of_other_editions) {
+        targets.extend(toctree.entries.iter().map(|entry| &*entry.target));
+    }
+    for reference in references(&page.document.blocks) {
+        let may_name_a_page = matches!(
             reference.kind,
             ReferenceKind::Address | ReferenceKind::Page | ReferenceKind::ListedName | ReferenceKind::Any
-        )
-    });
-    let written = entries.chain(links.map(|reference| &reference.name)).filter(|name| !is_url(name));
-    let paths = written.filter_map(|name| name.split(['#', '?']).next()).filter(|name| !name.is_empty());
-    paths.map(|name| config.page_name(&path::join(page.name.folder(), name.trim_end_matches(".html")))).collect()
+        );
+        if may_name_a_page {
+            targets.push(&reference.name);
+        }
+    }
+
+    let mut paths = Vec::new();
+    for target in targets {
+        let file = target.split(['#', '?']).next().unwrap_or_default();
+        if !is_url(target) && !file.is_empty() {
+            paths.push(config.page_name(&path::join(page.name.folder(), file.trim_end_matches(".html"))));
+        }
+    }
+    paths
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-/// A folder stands for everything under it.
+/// A folder among them stands for everything under it.
 #[derive(Debug, Default)]
 pub struct Changes {
     paths: FxHashSet<OsString>,
-    /// Of the paths, in bytes; most paths are ruled out by this alone.
+    /// The lengths of the paths, in bytes.
     lengths: FxHashSet<usize>,
 }
 
@@ -23,14 +23,21 @@ impl Changes {
     }
 
     pub fn touch_any(&self, dependencies: &[PathBuf]) -> bool {
-        dependencies.iter().any(|path| {
-            let bytes = path.as_os_str().as_encoded_bytes();
-            let ends_at_name = |&length: &usize| {
-                length == bytes.len() || bytes.get(length).is_some_and(|&byte| std::path::is_separator(byte.into()))
-            };
-            self.lengths.iter().any(ends_at_name)
-                && path.ancestors().any(|above| self.paths.contains(above.as_os_str()))
-        })
+        dependencies.iter().any(|path| self.touch(path))
+    }
+
+    /// Whether `path`, or a folder above it, has changed.
+    fn touch(&self, path: &Path) -> bool {
+        // This is asked for every page on every save. Comparing lengths rules out most paths without hashing them.
+        let bytes = path.as_os_str().as_encoded_bytes();
+        let is_end_of_a_name = |length: usize| match bytes.get(length) {
+            Some(&next) => std::path::is_separator(next.into()),
+            None => length == bytes.len(),
+        };
+        if !self.lengths.iter().copied().any(is_end_of_a_name) {
+            return false;
+        }
+        path.ancestors().any(|ancestor| self.paths.contains(ancestor.as_os_str()))
     }
 }
 

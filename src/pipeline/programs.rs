@@ -1,4 +1,4 @@
-//! When the steps and Doxygen run, and what they last came to.
+//! Decides when the steps and Doxygen run, and keeps their last results.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -16,19 +16,20 @@ use crate::steps::{Control, FileSet, Plan, Report, Results};
 
 #[derive(Default)]
 pub struct Programs {
-    /// `None` if no program may run.
+    /// Is told how far the programs have come. While it is `None`, no program may run.
     pub report: Option<Report>,
     pub skips_api: bool,
     pub skips_steps: bool,
-    /// If it is set, no step runs, and Doxygen only on a copy of the headers.
-    pub isolated: Option<IsolatedRuns>,
-    /// Set once they are to run in the background.
+    /// If it is set, no step runs, and Doxygen runs only on a copy of the headers.
+    pub isolated_runs: Option<IsolatedRuns>,
+    /// If it is set, the programs run in the background.
     pub wake: Option<Wake>,
     pub plan: Arc<Plan>,
-    steps: Worker<Results>,
-    results: Results,
-    /// What the pages and the settings ask of Doxygen.
+    step_worker: Worker<Results>,
+    step_results: Results,
+    /// One for each Doxygen project that the pages or the settings ask for.
     doxygen: Vec<DoxygenWork>,
+    /// Caches [`Self::folders`].
     folders: OnceLock<Vec<PathBuf>>,
 }
 
@@ -42,75 +43,97 @@ impl DoxygenWork {
     fn inputs(&self) -> [&FileSet; 2] {
         [&self.job.inputs, &self.extraction.further_inputs]
     }
+
+    fn is_outdated_by(&self, path: &Path) -> bool {
+        self.inputs().iter().any(|files| files.is_touched_by(path))
+    }
 }
 
 impl Programs {
-    pub fn set_plan(&mut self, plan: Plan) {
-        if !plan.steps.iter().map(|step| &step.settings).eq(self.plan.steps.iter().map(|step| &step.settings)) {
-            self.steps.abandon();
-            self.results = Results::default();
-        }
-        (self.plan, self.folders) = (Arc::new(plan), OnceLock::new());
+    /// Whether the steps and Graphviz may run, rather than just Doxygen or nothing.
+    pub fn may_run_any_program(&self) -> bool {
+        self.report.is_some() && !self.skips_steps && self.isolated_runs.is_none()
     }
 
-    pub fn notice(&mut self, changes: &Changes) {
-        // A step that saw its own writing as a change would never stop, least of all one that fails.
-        let heeds_outputs = !self.steps.is_running() && self.results.findings.is_empty();
-        let outdates_steps = |path: &Path| {
-            let is_input = || self.plan.steps.iter().any(|step| step.inputs.is_touched_by(path));
-            (heeds_outputs && self.plan.outputs.is_touched_by(path))
-                || (!self.plan.outputs.contains(path) && is_input())
-        };
-        if changes.paths().any(outdates_steps) {
-            self.steps.outdate();
+    pub fn set_plan(&mut self, plan: Plan) {
+        let old_settings = self.plan.steps.iter().map(|step| &step.settings);
+        let new_settings = plan.steps.iter().map(|step| &step.settings);
+        if !old_settings.eq(new_settings) {
+            self.step_worker.cancel();
+            self.step_results = Results::default();
+        }
+        self.plan = Arc::new(plan);
+        self.folders.take();
+    }
+
+    /// Makes the programs due whose files have changed.
+    pub fn note_changes(&mut self, changes: &Changes) {
+        if changes.paths().any(|path| self.are_steps_outdated_by(path)) {
+            self.step_worker.recheck_inputs();
             self.folders.take();
         }
         for work in &mut self.doxygen {
-            if changes.paths().any(|path| work.inputs().iter().any(|files| files.is_touched_by(path))) {
-                work.worker.outdate();
+            if changes.paths().any(|path| work.is_outdated_by(path)) {
+                work.worker.recheck_inputs();
                 self.folders.take();
             }
         }
     }
 
-    /// Returns what the steps may have written, if they have just finished.
+    fn are_steps_outdated_by(&self, path: &Path) -> bool {
+        // While the steps run, and after one has failed, a changed output is probably their own writing.
+        // Running them again for that would never end.
+        let have_steps_succeeded = !self.step_worker.is_running() && self.step_results.findings.is_empty();
+        if have_steps_succeeded && self.plan.outputs.is_touched_by(path) {
+            return true;
+        }
+        !self.plan.outputs.contains(path) && self.plan.steps.iter().any(|step| step.inputs.is_touched_by(path))
+    }
+
+    /// Runs the steps if they are due. If they have just finished, returns the paths that they may have written.
     pub fn advance_steps(&mut self) -> Result<Option<Changes>> {
-        let (Some(report), Some(first)) = (self.report_of_others(), self.plan.steps.first()) else { return Ok(None) };
+        let Some(report) = self.report else { return Ok(None) };
+        if !self.may_run_any_program() || self.plan.steps.is_empty() {
+            return Ok(None);
+        }
         let plan = self.plan.clone();
-        self.results = match self.steps.advance(report, self.wake.as_ref(), move |control| plan.run(control)) {
+        let run = move |control: &Control| plan.run(control);
+        self.step_results = match self.step_worker.advance(report, self.wake.as_ref(), run) {
             Ok(None) => return Ok(None),
             Ok(Some(results)) => results,
+            Err(error) if self.wake.is_none() => return Err(error),
             Err(error) => Results {
-                findings: findings_for_error(error, &first.span, self.wake.is_some())?,
+                findings: vec![could_not_run(&error, &self.plan.steps[0].span)],
                 unwritten_outputs: self.plan.outputs.clone(),
             },
         };
-        self.doxygen.iter_mut().for_each(|work| work.worker.outdate());
+        // A step may have written headers.
+        for work in &mut self.doxygen {
+            work.worker.recheck_inputs();
+        }
         self.folders.take();
         let mut written = Changes::default();
         written.extend(self.plan.outputs.bases().map(Path::to_owned));
         Ok(Some(written))
     }
 
-    /// `None` if no program but Doxygen may run.
-    pub fn report_of_others(&self) -> Option<Report> {
-        if self.skips_steps || self.isolated.is_some() { None } else { self.report }
-    }
-
-    /// The next update reads the headers anew.
+    /// Makes the next update read the headers anew.
     pub fn forget_doxygen(&mut self) {
         self.doxygen.clear();
     }
 
+    /// Runs Doxygen for those of `jobs` that are due, and drops the results of all other jobs.
     pub fn advance_doxygen(&mut self, jobs: impl Iterator<Item = Arc<Job>>, config: &Arc<Config>) -> Result<()> {
         self.set_jobs(jobs);
         let Some(report) = self.report else { return Ok(()) };
-        if self.skips_api || self.steps.is_running() {
+        if self.skips_api || self.step_worker.is_running() {
             return Ok(());
         }
         for work in &mut self.doxygen {
-            let (job, config, isolated) = (work.job.clone(), config.clone(), self.isolated.clone());
-            let run = move |control: &Control| match &isolated {
+            let job = work.job.clone();
+            let config = config.clone();
+            let isolated_runs = self.isolated_runs.clone();
+            let run = move |control: &Control| match &isolated_runs {
                 Some(runs) => job.run_isolated(&config, runs, control),
                 None => job.run(control),
             };
@@ -120,8 +143,9 @@ impl Programs {
                     work.extraction = extraction;
                     self.folders.take();
                 }
+                Err(error) if self.wake.is_none() => return Err(error),
                 Err(error) => {
-                    let findings = findings_for_error(error, &work.job.span, self.wake.is_some())?;
+                    let findings = vec![could_not_run(&error, &work.job.span)];
                     work.extraction = Extraction { findings, ..Extraction::default() };
                 }
             }
@@ -133,20 +157,20 @@ impl Programs {
     fn set_jobs(&mut self, jobs: impl Iterator<Item = Arc<Job>>) {
         let mut earlier = std::mem::take(&mut self.doxygen);
         for job in jobs {
-            let Some(index) = earlier.iter().position(|work| work.job.xml_folder == job.xml_folder) else {
+            let Some(index) = earlier.iter().position(|work| work.job.is_same_project(&job)) else {
                 self.doxygen.push(DoxygenWork { job, worker: Worker::default(), extraction: Extraction::default() });
                 self.folders.take();
                 continue;
             };
             let mut work = earlier.remove(index);
-            if !work.job.is_like(&job) {
-                work.worker.abandon();
+            if !work.job.has_same_settings(&job) {
+                work.worker.cancel();
                 self.folders.take();
             }
             self.doxygen.push(DoxygenWork { job, ..work });
         }
         for mut unwanted in earlier {
-            unwanted.worker.abandon();
+            unwanted.worker.cancel();
             self.folders.take();
         }
     }
@@ -159,54 +183,56 @@ impl Programs {
         self.doxygen.iter().map(|work| &work.extraction)
     }
 
+    /// `None` if Doxygen has not run for `job` yet, or has failed.
     pub fn api(&self, job: &Job) -> Option<&Arc<Api>> {
-        self.doxygen.iter().find(|work| work.job.xml_folder == job.xml_folder)?.extraction.api.as_ref()
+        let work = self.doxygen.iter().find(|work| work.job.is_same_project(job))?;
+        work.extraction.api.as_ref()
     }
 
     /// What steps would write but have not. Whatever an earlier run left there does not count.
     pub fn unwritten_outputs(&self) -> &FileSet {
-        if self.report_of_others().is_some() { &self.results.unwritten_outputs } else { &self.plan.outputs }
+        if self.may_run_any_program() { &self.step_results.unwritten_outputs } else { &self.plan.outputs }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.results.findings.iter().chain(self.doxygen.iter().flat_map(|work| &work.extraction.findings))
+        self.step_results.findings.iter().chain(self.extractions().flat_map(|extraction| &extraction.findings))
     }
 
-    /// Says what was left out on purpose.
-    pub fn note(&self, has_graphviz: bool) -> Option<String> {
-        let steps = self.plan.steps.iter().map(|step| step.title());
-        let mut skipped: Vec<String> = steps.collect();
+    /// A note for the user that says which programs were not run, on purpose.
+    pub fn note_on_skipped(&self, has_graphviz_diagrams: bool) -> Option<String> {
+        if self.may_run_any_program() {
+            if self.skips_api && !self.doxygen.is_empty() {
+                return Some("the API reference is left out (--no-api)".to_owned());
+            }
+            return None;
+        }
+        let mut skipped: Vec<String> = self.plan.steps.iter().map(|step| step.title()).collect();
         if self.extractions().any(|extraction| extraction.api.is_none() && extraction.findings.is_empty()) {
             skipped.push("Doxygen".to_owned());
         }
-        skipped.extend(has_graphviz.then(|| "Graphviz".to_owned()));
-        match self.report_of_others() {
-            None if skipped.is_empty() => None,
-            None => {
-                Some(format!("skipped what comes from {}; `docsbuild check --full` runs that too", skipped.join(", ")))
-            }
-            Some(_) => {
-                (self.skips_api && !self.doxygen.is_empty()).then(|| "the API reference is left out (--no-api)".into())
-            }
+        if has_graphviz_diagrams {
+            skipped.push("Graphviz".to_owned());
         }
+        if skipped.is_empty() {
+            return None;
+        }
+        Some(format!("skipped what comes from {}; `docsbuild check --full` runs that too", skipped.join(", ")))
     }
 
     /// The files whose change may call for another run.
     pub fn file_sets(&self) -> impl Iterator<Item = &FileSet> {
-        let steps = self.plan.steps.iter().flat_map(|step| [&step.inputs, &step.outputs]);
+        let of_steps = self.plan.steps.iter().flat_map(|step| [&step.inputs, &step.outputs]);
         let doxygen = if self.skips_api { &[] } else { &self.doxygen[..] };
-        steps.chain(doxygen.iter().flat_map(DoxygenWork::inputs))
+        of_steps.chain(doxygen.iter().flat_map(DoxygenWork::inputs))
     }
 
+    /// The folders that hold [`Self::file_sets`].
     pub fn folders(&self) -> &[PathBuf] {
         self.folders.get_or_init(|| self.file_sets().flat_map(FileSet::folders).collect())
     }
 }
 
-/// In the background, a program that cannot be run must not keep the prose from being shown.
-fn findings_for_error(error: anyhow::Error, span: &Span, is_in_background: bool) -> Result<Vec<Diagnostic>> {
-    if !is_in_background {
-        return Err(error);
-    }
-    Ok(vec![Diagnostic::new(Code::StepFailed, span.clone(), "a program could not be run", format!("{error:#}"))])
+/// In the background such an error becomes a finding, so that the preview still shows the other pages.
+fn could_not_run(error: &anyhow::Error, span: &Span) -> Diagnostic {
+    Diagnostic::new(Code::StepFailed, span.clone(), "a program could not be run", format!("{error:#}"))
 }

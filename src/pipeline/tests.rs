@@ -15,17 +15,20 @@ const PAGES: [&str; 8] = ["a.md", "b.md", "b.rst", "c.rst", "s/index.md", "s/d.m
 const OTHERS: [&str; 4] = ["../NOTES.md", "s/pic.svg", "docsbuild.toml", "_toc.yml"];
 const NAMES: [&str; 8] = ["a", "b", "c", "s/index", "/s/d", "t/e", "/index", "*"];
 
+/// Every site that any step has built, by its fingerprint.
 static SITES: Mutex<BTreeMap<u64, Files>> = Mutex::new(BTreeMap::new());
 
+/// The bytes of each file of a site, by its path.
 type Files = BTreeMap<String, Vec<u8>>;
 
 fn pick<T: Copy>(random: &mut Rng, items: &[T]) -> T {
     items[random.usize(..items.len())]
 }
 
-fn text(random: &mut Rng, file: &str) -> String {
+fn random_text(random: &mut Rng, file: &str) -> String {
     let mut piece = || {
-        let (name, number) = (pick(random, &NAMES), random.u8(..3));
+        let name = pick(random, &NAMES);
+        let number = random.u8(..3);
         match (file.rsplit('.').next(), random.u8(..8)) {
             (Some("toml"), _) => format!("[variants.v{}]\n", random.u32(..)),
             (Some("yml"), _) => format!("  - file: {}\n", name.replace('*', "a")),
@@ -51,22 +54,27 @@ fn text(random: &mut Rng, file: &str) -> String {
     }
 }
 
-/// Makes one change, and returns the paths that a watcher would report.
-fn change(random: &mut Rng, docs: &Path) -> Vec<PathBuf> {
-    let at = |file: &str| crate::source::path::normalize(&docs.join(file));
-    let file = pick(random, &[&PAGES[..], &PAGES, &OTHERS].concat());
-    let (from, to) = match random.u8(..10) {
-        0 | 1 => return fs::remove_file(at(file)).map_or(Vec::new(), |()| vec![at(file)]),
-        2 => (pick(random, &PAGES), pick(random, &PAGES)),
-        3 => pick(random, &[("s", "u"), ("u", "s")]),
-        other => {
-            let file = if other == 4 { "index.md" } else { file };
-            fs::create_dir_all(at(file).parent().unwrap()).unwrap();
-            fs::write(at(file), text(random, file)).unwrap();
-            return vec![at(file)];
-        }
+/// Removes, renames or writes something, and returns the paths that a watcher would report.
+fn make_random_change(random: &mut Rng, docs: &Path) -> Vec<PathBuf> {
+    let path_of = |file: &str| crate::source::path::normalize(&docs.join(file));
+    let remove = |file: &str| if fs::remove_file(path_of(file)).is_ok() { vec![path_of(file)] } else { Vec::new() };
+    let rename = |(from, to): (&str, &str)| match fs::rename(path_of(from), path_of(to)) {
+        Ok(()) => vec![path_of(from), path_of(to)],
+        Err(_) => Vec::new(),
     };
-    fs::rename(at(from), at(to)).map_or(Vec::new(), |()| vec![at(from), at(to)])
+    let write = |random: &mut Rng, file: &str| {
+        fs::create_dir_all(path_of(file).parent().unwrap()).unwrap();
+        fs::write(path_of(file), random_text(random, file)).unwrap();
+        vec![path_of(file)]
+    };
+    let file = pick(random, &[&PAGES[..], &PAGES, &OTHERS].concat());
+    match random.u8(..10) {
+        0 | 1 => remove(file),
+        2 => rename((pick(random, &PAGES), pick(random, &PAGES))),
+        3 => rename(pick(random, &[("s", "u"), ("u", "s")])),
+        4 => write(random, "index.md"),
+        _ => write(random, file),
+    }
 }
 
 /// Every file of the site, and the findings; or the error.
@@ -89,14 +97,18 @@ fn random_changes_give_what_a_clean_build_gives() {
     let mut sites = 0;
     let first_seed: u64 = std::env::var("DOCSBUILD_FUZZ_SEED").map_or(0, |seed| seed.parse().unwrap());
     for seed in 6 * first_seed..6 * first_seed + 6 {
-        let (mut random, project) = (Rng::with_seed(seed), tempfile::tempdir().unwrap());
+        let mut random = Rng::with_seed(seed);
+        let project = tempfile::tempdir().unwrap();
         let docs = dunce::canonicalize(project.path()).unwrap().join("docs");
         fs::create_dir(&docs).unwrap();
         fs::write(docs.join("index.md"), "# Home\n").unwrap();
         let mut pipeline = Pipeline::new(docs.clone(), Default::default());
         for step in 0..40 {
             let mut changes = Changes::default();
-            (0..random.u8(1..3)).for_each(|_| changes.extend(change(&mut random, &docs)));
+            for _ in 0..random.u8(1..3) {
+                changes.extend(make_random_change(&mut random, &docs));
+            }
+            // The two builds take turns at one thread and at four, since the result must not depend on that.
             let updated = pools[step % 2].install(|| outcome(&mut pipeline, &changes));
             let clean = pools[1 - step % 2]
                 .install(|| outcome(&mut Pipeline::new(docs.clone(), Default::default()), &Changes::default()));

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::api::model::is_class;
-use crate::api::symbols::parse;
+use crate::api::header_text::is_header;
 use crate::api::xml::Element;
 use crate::api::{Api, declaration};
 use crate::config::Settings;
@@ -20,107 +19,137 @@ pub struct NotFound {
     pub help: String,
 }
 
-/// Ids by the directive that shows them, and by their name with or without its outer scopes or folders.
+/// The kinds that a message may suggest, if a name is known but not as the kind that was asked for.
+const KINDS_TO_SUGGEST: [&str; 9] =
+    ["class", "union", "enum", "typedef", "define", "function", "variable", "enumvalue", "concept"];
+
+/// The ids of all that a directive can show, by its kind of directive, and then by its name without spaces.
+/// Each is there under its whole name, and under every ending of that which drops outer scopes or folders.
 #[derive(Default)]
-pub struct NameIndex(FxHashMap<(&'static str, String), Namesakes>);
+pub struct NameIndex(FxHashMap<String, FxHashMap<String, Matches>>);
 
 #[derive(Default)]
-struct Namesakes {
-    /// Those whose whole name it is.
-    whole: Vec<String>,
-    partial: Vec<String>,
+struct Matches {
+    by_whole_name: Vec<String>,
+    by_ending: Vec<String>,
 }
 
 impl NameIndex {
     fn new(api: &Api) -> Self {
         let mut index = Self::default();
-        for element in findable(api) {
-            let (kind, name) = (directive_kind(element), squeezed(&api.written_name(element)));
-            let separator = if kind == "file" { "/" } else { "::" };
-            for (at, _) in name.match_indices(separator) {
-                let ending = name[at + separator.len()..].to_owned();
-                index.0.entry((kind, ending)).or_default().partial.push(element.id().to_owned());
+        for compound in api.compounds_with_page() {
+            index.add(api, compound);
+        }
+        for member in api.members() {
+            index.add(api, member);
+            for enumerator in member.children("enumvalue") {
+                index.add(api, enumerator);
             }
-            index.0.entry((kind, name)).or_default().whole.push(element.id().to_owned());
         }
         index
     }
+
+    fn add(&mut self, api: &Api, element: &Element) {
+        let kind = directive_kind(element);
+        let by_name = self.0.entry(kind.to_owned()).or_default();
+        let name = without_spaces(&api.written_name(element));
+        let separator = if kind == "file" { "/" } else { "::" };
+        for ending in endings(&name, separator) {
+            by_name.entry(ending.to_owned()).or_default().by_ending.push(element.id().to_owned());
+        }
+        by_name.entry(name).or_default().by_whole_name.push(element.id().to_owned());
+    }
+
+    fn get(&self, kind: &str, name: &str) -> Option<&Matches> {
+        self.0.get(kind)?.get(name)
+    }
+
+    fn names(&self, kind: &str) -> impl Iterator<Item = &str> {
+        self.0.get(kind).into_iter().flat_map(|by_name| by_name.keys()).map(String::as_str)
+    }
+
+    fn ids(&self, kind: &str, name: &str) -> &[String] {
+        if let Some(matches) = self.get(kind, name) {
+            return if matches.by_whole_name.is_empty() { &matches.by_ending } else { &matches.by_whole_name };
+        }
+        // Doxygen may have shortened the path that the directive spells out.
+        if kind == "file"
+            && let Some(matches) = endings(name, "/").find_map(|ending| self.get(kind, ending))
+        {
+            return &matches.by_whole_name;
+        }
+        // In C an enumerator has no scope, but a directive may name it with its enumeration.
+        if kind == "enumvalue"
+            && let Some((_, own_name)) = name.rsplit_once("::")
+        {
+            return self.ids(kind, own_name);
+        }
+        &[]
+    }
 }
 
-fn findable(api: &Api) -> impl Iterator<Item = &Element> {
-    api.compounds().chain(api.members().flat_map(|member| [member].into_iter().chain(member.children("enumvalue"))))
+/// What follows each `separator` in `name`, the longest first.
+fn endings<'a>(name: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str> {
+    name.match_indices(separator).map(|(at, _)| &name[at + separator.len()..])
 }
 
-/// What follows `doxygen` in the name of the directive that shows it.
-fn directive_kind(element: &Element) -> &'static str {
+/// What follows `doxygen` in the name of the directive that shows `element`.
+fn directive_kind(element: &Element) -> &str {
     match element.kind() {
-        _ if element.name == "enumvalue" => "enumvalue",
+        _ if element.is_enumerator() => "enumvalue",
         "union" => "union",
-        _ if is_class(element) => "class",
+        _ if element.is_class() => "class",
         "function" | "friend" | "slot" | "signal" => "function",
         "variable" | "property" => "variable",
-        kind => same_kind(kind),
+        kind => kind,
     }
 }
 
-fn same_kind(kind: &str) -> &'static str {
-    const KINDS: [&str; 13] = [
-        "class",
-        "concept",
-        "define",
-        "enum",
-        "enumvalue",
-        "file",
-        "function",
-        "group",
-        "namespace",
-        "page",
-        "typedef",
-        "union",
-        "variable",
-    ];
-    match kind {
-        "struct" | "interface" => "class",
-        _ => KINDS.into_iter().find(|known| *known == kind).unwrap_or_default(),
-    }
-}
-
-fn squeezed(code: &str) -> String {
+fn without_spaces(code: &str) -> String {
     code.split_whitespace().collect()
 }
 
 impl Api {
-    /// As a directive names it.
-    pub(super) fn written_name(&self, element: &Element) -> String {
+    /// The name that a directive gives `element`.
+    fn written_name(&self, element: &Element) -> String {
         match element.kind() {
             "file" => element.file().to_owned(),
             "group" | "page" => element.field("compoundname").to_owned(),
-            _ => self.name(element).replace("...", "…").replace('.', "::").replace('…', "..."),
+            _ => {
+                // A directive writes `::` for the dots between C's scopes, but not for those of a parameter pack.
+                let pieces: Vec<String> =
+                    self.name(element).split("...").map(|piece| piece.replace('.', "::")).collect();
+                pieces.join("...")
+            }
         }
     }
 
+    /// Finds what the directive `doxygen{kind}` with the argument `written` shows.
     /// A function's name without parameters stands for all its overloads.
     pub(super) fn find(&self, kind: &str, written: &str, settings: &Settings) -> Result<Vec<&Element>, NotFound> {
         let (name, overload) = match kind {
             "function" => split_function(written),
             _ => (written.to_owned(), None),
         };
-        let mut found = self.named(same_kind(kind), &squeezed(&name));
-        if found.is_empty() && same_kind(kind) == "class" {
-            found = self.named("union", &squeezed(&name));
+        let name = without_spaces(&name);
+        let indexed_kind = if matches!(kind, "struct" | "interface") { "class" } else { kind };
+        let mut found = self.elements_named(indexed_kind, &name);
+        if found.is_empty() && indexed_kind == "class" {
+            found = self.elements_named("union", &name);
         }
         if found.is_empty() {
-            return Err(self.unknown(kind, written, &name));
+            let message = format!("Doxygen found no {kind} named `{written}`");
+            return Err(NotFound { message, help: self.help_for_unknown(indexed_kind, written, &name) });
         }
-        let is_in_header =
-            |it: &&Element| !settings.api.implementation_suffixes.iter().any(|end| it.file().ends_with(end));
+        // Doxygen may list a function twice, for its declaration and for its definition.
+        let is_in_header = |element: &&Element| is_header(element.file(), &settings.api);
         if kind != "file" && found.iter().any(is_in_header) {
             found.retain(is_in_header);
         }
         if let Some(wanted) = &overload {
             found = pick_overload(found, wanted, written, settings)?;
         }
-        let names: BTreeSet<String> = found.iter().take(MAX_LISTED).map(|it| self.written_name(it)).collect();
+        let names: BTreeSet<String> = found.iter().take(MAX_LISTED).map(|element| self.written_name(element)).collect();
         if names.len() > 1 {
             let help = format!("write `{}`", Vec::from_iter(names).join("` or `"));
             return Err(NotFound { message: format!("several are named `{written}`"), help });
@@ -128,46 +157,25 @@ impl Api {
         Ok(found)
     }
 
-    fn named(&self, kind: &'static str, name: &str) -> Vec<&Element> {
-        let index = self.name_index.get_or_init(|| NameIndex::new(self));
-        let ids = match index.0.get(&(kind, name.to_owned())) {
-            Some(namesakes) if namesakes.whole.is_empty() => &namesakes.partial,
-            Some(namesakes) => &namesakes.whole,
-            // Doxygen may have shortened the path that the directive spells out.
-            None if kind == "file" => {
-                let mut endings = name.match_indices('/').map(|(at, _)| name[at + 1..].to_owned());
-                let Some(namesakes) = endings.find_map(|ending| index.0.get(&(kind, ending))) else {
-                    return Vec::new();
-                };
-                &namesakes.whole
-            }
-            // An enumerator may be named without its enumeration, or a C one with it.
-            None if kind == "enumvalue" && name.contains("::") => {
-                return self.named(kind, name.rsplit("::").next().unwrap_or_default());
-            }
-            None => return Vec::new(),
-        };
-        ids.iter().filter_map(|id| self.element(id)).collect()
+    fn name_index(&self) -> &NameIndex {
+        self.name_index.get_or_init(|| NameIndex::new(self))
     }
 
-    fn unknown(&self, kind: &str, written: &str, name: &str) -> NotFound {
-        let index = self.name_index.get_or_init(|| NameIndex::new(self));
-        let name = squeezed(name);
-        let other_kind =
-            ["class", "union", "enum", "typedef", "define", "function", "variable", "enumvalue", "concept"]
-                .into_iter()
-                .find(|other| index.0.contains_key(&(*other, name.clone())));
-        let known = index.0.keys().filter(|(known, _)| *known == same_kind(kind)).map(|(_, name)| name.as_str());
-        let help = if written.contains(" :") && !written.contains('(') {
+    fn elements_named(&self, kind: &str, name: &str) -> Vec<&Element> {
+        self.name_index().ids(kind, name).iter().filter_map(|id| self.element(id)).collect()
+    }
+
+    fn help_for_unknown(&self, kind: &str, written: &str, name: &str) -> String {
+        let index = self.name_index();
+        if written.contains(" :") && !written.contains('(') {
             "an option needs a colon at both its ends, as in `:outline:`".to_owned()
-        } else if let Some(other) = other_kind {
-            format!("use `doxygen{other}`")
-        } else if let Some(near) = nearest(&name, known) {
+        } else if let Some(other_kind) = KINDS_TO_SUGGEST.iter().find(|other| index.get(other, name).is_some()) {
+            format!("use `doxygen{other_kind}`")
+        } else if let Some(near) = nearest(name, index.names(kind)) {
             format!("did you mean `{near}`?")
         } else {
             "correct the name, or add its header to Doxygen's input".to_owned()
-        };
-        NotFound { message: format!("Doxygen found no {kind} named `{written}`"), help }
+        }
     }
 }
 
@@ -182,29 +190,30 @@ fn split_function(written: &str) -> (String, Option<Encoding>) {
     }
 }
 
+/// Keeps the overloads that have the wanted parameters, and of those the ones with the wanted qualifiers, if any do.
 fn pick_overload<'a>(
     overloads: Vec<&'a Element>,
     wanted: &Encoding,
     written: &str,
     settings: &Settings,
 ) -> Result<Vec<&'a Element>, NotFound> {
-    let mut alike = Vec::new();
-    for function in &overloads {
-        let text = declaration::of_member(function, "f", &settings.api);
-        if let Some(encoding) = parse(&text, Kind::Function, settings).encoding
-            && encoding.has_parameters_of(wanted)
-        {
-            alike.push((*function, encoding.qualifiers == wanted.qualifiers));
+    let mut with_parameters = Vec::new();
+    let mut with_qualifiers_too = Vec::new();
+    for &function in &overloads {
+        let text = declaration::text_of(function, "f", &settings.api);
+        let Some(encoding) = declaration::parse(&text, Kind::Function, settings).encoding else { continue };
+        if encoding.has_parameters_of(wanted) {
+            with_parameters.push(function);
+            if encoding.qualifiers == wanted.qualifiers {
+                with_qualifiers_too.push(function);
+            }
         }
     }
-    if alike.iter().any(|(_, has_qualifiers)| *has_qualifiers) {
-        alike.retain(|(_, has_qualifiers)| *has_qualifiers);
-    }
-    if alike.is_empty() {
-        let lists: Vec<_> =
-            overloads.iter().take(MAX_LISTED).map(|it| format!("`{}`", it.field("argsstring"))).collect();
+    if with_parameters.is_empty() {
+        let parameter_lists: Vec<String> =
+            overloads.iter().take(MAX_LISTED).map(|function| format!("`{}`", function.field("argsstring"))).collect();
         let message = format!("no overload matches `{written}`");
-        return Err(NotFound { message, help: format!("there are {}", lists.join(", ")) });
+        return Err(NotFound { message, help: format!("there are {}", parameter_lists.join(", ")) });
     }
-    Ok(alike.into_iter().map(|(function, _)| function).collect())
+    Ok(if with_qualifiers_too.is_empty() { with_parameters } else { with_qualifiers_too })
 }

@@ -3,26 +3,25 @@
 mod find;
 mod options;
 
-use std::cell::RefCell;
-
 pub(super) use find::NameIndex;
 use find::NotFound;
 pub use options::EmbedOptions;
 use rustc_hash::FxHashSet;
 
+use super::comment::rubric;
 use super::compound::Selection;
 use super::extract::ApiProject;
-use super::member::{NestedTypes, objects};
-use super::model::is_class;
+use super::member::entry_list;
+use super::model::UnnamedTypes;
 use super::pages::title;
-use super::symbols::Within;
+use super::signature::ShownIn;
 use super::xml::Element;
 use super::{Api, PageHost, Writer};
 use crate::config::Settings;
-use crate::document::{Block, Inline, PanelKind};
+use crate::document::{Block, Inline};
 use crate::source::Span;
 
-/// One directive.
+/// What one directive asks for.
 pub struct Embedding<'a> {
     /// What follows `doxygen` in its name.
     pub kind: &'a str,
@@ -34,34 +33,35 @@ pub struct Embedding<'a> {
 }
 
 impl Api {
+    /// Writes what the directive names into the page that `host` is reading.
     pub fn embed<'a>(&'a self, embedding: Embedding<'a>, host: &'a mut dyn PageHost) -> Result<Vec<Block>, NotFound> {
         let Embedding { kind, name, options, span, project, settings } = embedding;
         let found = match kind {
-            "index" => self.everything(),
+            "index" => self.compounds_for_index(),
             _ => self.find(kind, name, settings)?,
         };
         let mut writer = Writer::new(project, settings, host, span);
         writer.options = options;
-        let shows_everything = matches!(kind, "file" | "index" | "union");
+        let shows_all_members = matches!(kind, "file" | "index" | "union");
         let mut embedder = Embedder {
             writer,
-            shows_everything,
+            shows_all_members,
             file: None,
-            shown: FxHashSet::default(),
-            shown_members: FxHashSet::default(),
+            shown_compound_ids: FxHashSet::default(),
+            shown_member_ids: FxHashSet::default(),
         };
         let mut blocks = Vec::new();
         for element in found {
             // Breathe takes a member's scopes from the name that it is given.
-            embedder.writer.breathe_omits_namespaces = element.name != "compounddef" && !name.contains("::");
-            blocks.extend(embedder.entry(element));
+            embedder.writer.breathe_omits_namespaces = !element.is_compound() && !name.contains("::");
+            blocks.extend(embedder.embed(element));
         }
         Ok(blocks)
     }
 
     /// Classes and namespaces first, so that a file then shows only what is left.
-    fn everything(&self) -> Vec<&Element> {
-        let mut compounds: Vec<&Element> = self.compounds().collect();
+    fn compounds_for_index(&self) -> Vec<&Element> {
+        let mut compounds: Vec<&Element> = self.compounds_with_page().collect();
         compounds.sort_by_key(|compound| (self.name(compound).is_empty(), compound.kind() != "namespace"));
         compounds
     }
@@ -70,27 +70,31 @@ impl Api {
 struct Embedder<'a> {
     writer: Writer<'a>,
     /// Whether classes show their members unasked.
-    shows_everything: bool,
-    /// The one that is being shown. A namespace spreads over many files, and a file shows only its own part.
+    shows_all_members: bool,
+    /// The file that is being shown. A namespace spreads over many files, and a file shows only its own part.
     file: Option<&'a str>,
-    /// The ids so far: a file lists a class that its namespace lists too.
-    shown: FxHashSet<&'a str>,
+    /// Nothing is shown twice, although a file lists a class that its namespace lists too.
+    shown_compound_ids: FxHashSet<&'a str>,
     /// The same for members, within one group or file.
-    shown_members: FxHashSet<&'a str>,
+    shown_member_ids: FxHashSet<&'a str>,
 }
 
 impl<'a> Embedder<'a> {
-    fn has(&self, option: &str) -> bool {
+    fn has_option(&self, option: &str) -> bool {
         self.writer.options.has(option)
     }
 
-    fn entry(&mut self, element: &'a Element) -> Vec<Block> {
-        if element.name != "compounddef" {
-            let enumeration = self.writer.api.enumeration_of(element);
-            let within = Within { compound: None, enumeration };
-            return Vec::from_iter(objects(vec![self.writer.member(element, within, &NestedTypes::default())]));
+    /// Writes one of the compounds or members that the directive names.
+    fn embed(&mut self, element: &'a Element) -> Vec<Block> {
+        if !element.is_compound() {
+            let shown_in = match self.writer.api.enumeration_of(element) {
+                Some(enumeration) => ShownIn::Enumeration(enumeration),
+                None => ShownIn::Nothing,
+            };
+            let entry = self.writer.member_entry(element, shown_in, &UnnamedTypes::default());
+            return Vec::from_iter(entry_list(vec![entry]));
         }
-        self.shown_members.clear();
+        self.shown_member_ids.clear();
         self.file = if element.kind() == "file" { Some(element.file()) } else { None };
         if let Some(parts) = self.writer.options.get("sections") {
             let mut blocks = vec![self.title(element)];
@@ -99,10 +103,10 @@ impl<'a> Embedder<'a> {
             }
             return blocks;
         }
-        if !self.has("content-only") && !self.has("members-only") {
-            return self.compound(element, None);
+        if !self.has_option("content-only") && !self.has_option("members-only") {
+            return self.whole_compound(element, ShownIn::Nothing);
         }
-        let mut blocks = vec![Block::Plain(vec![self.writer.mark(element.id())])];
+        let mut blocks = vec![Block::Plain(vec![self.writer.id_target(element.id())])];
         if element.kind() == "page" {
             blocks.extend(self.writer.introduction(element));
         }
@@ -110,99 +114,121 @@ impl<'a> Embedder<'a> {
         blocks
     }
 
-    /// One of those that the option `sections` names, by the name of its element or its kind.
+    /// One of the parts that the option `sections` lists: the name of an element, or a kind of section.
     fn part(&mut self, compound: &'a Element, part: &str) -> Vec<Block> {
         match part {
             "briefdescription" | "detaileddescription" => self.writer.blocks(compound.child(part)),
-            "innerclass" | "innernamespace" | "innerconcept" => self.inner(compound, part),
+            "innerclass" | "innernamespace" | "innerconcept" => self.inner_compounds(compound, part),
             kind => self.members(compound, Some(kind)),
         }
     }
 
-    /// `scope` is the class or the namespace that it is shown inside.
-    fn compound(&mut self, compound: &'a Element, scope: Option<&Element>) -> Vec<Block> {
-        let is_namespace_in_file = compound.kind() == "namespace" && self.file.is_some();
-        if !self.shown.insert(compound.id()) && !is_namespace_in_file {
+    fn whole_compound(&mut self, compound: &'a Element, shown_in: ShownIn) -> Vec<Block> {
+        let is_first_time = self.shown_compound_ids.insert(compound.id());
+        if !is_first_time && !self.is_namespace_in_file(compound) {
             return Vec::new();
         }
-        if self.writer.api.name(compound).is_empty() {
-            return [vec![self.title(compound)], self.writer.introduction(compound), self.contents(compound)].concat();
+        let is_symbol = !self.writer.api.name(compound).is_empty();
+        if !is_symbol {
+            let mut blocks = vec![self.title(compound)];
+            blocks.extend(self.writer.introduction(compound));
+            blocks.extend(self.contents(compound));
+            return blocks;
         }
-        let mut definition = self.writer.declaration(compound, scope);
-        definition.body.extend(self.contents(compound));
-        if is_class(compound) && self.writer.options.get("members") == Some("") && !self.has("membergroups") {
-            definition.body.extend(self.writer.inherited(compound));
+        let mut entry = self.writer.compound_entry(compound, shown_in);
+        entry.body.extend(self.contents(compound));
+        if compound.is_class() && self.writer.options.asks_for_all_members() && !self.has_option("membergroups") {
+            entry.body.extend(self.writer.inherited_members(compound));
         }
-        Vec::from_iter(objects(vec![definition]))
+        Vec::from_iter(entry_list(vec![entry]))
     }
 
-    /// Of a compound that is no symbol.
+    /// The title of a compound that is no symbol.
     fn title(&mut self, compound: &Element) -> Block {
-        let mark = self.writer.mark(compound.id());
-        if self.has("no-title") {
-            return Block::Plain(vec![mark]);
+        let target = self.writer.id_target(compound.id());
+        if self.has_option("no-title") {
+            return Block::Plain(vec![target]);
         }
-        let heading = Block::panel(PanelKind::Rubric, vec![mark, Inline::Text(title(compound))], Vec::new());
-        Block::group("embedded-title", vec![heading])
+        Block::group("embedded-title", vec![rubric(vec![target, Inline::Text(title(compound))])])
     }
 
+    /// The members of a compound, and the compounds inside it.
     fn contents(&mut self, compound: &'a Element) -> Vec<Block> {
-        if self.has("desc-only") {
+        if self.has_option("desc-only") {
             return Vec::new();
         }
-        // A file lists every namespace in it, at any depth. They go first to take their classes from the file's list.
-        let is_namespace_in_file = compound.kind() == "namespace" && self.file.is_some();
-        let namespaces = if is_namespace_in_file { Vec::new() } else { self.inner(compound, "innernamespace") };
-        let mut blocks = self.inner(compound, "innerconcept");
-        if is_class(compound) {
-            blocks.extend(self.members(compound, None));
-            blocks.extend(self.inner(compound, "innerclass"));
+        // A file lists every namespace and class in it, at any depth. The namespaces are shown last but
+        // written first, so that each class appears in its namespace and not directly in the file.
+        let namespaces = if self.is_namespace_in_file(compound) {
+            Vec::new()
         } else {
-            blocks.extend(self.inner(compound, "innerclass"));
+            self.inner_compounds(compound, "innernamespace")
+        };
+        let mut blocks = self.inner_compounds(compound, "innerconcept");
+        if compound.is_class() {
+            blocks.extend(self.members(compound, None));
+            blocks.extend(self.inner_compounds(compound, "innerclass"));
+        } else {
+            blocks.extend(self.inner_compounds(compound, "innerclass"));
             blocks.extend(self.members(compound, None));
         }
         blocks.extend(namespaces);
-        if self.has("inner") {
-            blocks.extend(self.inner(compound, "innergroup"));
+        if self.has_option("inner") {
+            blocks.extend(self.inner_compounds(compound, "innergroup"));
         }
         blocks
     }
 
     /// The compounds that `compound` names in its children called `child`.
-    fn inner(&mut self, compound: &'a Element, child: &str) -> Vec<Block> {
+    fn inner_compounds(&mut self, compound: &'a Element, child: &str) -> Vec<Block> {
         let api = self.writer.api;
         let mut blocks = Vec::new();
-        for listed in compound.elements().filter(|listed| listed.name == child && !listed.is_hidden()) {
+        for listed in compound.children(child).filter(|listed| !listed.is_hidden()) {
             let Some(inner) = api.compound_with_page(listed.id()) else { continue };
-            let own_name = inner.field("compoundname").rsplit("::").next().unwrap_or_default();
-            let is_selected = if is_class(compound) {
-                self.shows_everything || self.writer.options.selects(own_name, listed.attribute("prot"))
+            let is_selected = if compound.is_class() {
+                let own_name = inner.field("compoundname").rsplit("::").next().unwrap_or_default();
+                self.shows_all_members || self.writer.options.selects(own_name, listed.access())
             } else {
-                compound.kind() != "namespace" || self.file.is_none_or(|file| inner.file() == file)
+                self.only_file_for(compound).is_none_or(|file| inner.file() == file)
             };
-            if is_selected {
-                let is_scope = !api.name(compound).is_empty() && api.name(inner).starts_with(api.name(compound));
-                blocks.extend(self.compound(inner, if is_scope { Some(compound) } else { None }));
+            if !is_selected {
+                continue;
             }
+            let is_in_scope = !api.name(compound).is_empty() && api.name(inner).starts_with(api.name(compound));
+            let shown_in = if is_in_scope { ShownIn::Compound(compound) } else { ShownIn::Nothing };
+            blocks.extend(self.whole_compound(inner, shown_in));
         }
         blocks
     }
 
-    /// `section_kind` leaves out the sections of other kinds.
+    /// With `section_kind`, the sections of other kinds are left out.
     fn members(&mut self, compound: &'a Element, section_kind: Option<&str>) -> Vec<Block> {
+        let api = self.writer.api;
         let options = self.writer.options.clone();
-        let shows_all = self.shows_everything || !is_class(compound) || compound.kind() == "union";
-        let file = if compound.kind() == "namespace" { self.file } else { None };
-        let (api, shown) = (self.writer.api, RefCell::new(&mut self.shown_members));
-        let shows_member = |member: &Element| {
-            let is_selected = shows_all || options.selects_member(member);
-            let is_in_file = file.is_none_or(|file| member.file() == file);
-            is_selected && is_in_file && api.member(member.id()).is_some_and(|it| shown.borrow_mut().insert(it.id()))
-        };
+        let shows_all = self.shows_all_members || !compound.is_class() || compound.kind() == "union";
+        let only_file = self.only_file_for(compound);
         let shows_section = |section: &Element| {
             options.selects_section(section) && section_kind.is_none_or(|kind| section.kind() == kind)
         };
+        let mut shows_member = |member: &Element| {
+            let is_selected = shows_all || options.selects_member(member);
+            if !is_selected || only_file.is_some_and(|file| member.file() != file) {
+                return false;
+            }
+            let Some(definition) = api.member(member.id()) else { return false };
+            self.shown_member_ids.insert(definition.id())
+        };
         self.writer.breathe_omits_namespaces = compound.kind() == "group";
-        self.writer.sections(compound, &Selection { section: &shows_section, member: &shows_member })
+        self.writer
+            .member_sections(compound, Selection { shows_section: &shows_section, shows_member: &mut shows_member })
+    }
+
+    /// For a namespace that is shown as a part of a file, that file.
+    fn only_file_for(&self, compound: &Element) -> Option<&'a str> {
+        if compound.kind() == "namespace" { self.file } else { None }
+    }
+
+    fn is_namespace_in_file(&self, compound: &Element) -> bool {
+        self.only_file_for(compound).is_some()
     }
 }

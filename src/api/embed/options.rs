@@ -21,26 +21,41 @@ impl<'a> EmbedOptions<'a> {
     }
 
     /// Whether a class shows this member, or this class inside it. It shows none unless it is asked to.
-    pub(super) fn selects(&self, name: &str, protection: &str) -> bool {
-        let is_named =
-            |names: &str| names.split(',').any(|it| it.trim() == name || it.split_whitespace().any(|it| it == name));
-        match (self.get("members"), protection) {
-            (Some(names), _) if !names.is_empty() && is_named(names) => true,
-            (_, "protected") => self.has("protected-members"),
-            (_, "private") => self.has("private-members"),
-            (names, _) => names == Some(""),
+    pub(super) fn selects(&self, name: &str, access: &str) -> bool {
+        if self.listed_members().is_some_and(|list| has_name(list, name)) {
+            return true;
+        }
+        match access {
+            "protected" => self.has("protected-members"),
+            "private" => self.has("private-members"),
+            _ => self.asks_for_all_members(),
         }
     }
 
     pub(super) fn selects_member(&self, member: &Element) -> bool {
-        let is_asked_for = self.has("undoc-members") || self.get("members").is_some_and(|names| !names.is_empty());
-        self.selects(member.field("name"), member.attribute("prot")) && (is_asked_for || member.is_documented())
+        let shows_undocumented = self.has("undoc-members") || self.listed_members().is_some();
+        self.selects(member.field("name"), member.access()) && (shows_undocumented || member.is_documented())
     }
 
     /// `membergroups` names the groups that a comment makes with `@name`.
     pub(super) fn selects_section(&self, section: &Element) -> bool {
+        let Some(groups) = self.get("membergroups") else { return true };
         let title = section.child("header").text();
-        self.get("membergroups")
-            .is_none_or(|groups| !title.is_empty() && format!(" {groups} ").contains(&format!(" {title} ")))
+        // Spaces separate the titles, but a title may have spaces too.
+        !title.is_empty() && format!(" {groups} ").contains(&format!(" {title} "))
     }
+
+    /// Whether `members` is given without a value.
+    pub(super) fn asks_for_all_members(&self) -> bool {
+        self.get("members") == Some("")
+    }
+
+    fn listed_members(&self) -> Option<&str> {
+        if self.asks_for_all_members() { None } else { self.get("members") }
+    }
+}
+
+/// Commas or spaces separate the names in `list`, but a name such as `operator bool` has a space itself.
+fn has_name(list: &str, name: &str) -> bool {
+    list.split(',').any(|item| item.trim() == name || item.split_whitespace().any(|word| word == name))
 }

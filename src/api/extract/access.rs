@@ -16,6 +16,7 @@ pub enum Request {
     Path(String),
 }
 
+/// What a directive is told about the project that it asks for.
 #[derive(Clone, PartialEq)]
 pub enum Answer {
     Ready(ApiProject),
@@ -33,7 +34,7 @@ pub struct ApiProject {
     /// Empty for a default project that has no name.
     pub name: String,
     pub api: Arc<Api>,
-    /// Of the project's reference pages, if the site has them.
+    /// The folder of the project's reference pages, if the site has them.
     pub folder: Option<String>,
 }
 
@@ -59,11 +60,15 @@ impl<'a> ApiAccess<'a> {
 
     /// `project` and `path` are the directive's options of those names. As in Breathe, `project` wins.
     pub fn project(&self, directive: &str, project: Option<&str>, path: Option<&str>) -> &'a Answer {
-        let given = |option: Option<&str>| option.map(str::trim).filter(|value| !value.is_empty()).map(String::from);
-        let request = match (given(project), given(path)) {
-            (project, _) if directive.starts_with("auto") => Request::Sources(project),
-            (None, Some(path)) => Request::Path(path),
-            (project, _) => Request::Project(project),
+        let project = non_empty(project);
+        let request = if directive.starts_with("auto") {
+            Request::Sources(project)
+        } else if project.is_none()
+            && let Some(path) = non_empty(path)
+        {
+            Request::Path(path)
+        } else {
+            Request::Project(project)
         };
         let answer = self.answers.get(&request).unwrap_or(&Answer::Pending);
         self.requests.lock().unwrap_or_else(PoisonError::into_inner).insert(request);
@@ -73,4 +78,9 @@ impl<'a> ApiAccess<'a> {
     pub fn into_requests(self) -> BTreeSet<Request> {
         self.requests.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn non_empty(option: Option<&str>) -> Option<String> {
+    let value = option?.trim();
+    if value.is_empty() { None } else { Some(value.to_owned()) }
 }

@@ -15,7 +15,7 @@ const MAX_INCLUDE_DEPTH: usize = 10;
 #[derive(Clone)]
 pub struct Word {
     pub text: String,
-    /// Of the line that gave it.
+    /// The line that gave it.
     pub span: Span,
     pub may_be_from_environment: bool,
 }
@@ -37,6 +37,7 @@ pub struct Doxyfile {
     tags: BTreeMap<String, Value>,
 }
 
+/// The text of a line, and where it is.
 type Line = (String, Span);
 
 impl Doxyfile {
@@ -48,18 +49,21 @@ impl Doxyfile {
     pub fn read(source: &Arc<Source>, variables: &BTreeMap<String, String>, config: &Config, files: &Files) -> Self {
         let mut doxyfile = Self::new(source.path.parent().unwrap_or(&config.docs));
         let template = Template { variables, config, folder: &doxyfile.folder };
-        let lines: Vec<Line> = lines(source).map(|(line, span)| (template.fill(&line), span)).collect();
+        let lines: Vec<Line> = lines_of(source).into_iter().map(|(line, span)| (template.fill(&line), span)).collect();
+        for (line, _) in &lines {
+            doxyfile.text.extend([line, "\n"]);
+        }
         // The empty line ends a last value that is continued.
-        doxyfile.text = lines.iter().flat_map(|(line, _)| [line, "\n"]).chain(["\n"]).collect();
-        doxyfile.take_in(lines, files, 0);
+        doxyfile.text.push('\n');
+        doxyfile.read_lines(lines, files, 0);
         doxyfile
     }
 
     /// Adds a line such as `RECURSIVE = YES`, which the user asked for at `span`.
-    pub fn push(&mut self, line: String, span: &Span, files: &Files) {
+    pub fn push(&mut self, line: &str, span: &Span, files: &Files) {
         let line = line.replace('\n', " ");
         self.text.extend([&line, "\n\n"]);
-        self.take_in(vec![(line, span.clone())], files, 0);
+        self.read_lines(vec![(line, span.clone())], files, 0);
     }
 
     /// For a tag that holds a list.
@@ -83,6 +87,12 @@ impl Doxyfile {
         self.value(tag).is_some_and(|value| matches!(&*value.to_uppercase(), "YES" | "TRUE" | "1" | "ALL"))
     }
 
+    /// For a tag that is on by default.
+    pub fn is_off(&self, tag: &str) -> bool {
+        self.value(tag).is_some() && !self.is_on(tag)
+    }
+
+    /// Resolves a path that the Doxyfile names.
     pub fn path(&self, name: &str) -> PathBuf {
         path::normalize(&self.folder.join(name))
     }
@@ -98,38 +108,24 @@ impl Doxyfile {
         path::normalize(&output.join(self.value(tag).unwrap_or(default)))
     }
 
-    /// `*.dox` is also the name of files that hold only comments.
+    /// Whether this really is a Doxyfile. A file named `*.dox` may just as well hold comments.
     pub fn holds_settings(&self) -> bool {
         ["INPUT", "PROJECT_NAME", "OUTPUT_DIRECTORY", "GENERATE_XML"].iter().any(|tag| self.tags.contains_key(*tag))
     }
 
-    fn take_in(&mut self, lines: Vec<Line>, files: &Files, depth: usize) {
+    fn read_lines(&mut self, lines: Vec<Line>, files: &Files, include_depth: usize) {
         let mut lines = lines.into_iter();
         while let Some((line, span)) = lines.next() {
             if line.trim_start().starts_with('#') {
                 continue;
             }
-            let Some((name, first_part)) = line.split_once('=') else { continue };
-            let mut parts = vec![(first_part.to_owned(), span)];
-            while let Some((last, _)) = parts.last_mut()
-                && let Some(continued) = last.trim_end().strip_suffix('\\')
-            {
-                *last = continued.to_owned();
-                let Some(next) = lines.next() else { break };
-                parts.push(next);
-            }
-            let tag = name.trim_end_matches('+').trim();
-            let mut value = Value::read(&parts, tag != "PREDEFINED");
-            if parts.iter().any(|(part, _)| part.contains("$(")) {
-                let written: String = parts.iter().map(|(part, _)| part.replace('"', "")).collect();
-                for word in &mut value.words {
-                    word.may_be_from_environment = !written.contains(&word.text);
-                }
-            }
+            let Some((before_equals, after_equals)) = line.split_once('=') else { continue };
+            let tag = before_equals.trim_end_matches('+').trim();
+            let value = Value::read(tag, &with_continuations((after_equals.to_owned(), span), &mut lines));
             if tag == "@INCLUDE" {
-                self.include(&value.text, files, depth);
+                self.include(&value.text, files, include_depth);
             }
-            if name.ends_with('+') {
+            if before_equals.ends_with('+') {
                 self.tags.entry(tag.to_owned()).or_default().words.extend(value.words);
             } else {
                 self.tags.insert(tag.to_owned(), value);
@@ -137,65 +133,111 @@ impl Doxyfile {
         }
     }
 
-    fn include(&mut self, name: &str, files: &Files, depth: usize) {
-        let folders = self.paths("@INCLUDE_PATH").into_iter().chain([self.folder.clone()]);
-        let candidates: Vec<PathBuf> = folders.map(|folder| path::normalize(&folder.join(name))).collect();
+    fn include(&mut self, name: &str, files: &Files, include_depth: usize) {
+        let mut folders = self.paths("@INCLUDE_PATH");
+        folders.push(self.folder.clone());
+        let candidates: Vec<PathBuf> = folders.iter().map(|folder| path::normalize(&folder.join(name))).collect();
         let source = candidates.iter().find_map(|file| files.read(file).ok());
         let is_new = candidates.iter().any(|file| !self.included.contains(file));
         self.included.extend(candidates);
         if let Some(source) = source
             && is_new
-            && depth < MAX_INCLUDE_DEPTH
+            && include_depth < MAX_INCLUDE_DEPTH
         {
-            self.take_in(lines(&source).collect(), files, depth + 1);
+            self.read_lines(lines_of(&source), files, include_depth + 1);
         }
     }
 }
 
+/// Returns `first` and the lines that continue it, without the backslashes at their ends.
+fn with_continuations(first: Line, later_lines: &mut impl Iterator<Item = Line>) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut next = Some(first);
+    while let Some((text, span)) = next {
+        let Some(continued) = text.trim_end().strip_suffix('\\') else {
+            lines.push((text, span));
+            break;
+        };
+        lines.push((continued.to_owned(), span));
+        next = later_lines.next();
+    }
+    lines
+}
+
 impl Value {
-    /// `parts` are the lines of one value. A `#` outside quotes starts a comment that takes the later lines too.
-    fn read(parts: &[Line], splits_at_commas: bool) -> Self {
-        let mut value = Self::default();
-        let (mut is_quoted, mut is_word_open) = (false, false);
-        'parts: for (part, span) in parts {
-            let part = with_environment(part) + " ";
-            let mut characters = part.chars().peekable();
-            while let Some(mut character) = characters.next() {
-                match character {
-                    '#' if !is_quoted => break 'parts,
-                    '"' => {
-                        is_quoted = !is_quoted;
-                        // A closing quote ends the word; an opening one may stand inside it.
-                        is_word_open &= is_quoted;
-                        continue;
-                    }
-                    '\\' if characters.next_if_eq(&'"').is_some() => character = '"',
-                    // `\\` and `\#` stay as they are, and lose their meaning.
-                    '\\' if matches!(characters.peek(), Some('\\' | '#')) => {
-                        value.add(character, span, &mut is_word_open);
-                        character = characters.next().unwrap_or(character);
-                    }
-                    _ => {}
-                }
-                if !is_quoted && (character.is_whitespace() || (character == ',' && splits_at_commas)) {
-                    value.text.push(character);
-                    is_word_open = false;
-                } else {
-                    value.add(character, span, &mut is_word_open);
-                }
+    /// `lines` hold what follows the `=` after `tag`.
+    fn read(tag: &str, lines: &[Line]) -> Self {
+        // The parameters of a predefined macro have commas between them.
+        let mut reader = ValueReader { splits_at_commas: tag != "PREDEFINED", ..ValueReader::default() };
+        for (line, span) in lines {
+            reader.read_line(&with_environment(line), span);
+        }
+        let mut value = reader.value;
+        value.text = value.text.trim().to_owned();
+
+        if lines.iter().any(|(line, _)| line.contains("$(")) {
+            let written: String = lines.iter().map(|(line, _)| line.replace('"', "")).collect();
+            for word in &mut value.words {
+                word.may_be_from_environment = !written.contains(&word.text);
             }
         }
-        value.text = value.text.trim().to_owned();
         value
     }
+}
 
-    fn add(&mut self, character: char, span: &Span, is_word_open: &mut bool) {
-        self.text.push(character);
-        match self.words.last_mut() {
-            Some(word) if *is_word_open => word.text.push(character),
-            _ => self.words.push(Word { text: character.into(), span: span.clone(), may_be_from_environment: false }),
+/// Splits the lines of one value into words.
+#[derive(Default)]
+struct ValueReader {
+    value: Value,
+    splits_at_commas: bool,
+    is_in_quotes: bool,
+    is_in_word: bool,
+    /// A `#` outside quotes starts a comment, which takes the later lines of the value too.
+    is_in_comment: bool,
+}
+
+impl ValueReader {
+    fn read_line(&mut self, line: &str, span: &Span) {
+        let mut characters = line.chars().chain([' ']).peekable();
+        while !self.is_in_comment
+            && let Some(character) = characters.next()
+        {
+            let is_separator = character.is_whitespace() || (character == ',' && self.splits_at_commas);
+            match character {
+                '#' if !self.is_in_quotes => self.is_in_comment = true,
+                // An opening quote may stand inside a word, but a closing one ends it.
+                '"' if !self.is_in_quotes => self.is_in_quotes = true,
+                '"' => {
+                    self.is_in_quotes = false;
+                    self.is_in_word = false;
+                }
+                '\\' => {
+                    // `\"` is a quote. `\\` and `\#` keep their backslash, but lose their meaning too.
+                    let escaped = characters.next_if(|next| matches!(next, '"' | '\\' | '#'));
+                    if escaped != Some('"') {
+                        self.add_to_word('\\', span);
+                    }
+                    if let Some(escaped) = escaped {
+                        self.add_to_word(escaped, span);
+                    }
+                }
+                _ if is_separator && !self.is_in_quotes => {
+                    self.value.text.push(character);
+                    self.is_in_word = false;
+                }
+                _ => self.add_to_word(character, span),
+            }
         }
-        *is_word_open = true;
+    }
+
+    fn add_to_word(&mut self, character: char, span: &Span) {
+        let Value { text, words } = &mut self.value;
+        text.push(character);
+        match words.last_mut() {
+            Some(word) if self.is_in_word => word.text.push(character),
+            _ => words.push(Word { text: character.into(), span: span.clone(), may_be_from_environment: false }),
+        }
+        self.is_in_word = true;
     }
 }
 
@@ -203,10 +245,13 @@ pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn lines(source: &Arc<Source>) -> impl Iterator<Item = Line> {
-    source.text.split('\n').scan(0, |start, line| {
-        let span = source.span(*start + line.len() - line.trim_start().len()..*start + line.len());
-        *start += line.len() + 1;
-        Some((line.to_owned(), span))
-    })
+fn lines_of(source: &Arc<Source>) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut start = 0;
+    for line in source.text.split('\n') {
+        let indent = line.len() - line.trim_start().len();
+        lines.push((line.to_owned(), source.span(start + indent..start + line.len())));
+        start += line.len() + 1;
+    }
+    lines
 }

@@ -5,9 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use memchr::{memchr_iter, memchr2_iter, memmem};
 use rayon::prelude::*;
 
 use super::doxyfile::Doxyfile;
+use crate::api::picture::is_image_name;
+use crate::api::xml::text_of;
 use crate::config::Config;
 use crate::source::path;
 use crate::steps::FileSet;
@@ -18,6 +21,7 @@ const SOURCE_PATTERN: &str = "*.{c,cc,cxx,cxxm,cpp,cppm,ccm,c++,c++m,ii,ixx,ipp,
                               qsf,ice,dox,md,markdown}";
 const IMAGE_PATTERN: &str = "*.{png,jpg,jpeg,gif,svg,webp,avif,bmp,ico}";
 const HEADER_PATTERN: &str = "*.{h,hh,hpp,hxx,inc,inl,def}";
+const ANY_DEPTH: usize = usize::MAX;
 const DIAGRAM_FOLDERS: [&str; 5] =
     ["DOTFILE_DIRS", "MSCFILE_DIRS", "DIAFILE_DIRS", "PLANTUMLFILE_DIRS", "MERMAIDFILE_DIRS"];
 /// How the commands that take a file start, as in `\includelineno` and `\snippetdoc`.
@@ -44,41 +48,58 @@ pub fn folders_and_files(doxyfile: &Doxyfile) -> Vec<PathBuf> {
 
 /// The files that Doxygen parses.
 pub fn sources(doxyfile: &Doxyfile) -> FileSet {
-    let inputs = folders_and_files(doxyfile);
-    let (mut set, mut excluded) = (FileSet::default(), FileSet::default());
+    let mut sources = FileSet::default();
     let patterns = patterns(doxyfile, "FILE_PATTERNS", SOURCE_PATTERN);
-    add_folders(&mut set, inputs, patterns, doxyfile.is_on("RECURSIVE"));
-    add_folders(&mut excluded, doxyfile.paths("EXCLUDE"), None, true);
-    set.without(&excluded)
+    add_paths(&mut sources, folders_and_files(doxyfile), patterns, depth_by_tag(doxyfile, "RECURSIVE"));
+    let mut excluded = FileSet::default();
+    add_paths(&mut excluded, doxyfile.paths("EXCLUDE"), None, ANY_DEPTH);
+    sources.without(&excluded)
 }
 
 /// All that the Doxyfile itself names.
 pub fn named_by_settings(doxyfile: &Doxyfile, config: &Config) -> FileSet {
     let mut set = FileSet::default();
     let examples = patterns(doxyfile, "EXAMPLE_PATTERNS", "*");
-    add_folders(&mut set, doxyfile.paths("EXAMPLE_PATH"), examples, doxyfile.is_on("EXAMPLE_RECURSIVE"));
-    add_folders(&mut set, doxyfile.paths("IMAGE_PATH"), globs([IMAGE_PATTERN]), true);
+    add_paths(&mut set, doxyfile.paths("EXAMPLE_PATH"), examples, depth_by_tag(doxyfile, "EXAMPLE_RECURSIVE"));
+    add_paths(&mut set, doxyfile.paths("IMAGE_PATH"), globs([IMAGE_PATTERN]), ANY_DEPTH);
     for tag in DIAGRAM_FOLDERS {
-        add_folders(&mut set, doxyfile.paths(tag), None, doxyfile.is_on("RECURSIVE"));
+        add_paths(&mut set, doxyfile.paths(tag), None, depth_by_tag(doxyfile, "RECURSIVE"));
     }
     // For an `#include` whose file a macro names, which `named_by_sources` cannot follow.
     let mut include_folders = doxyfile.paths("INCLUDE_PATH");
     include_folders.retain(|folder| folder.starts_with(&config.project_root));
-    add_folders(&mut set, include_folders, globs([HEADER_PATTERN]), true);
+    add_paths(&mut set, include_folders, globs([HEADER_PATTERN]), ANY_DEPTH);
     set.add_all(&sources(doxyfile));
 
     set.add_files(doxyfile.included.iter().cloned());
     set.add_files(tag_files(doxyfile).map(|(file, _)| file));
     set.add_files(doxyfile.paths("USE_MDFILE_AS_MAINPAGE"));
-    set.add_files(doxyfile.paths("CITE_BIB_FILES").into_iter().flat_map(|it| [it.with_added_extension("bib"), it]));
-    let by_pattern = doxyfile.words("FILTER_PATTERNS").iter().filter_map(|word| Some(word.text.split_once('=')?.1));
-    for command in by_pattern.chain(doxyfile.value("INPUT_FILTER")) {
-        // Any of its words may be a script, and so may all of it if the path has a space.
-        let words = command.split([' ', '\t', '"', '\'', '=']).chain(command.split(['"', '\'']));
-        set.add_files(words.map(|word| doxyfile.path(word)).filter(|file| !file.is_dir()));
-        set.add_files(command.split_whitespace().next().and_then(|program| which::which(program).ok()));
+    for bibliography in doxyfile.paths("CITE_BIB_FILES") {
+        set.add_files([bibliography.with_added_extension("bib"), bibliography]);
+    }
+    for word in doxyfile.words("FILTER_PATTERNS") {
+        if let Some((_, command)) = word.text.split_once('=') {
+            set.add_files(files_of_filter(doxyfile, command));
+        }
+    }
+    if let Some(command) = doxyfile.value("INPUT_FILTER") {
+        set.add_files(files_of_filter(doxyfile, command));
     }
     set
+}
+
+/// The program that a filter's command runs, and every path in it that could be a script.
+fn files_of_filter(doxyfile: &Doxyfile, command: &str) -> Vec<PathBuf> {
+    let words = command.split([' ', '\t', '"', '\'', '=']);
+    let paths_with_spaces = command.split(['"', '\'']);
+    let mut files: Vec<PathBuf> = words.chain(paths_with_spaces).map(|name| doxyfile.path(name)).collect();
+    files.retain(|file| !file.is_dir());
+    if let Some(program) = command.split_whitespace().next()
+        && let Ok(installed) = which::which(program)
+    {
+        files.push(installed);
+    }
+    files
 }
 
 /// Each of `TAGFILES`, and the address of the site that it describes, which may be empty.
@@ -89,36 +110,55 @@ pub fn tag_files(doxyfile: &Doxyfile) -> impl Iterator<Item = (PathBuf, &str)> {
     })
 }
 
-/// Every path at which Doxygen may look for what the sources include or their comments show, be it there or not.
-pub fn named_by_sources(doxyfile: &Doxyfile, sources: &[PathBuf]) -> BTreeSet<PathBuf> {
+/// Every further path at which Doxygen may look for what `sources` include or their comments show, whether or not
+/// a file is there.
+pub fn named_by_sources(doxyfile: &Doxyfile, sources: &[PathBuf]) -> Vec<PathBuf> {
     let include_folders = doxyfile.paths("INCLUDE_PATH");
-    let mut shown_folders = doxyfile.paths("EXAMPLE_PATH");
-    shown_folders.push(doxyfile.folder.clone());
-    let named_by = |file: &PathBuf| {
-        let bytes = fs::read(file).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
-        let beside = file.parent().unwrap_or(file);
-        let mut paths = Vec::new();
-        for (names, folders) in [(included_names(&text), &include_folders), (shown_names(&text), &shown_folders)] {
-            for folder in folders.iter().map(PathBuf::as_path).chain([beside]) {
-                paths.extend(names.iter().map(|name| path::normalize(&folder.join(name))));
-            }
-        }
-        paths
-    };
-    let mut found: BTreeSet<PathBuf> = sources.iter().cloned().collect();
+    let mut example_folders = doxyfile.paths("EXAMPLE_PATH");
+    example_folders.push(doxyfile.folder.clone());
+
+    let mut seen: BTreeSet<PathBuf> = sources.iter().cloned().collect();
+    let mut further_paths = Vec::new();
     let mut unread = sources.to_vec();
     while !unread.is_empty() {
-        let named: Vec<PathBuf> = unread.par_iter().flat_map_iter(named_by).collect();
-        unread = named.into_iter().filter(|file| found.insert(file.clone()) && file.is_file()).collect();
+        let named: Vec<PathBuf> =
+            unread.par_iter().flat_map_iter(|file| named_by_file(file, &include_folders, &example_folders)).collect();
+        unread.clear();
+        for path in named {
+            if !seen.insert(path.clone()) {
+                continue;
+            }
+            if path.is_file() {
+                unread.push(path.clone());
+            }
+            further_paths.push(path);
+        }
     }
-    found
+    further_paths
 }
 
+fn named_by_file(file: &Path, include_folders: &[PathBuf], example_folders: &[PathBuf]) -> Vec<PathBuf> {
+    let bytes = fs::read(file).unwrap_or_default();
+    let text = text_of(&bytes);
+    let own_folder = file.parent().unwrap_or(file);
+    let mut paths = Vec::new();
+    for (names, folders) in [(included_names(&text), include_folders), (shown_names(&text), example_folders)] {
+        for folder in folders.iter().map(PathBuf::as_path).chain([own_folder]) {
+            paths.extend(names.iter().map(|name| path::normalize(&folder.join(name))));
+        }
+    }
+    paths
+}
+
+/// The files that `#include` and `#import` name.
 fn included_names(text: &str) -> Vec<&str> {
     let mut names = Vec::new();
-    for line in text.lines() {
-        let Some(directive) = line.trim_start().strip_prefix('#').map(str::trim_start) else { continue };
+    for hash in memchr_iter(b'#', text.as_bytes()) {
+        let before = text[..hash].trim_end_matches(|c: char| c != '\n' && c.is_whitespace());
+        if !before.is_empty() && !before.ends_with('\n') {
+            continue;
+        }
+        let directive = first_line(&text[hash + 1..]).trim_start();
         if directive.starts_with("include") || directive.starts_with("import") {
             names.extend(directive.split(['"', '<', '>']).nth(1));
         }
@@ -129,39 +169,59 @@ fn included_names(text: &str) -> Vec<&str> {
 /// The files that Doxygen's commands, Markdown's images and `<img>` name.
 fn shown_names(text: &str) -> Vec<&str> {
     let mut names = Vec::new();
-    for (at, _) in text.match_indices(['@', '\\']) {
-        let rest = &text[at + 1..];
-        let is_image = rest.starts_with("image");
-        if !is_image && !FILE_COMMANDS.iter().any(|command| rest.starts_with(command)) {
-            continue;
-        }
-        let rest = rest.lines().next().unwrap_or_default().trim_start_matches(char::is_alphabetic);
-        let arguments = if rest.starts_with('{') { rest.split_once('}').map_or("", |(_, after)| after) } else { rest };
-        // An image's first argument is its format.
-        let arguments =
-            if is_image { arguments.trim_start().trim_start_matches(char::is_alphabetic) } else { arguments };
-        names.extend(match arguments.trim_start().strip_prefix('"') {
-            Some(quoted) => quoted.split('"').next(),
-            None => arguments.split_whitespace().next(),
-        });
+    for command_mark in memchr2_iter(b'@', b'\\', text.as_bytes()) {
+        names.extend(file_of_command(&text[command_mark + 1..]));
     }
-    for (opening, closing) in [("](", [')', ' ', '\n']), ("src=\"", ['"', '"', '\n'])] {
-        let addresses = text.split(opening).skip(1).filter_map(|rest| rest.split(closing).next());
-        names.extend(addresses.filter(|name| is_image_name(name)));
+    for (opening, closings) in [("](", &[')', ' ', '\n'][..]), ("src=\"", &['"', '\n'])] {
+        for start in memmem::find_iter(text.as_bytes(), opening) {
+            let rest = &text[start + opening.len()..];
+            // Stopping at the next address keeps the time linear on a long line that never closes one.
+            let before_next = rest.split(opening).next().unwrap_or_default();
+            let address = before_next.split(closings).next().unwrap_or_default();
+            if is_image_name(address) {
+                names.push(address);
+            }
+        }
     }
     names
 }
 
-fn is_image_name(name: &str) -> bool {
-    mime_guess::from_path(Path::new(name)).first().is_some_and(|mime| mime.type_() == "image")
+/// The file that the command at the start of `text` names, as in `snippet{doc} "my file.c" part`.
+fn file_of_command(text: &str) -> Option<&str> {
+    let is_image = text.starts_with("image");
+    if !is_image && !FILE_COMMANDS.iter().any(|command| text.starts_with(command)) {
+        return None;
+    }
+    let mut arguments = first_line(text).trim_start_matches(char::is_alphabetic);
+    if arguments.starts_with('{') {
+        let (_options, after) = arguments.split_once('}')?;
+        arguments = after;
+    }
+    if is_image {
+        // An image's first argument is its format.
+        arguments = arguments.trim_start().trim_start_matches(char::is_alphabetic);
+    }
+    match arguments.trim_start().strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => arguments.split_whitespace().next(),
+    }
 }
 
-/// One that is a file counts whatever its name.
-fn add_folders(set: &mut FileSet, folders: Vec<PathBuf>, patterns: Option<GlobSet>, is_recursive: bool) {
-    for folder in folders {
-        let patterns = if folder.is_file() { None } else { patterns.clone() };
-        set.add(&folder, patterns, if is_recursive { usize::MAX } else { 1 });
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+/// Adds the files under `paths` that match `patterns`. A path that is itself a file counts whatever its name.
+fn add_paths(set: &mut FileSet, paths: Vec<PathBuf>, patterns: Option<GlobSet>, depth: usize) {
+    for path in paths {
+        let patterns = if path.is_file() { None } else { patterns.clone() };
+        set.add(&path, patterns, depth);
     }
+}
+
+/// How deep folders are searched, by a tag such as `RECURSIVE`.
+fn depth_by_tag(doxyfile: &Doxyfile, tag: &str) -> usize {
+    if doxyfile.is_on(tag) { ANY_DEPTH } else { 1 }
 }
 
 fn patterns(doxyfile: &Doxyfile, tag: &str, default: &str) -> Option<GlobSet> {
@@ -171,7 +231,8 @@ fn patterns(doxyfile: &Doxyfile, tag: &str, default: &str) -> Option<GlobSet> {
     }
 }
 
-/// `None`, which stands for every file, if one is not valid. Whether Doxygen minds case depends on the system.
+/// Returns `None`, which stands for every file, if a pattern is not valid.
+/// Case is ignored, since whether Doxygen minds it depends on the system.
 fn globs<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Option<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {

@@ -13,15 +13,14 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::doxyfile::{Doxyfile, with_slashes};
-use super::run::Extraction;
-use super::{Job, harmless, inputs};
-use crate::api::Api;
-use crate::api::xml::PathMapping;
+use super::run::{Extraction, RunResult};
+use super::{Job, inputs, sanitize};
+use crate::api::xml::{PathMapping, ReadOptions};
 use crate::config::Config;
-use crate::source::{self, Files, Kind, path};
+use crate::source::{self, Files, Kind, Span, path};
 use crate::steps::{Control, FileSet};
 
-/// They say how to read the sources, and name neither a file nor a program.
+/// These tags say how to read the sources, and name neither a file nor a program.
 const PLAIN_TAGS: &str = "ABBREVIATE_BRIEF ALLOW_UNICODE_NAMES ALWAYS_DETAILED_SEC AUTOLINK_SUPPORT BRIEF_MEMBER_DESC \
     BUILTIN_STL_SUPPORT CASE_SENSE_NAMES CREATE_SUBDIRS CREATE_SUBDIRS_LEVEL DISTRIBUTE_GROUP_DOC ENABLED_SECTIONS \
     ENABLE_PREPROCESSING EXCLUDE_PATTERNS EXCLUDE_SYMBOLS EXPAND_AS_DEFINED EXPAND_ONLY_PREDEF EXTENSION_MAPPING \
@@ -35,7 +34,7 @@ const PLAIN_TAGS: &str = "ABBREVIATE_BRIEF ALLOW_UNICODE_NAMES ALWAYS_DETAILED_S
     SORT_BRIEF_DOCS SORT_GROUP_NAMES SORT_MEMBERS_CTORS_1ST SORT_MEMBER_DOCS SUBGROUPING TAB_SIZE \
     TOC_INCLUDE_HEADINGS TYPEDEF_HIDES_STRUCT WARNINGS WARN_IF_DOC_ERROR WARN_IF_INCOMPLETE_DOC \
     WARN_IF_UNDOCUMENTED WARN_IF_UNDOC_ENUM_VAL WARN_NO_PARAMDOC";
-/// Their paths are made to lead into the copy.
+/// The paths in these tags are made to lead into the copy.
 const PATH_TAGS: [&str; 6] =
     ["INPUT", "EXCLUDE", "INCLUDE_PATH", "STRIP_FROM_PATH", "STRIP_FROM_INC_PATH", "USE_MDFILE_AS_MAINPAGE"];
 
@@ -47,167 +46,206 @@ const MAX_KEPT_RUNS: usize = 4;
 pub struct IsolatedRuns(Arc<Mutex<BTreeMap<u128, Extraction>>>);
 
 impl IsolatedRuns {
+    fn get(&self, hash: u128) -> Option<Extraction> {
+        self.lock().get(&hash).cloned()
+    }
+
+    fn insert(&self, hash: u128, extraction: Extraction) {
+        let mut runs = self.lock();
+        if runs.len() == MAX_KEPT_RUNS {
+            runs.clear();
+        }
+        runs.insert(hash, extraction);
+    }
+
     fn lock(&self) -> MutexGuard<'_, BTreeMap<u128, Extraction>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Job {
-    /// Reads the sources from `config`'s tree. A project that has only XML gives no reference, since a step makes that.
+    /// Like [`Job::run`], but on a copy of the sources in `config`'s tree.
+    /// A project that has only XML gives no reference, since it takes a step to make that.
     pub fn run_isolated(&self, config: &Config, runs: &IsolatedRuns, control: &Control) -> Result<Option<Extraction>> {
-        let Some(original) = &self.doxyfile else { return Ok(Some(Extraction::default())) };
-        let scratch =
+        let mut extraction = Extraction::default();
+        let Some(original) = &self.doxyfile else { return Ok(Some(extraction)) };
+        let temporary =
             tempfile::Builder::new().prefix("docsbuild-").tempdir().context("cannot make a temporary folder")?;
-        let top = dunce::canonicalize(scratch.path())?;
-        let mut copy = ProjectCopy { config, files: config.files(), root: top.join("project"), hash: Xxh3::new() };
-        let sources = copy.sources(original).with_context(|| format!("cannot write to {}", path::shown(&top)))?;
+        let scratch = dunce::canonicalize(temporary.path())?;
+        let mut copy = ProjectCopy { config, files: config.files(), root: scratch.join("project"), hash: Xxh3::new() };
+        let sources =
+            copy.copy_sources(original).with_context(|| format!("cannot write to {}", path::shown(&scratch)))?;
         if sources.is_empty() {
-            return Ok(Some(Extraction::default()));
+            return Ok(Some(extraction));
         }
-        let doxyfile = copy.doxyfile(original, self)?;
-        doxyfile.text.replace(&with_slashes(&top), "").hash(&mut copy.hash);
-        let key = copy.hash.digest128();
-        if let Some(known) = runs.lock().get(&key) {
-            return Ok(Some(known.clone()));
+        let doxyfile = copy.safe_doxyfile(original, &self.span)?;
+
+        // The scratch folder has another name each time.
+        doxyfile.text.replace(&with_slashes(&scratch), "").hash(&mut copy.hash);
+        let hash = copy.hash.digest128();
+        if let Some(earlier) = runs.get(hash) {
+            return Ok(Some(earlier));
         }
+
         let job = Job {
             doxyfile: None,
             span: self.span.clone(),
             html_folder: None,
             inputs: FileSet::default(),
-            xml_folder: top.join("doxygen/xml"),
+            xml_folder: scratch.join("doxygen/xml"),
         };
         let mapping = PathMapping { copy: with_slashes(&copy.root), original: with_slashes(&config.project_root) };
-        let Some(ran) = job.run_doxygen(&doxyfile, &FileSet::default(), Some(&mapping), control)? else {
-            return Ok(None);
-        };
-        let mut extraction = Extraction::default();
-        let loaded = ran.and_then(|findings| {
-            extraction.findings = findings;
-            let mut options = job.read_options(original);
-            options.mapping = Some(mapping);
-            Api::load(&job.xml_folder, &options, sources)
-        });
-        match loaded {
-            Ok(api) => extraction.api = Some(Arc::new(api)),
-            Err(failure) => extraction.findings.push(failure),
+        match job.run_doxygen(&doxyfile, &FileSet::default(), Some(&mapping), control)? {
+            RunResult::Succeeded { warnings } => {
+                extraction.findings = warnings;
+                let options = ReadOptions { mapping: Some(mapping), ..job.read_options(original) };
+                extraction.load(&job.xml_folder, &options, sources);
+            }
+            RunResult::Failed(failure) => extraction.findings.push(failure),
+            RunResult::Superseded => return Ok(None),
         }
-        let mut runs = runs.lock();
-        if runs.len() == MAX_KEPT_RUNS {
-            runs.clear();
-        }
-        runs.insert(key, extraction.clone());
+        runs.insert(hash, extraction.clone());
         Ok(Some(extraction))
     }
 }
 
 struct ProjectCopy<'a> {
     config: &'a Config,
-    /// They refuse whatever lies outside the project.
+    /// Refuses whatever lies outside the project.
     files: Files,
-    /// Stands for the project's root.
+    /// The copy of the project's root.
     root: PathBuf,
-    /// Of all that has been read.
+    /// The hash of all that has been read.
     hash: Xxh3,
 }
 
 impl ProjectCopy<'_> {
     /// `None` for a path outside the project.
-    fn place_of(&self, original: &Path) -> Option<PathBuf> {
+    fn path_in_copy(&self, original: &Path) -> Option<PathBuf> {
         Some(self.root.join(original.strip_prefix(&self.config.project_root).ok()?))
     }
 
-    /// Copies the sources and what they include, and returns the sources' own paths.
-    fn sources(&mut self, doxyfile: &Doxyfile) -> Result<Vec<PathBuf>> {
-        let wanted = inputs::sources(doxyfile);
-        let mut sources = BTreeSet::new();
-        for input in inputs::folders_and_files(doxyfile) {
-            match self.files.find(&input) {
-                Ok(found) if found.is_folder => self.list(&input, doxyfile.is_on("RECURSIVE"), &wanted, &mut sources),
-                Ok(_) => drop(sources.insert(input)),
-                Err(_) => {}
-            }
-        }
+    /// Copies the sources and what they include, and returns the sources' original paths.
+    fn copy_sources(&mut self, doxyfile: &Doxyfile) -> Result<Vec<PathBuf>> {
+        let mut seen = self.list_sources(doxyfile);
+        let sources: Vec<PathBuf> = seen.iter().cloned().collect();
         let include_folders = doxyfile.paths("INCLUDE_PATH");
-        let (mut seen, mut uncopied) = (sources.clone(), Vec::from_iter(sources.clone()));
+        let mut uncopied = sources.clone();
         while let Some(file) = uncopied.pop() {
             let Some(bytes) = self.read(&file) else { continue };
-            let text = harmless::source(&String::from_utf8_lossy(&bytes), &file, |name| {
-                let folders = file.parent().into_iter().chain(include_folders.iter().map(PathBuf::as_path));
-                let mut candidates = folders.map(|folder| path::normalize(&folder.join(name)));
-                let included = candidates.find(|file| self.files.find(file).is_ok_and(|found| !found.is_folder))?;
+            let text = sanitize::source(&String::from_utf8_lossy(&bytes), &file, |name| {
+                let included = self.find_included(name, &file, &include_folders)?;
                 if seen.insert(included.clone()) {
                     uncopied.push(included.clone());
                 }
-                self.place_of(&included)
+                self.path_in_copy(&included)
             });
             self.write(&file, text.as_bytes())?;
         }
-        Ok(Vec::from_iter(sources))
+        Ok(sources)
+    }
+
+    fn list_sources(&self, doxyfile: &Doxyfile) -> BTreeSet<PathBuf> {
+        let wanted = inputs::sources(doxyfile);
+        let mut sources = BTreeSet::new();
+        for input in inputs::folders_and_files(doxyfile) {
+            let Ok(found) = self.files.find(&input) else { continue };
+            if found.is_folder {
+                self.list_folder(&input, doxyfile.is_on("RECURSIVE"), &wanted, &mut sources);
+            } else {
+                sources.insert(input);
+            }
+        }
+        sources
     }
 
     /// A symlink to a folder is not followed, so there can be no cycle.
-    fn list(&self, folder: &Path, is_recursive: bool, wanted: &FileSet, found: &mut BTreeSet<PathBuf>) {
+    fn list_folder(&self, folder: &Path, is_recursive: bool, wanted: &FileSet, found: &mut BTreeSet<PathBuf>) {
         for (name, kind) in self.config.tree.list(folder).unwrap_or_default() {
-            let file = folder.join(&name);
-            if kind != Kind::Folder && wanted.contains(&file) {
-                found.insert(file);
+            let path = folder.join(&name);
+            if kind != Kind::Folder && wanted.contains(&path) {
+                found.insert(path);
             } else if kind == Kind::Folder && is_recursive && !name.as_encoded_bytes().starts_with(b".") {
-                self.list(&file, is_recursive, wanted, found);
+                self.list_folder(&path, is_recursive, wanted, found);
             }
         }
     }
 
+    /// The file of the project that an `#include` of `name` in `including_file` reads.
+    fn find_included(&self, name: &str, including_file: &Path, include_folders: &[PathBuf]) -> Option<PathBuf> {
+        let folders = including_file.parent().into_iter().chain(include_folders.iter().map(PathBuf::as_path));
+        let mut candidates = folders.map(|folder| path::normalize(&folder.join(name)));
+        candidates.find(|file| self.files.find(file).is_ok_and(|found| !found.is_folder))
+    }
+
     fn read(&mut self, file: &Path) -> Option<Vec<u8>> {
-        let bytes = self.config.tree.read(&self.files.find(file).ok()?.real, source::MAX_FILE_BYTES).ok()?;
+        let found = self.files.find(file).ok()?;
+        let bytes = self.config.tree.read(&found.real, source::MAX_FILE_BYTES).ok()?;
         (file, &bytes).hash(&mut self.hash);
         Some(bytes)
     }
 
     fn write(&self, original: &Path, bytes: &[u8]) -> Result<()> {
-        let Some(place) = self.place_of(original) else { return Ok(()) };
-        fs::create_dir_all(place.parent().unwrap_or(&self.root))?;
-        Ok(fs::write(place, bytes)?)
+        let Some(copy) = self.path_in_copy(original) else { return Ok(()) };
+        fs::create_dir_all(copy.parent().unwrap_or(&self.root))?;
+        Ok(fs::write(copy, bytes)?)
     }
 
-    fn doxyfile(&mut self, original: &Doxyfile, job: &Job) -> Result<Doxyfile> {
-        let folder = self.place_of(&original.folder).unwrap_or_else(|| self.root.clone());
+    /// Makes the Doxyfile for the copy. Findings about its settings go to `span`.
+    fn safe_doxyfile(&mut self, original: &Doxyfile, span: &Span) -> Result<Doxyfile> {
+        let folder = self.path_in_copy(&original.folder).unwrap_or_else(|| self.root.clone());
         fs::create_dir_all(&folder)?;
-        let mut doxyfile = Doxyfile::new(&folder);
-        let files = self.config.files();
-        let mut add = |tag: &str, values: Vec<String>| {
-            // Doxygen would fill in a variable of the environment, which may be a secret.
-            let values: Vec<String> = values.iter().filter(|it| !it.contains("$(")).map(|it| quoted(it)).collect();
-            if !values.is_empty() {
-                doxyfile.push(format!("{tag} = {}", values.join(" ")), &job.span, &files);
-            }
-        };
-        let literal = |tag: &str| {
-            let words = original.words(tag).iter().filter(|word| !word.may_be_from_environment);
-            words.map(|word| word.text.clone()).collect::<Vec<_>>()
-        };
+
+        let mut values_by_tag: Vec<(&str, Vec<String>)> = Vec::new();
         for tag in PLAIN_TAGS.split_whitespace() {
-            add(tag, literal(tag));
+            values_by_tag.push((tag, literal_values(original, tag).map(str::to_owned).collect()));
         }
-        add("ALIASES", literal("ALIASES").iter().filter_map(|alias| harmless::alias(alias)).collect());
+        values_by_tag.push(("ALIASES", literal_values(original, "ALIASES").filter_map(sanitize::alias).collect()));
         for tag in PATH_TAGS {
-            let places = original.paths(tag).into_iter().filter_map(|path| self.place_of(&path));
-            let must_exist = matches!(tag, "INPUT" | "INCLUDE_PATH");
-            add(tag, places.filter(|place| !must_exist || place.exists()).map(|place| with_slashes(&place)).collect());
+            let mut paths: Vec<PathBuf> =
+                original.paths(tag).iter().filter_map(|path| self.path_in_copy(path)).collect();
+            if matches!(tag, "INPUT" | "INCLUDE_PATH") {
+                paths.retain(|path| path.exists());
+            }
+            values_by_tag.push((tag, paths.iter().map(|path| with_slashes(path)).collect()));
         }
-        let mut tag_files = Vec::new();
-        for (file, url) in inputs::tag_files(original) {
-            if let (Some(bytes), Some(place)) = (self.read(&file), self.place_of(&file))
-                && !place.exists()
-            {
-                // Doxygen reads a source's name from a tag file, but never the source.
-                self.write(&file, &bytes)?;
-                tag_files.push(format!("{}={}", with_slashes(&place), if url.is_empty() { "" } else { "." }));
+        values_by_tag.push(("TAGFILES", self.copy_tag_files(original)?));
+
+        let mut doxyfile = Doxyfile::new(&folder);
+        for (tag, mut values) in values_by_tag {
+            // Doxygen would fill in a variable of the environment, which may be a secret.
+            values.retain(|value| !value.contains("$("));
+            if !values.is_empty() {
+                let quoted_values: Vec<String> = values.iter().map(|value| quoted(value)).collect();
+                doxyfile.push(&format!("{tag} = {}", quoted_values.join(" ")), span, &self.files);
             }
         }
-        add("TAGFILES", tag_files);
         Ok(doxyfile)
     }
+
+    /// Returns the values of `TAGFILES` for the copy. The files need no sanitizing: Doxygen reads a source's
+    /// name from a tag file, but never the source.
+    fn copy_tag_files(&mut self, original: &Doxyfile) -> Result<Vec<String>> {
+        let mut values = Vec::new();
+        for (file, url) in inputs::tag_files(original) {
+            let Some(bytes) = self.read(&file) else { continue };
+            let Some(copy) = self.path_in_copy(&file) else { continue };
+            // It must not take the place of a sanitized source.
+            if copy.exists() {
+                continue;
+            }
+            self.write(&file, &bytes)?;
+            // Doxygen need only know that there is a site. The real address is added when the XML is read.
+            let placeholder_url = if url.is_empty() { "" } else { "." };
+            values.push(format!("{}={placeholder_url}", with_slashes(&copy)));
+        }
+        Ok(values)
+    }
+}
+
+/// Those values of `tag` that the Doxyfile spells out, and does not take from the environment.
+fn literal_values<'a>(doxyfile: &'a Doxyfile, tag: &str) -> impl Iterator<Item = &'a str> {
+    doxyfile.words(tag).iter().filter(|word| !word.may_be_from_environment).map(|word| word.text.as_str())
 }
 
 fn quoted(value: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::doxyfile::{Doxyfile, with_slashes};
 use super::inputs;
@@ -13,7 +13,7 @@ use crate::source::{Files, Source, Span, path};
 use crate::steps::FileSet;
 
 /// For a project without a Doxyfile: show all that the headers declare, as their user would write it.
-const DEFAULTS: [&str; 13] = [
+const INPUT_DEFAULTS: [&str; 13] = [
     "RECURSIVE = YES",
     "FILE_PATTERNS = *.h *.hh *.hpp *.hxx *.h++ *.cuh *.inl *.dox *.md",
     "EXTRACT_ALL = YES",
@@ -41,10 +41,11 @@ const SOURCES_DEFAULTS: [&str; 4] = [
 pub struct Job {
     /// `None` if the XML is only to be read.
     pub(super) doxyfile: Option<Doxyfile>,
-    /// Where the project asks for it.
+    /// The place in the settings, or the Doxyfile, that asks for it.
     pub span: Span,
-    /// From the docs folder, where Doxygen's own HTML would lie, if that is inside it.
+    /// The folder in which Doxygen's own HTML would lie, if that is inside the docs folder, and relative to it.
     pub html_folder: Option<String>,
+    /// The files that its Doxyfile names.
     pub inputs: FileSet,
     /// Where the XML is read from. No two jobs share it.
     pub xml_folder: PathBuf,
@@ -56,21 +57,24 @@ pub(super) struct JobMaker<'a> {
     pub config: &'a Config,
     pub files: &'a Files,
     pub settings: &'a ApiProjectSettings,
-    /// Tells its state from that of other jobs; empty for the default project.
-    pub key: &'a str,
+    /// Names the job's folder in the cache. It is empty for the default project.
+    pub cache_name: &'a str,
     /// The name of its table under `[api.projects]`, if it has one.
     pub project: Option<&'a str>,
 }
 
 impl JobMaker<'_> {
-    /// Where the project's `setting` has `item`. A project shares the `doxygen` of `[api]`.
+    /// The place in the settings where the project's `setting` has `item`.
     pub fn span_of(self, setting: &str, item: &str) -> Span {
-        let is_own =
-            |name: &str| setting != "doxygen" || self.config.settings.api.projects[name].doxygen.contains_key(item);
-        match self.project {
-            Some(name) if is_own(name) => self.config.span_of(&["api", "projects", name, setting, item]),
-            _ => self.config.span_of(&["api", setting, item]),
+        if let Some(name) = self.project {
+            // A named project inherits the tags under `[api.doxygen]` that it does not set itself.
+            let is_inherited =
+                setting == "doxygen" && !self.config.settings.api.projects[name].doxygen.contains_key(item);
+            if !is_inherited {
+                return self.config.span_of(&["api", "projects", name, setting, item]);
+            }
         }
+        self.config.span_of(&["api", setting, item])
     }
 
     pub fn for_doxyfile(self, source: &Arc<Source>) -> Job {
@@ -79,69 +83,74 @@ impl JobMaker<'_> {
         self.finish(doxyfile, source.first_line())
     }
 
+    /// For the headers that the setting `input` names.
     pub fn for_input(self, span: Span) -> Job {
-        let mut doxyfile = Doxyfile::new(&self.config.docs);
-        for line in DEFAULTS {
-            doxyfile.push(line.to_owned(), &span, self.files);
-        }
+        let mut doxyfile = self.new_doxyfile(&INPUT_DEFAULTS, &span);
         self.set_input(&mut doxyfile, "input", &self.settings.input);
         self.finish(doxyfile, span)
     }
 
+    /// For the headers that the setting `sources` names, which Breathe's `autodoxygen…` directives show.
     pub fn for_sources(self, span: Span) -> Job {
         let api = &self.config.settings.api;
-        let mut doxyfile = Doxyfile::new(&self.config.docs);
-        for line in SOURCES_DEFAULTS {
-            doxyfile.push(line.to_owned(), &span, self.files);
-        }
+        let mut doxyfile = self.new_doxyfile(&SOURCES_DEFAULTS, &span);
         self.set_input(&mut doxyfile, "sources", &self.settings.sources);
         for (tag, value) in &api.sources_doxygen {
-            doxyfile.push(
-                format!("{tag} = {value}"),
-                &self.config.span_of(&["api", "sources-doxygen", tag]),
-                self.files,
-            );
+            let set_at = self.config.span_of(&["api", "sources-doxygen", tag]);
+            doxyfile.push(&format!("{tag} = {value}"), &set_at, self.files);
         }
         for (name, value) in &api.sources_aliases {
-            doxyfile.push(
-                format!("ALIASES += {name}=\"{value}\""),
-                &self.config.span_of(&["api", "sources-aliases", name]),
-                self.files,
-            );
+            let set_at = self.config.span_of(&["api", "sources-aliases", name]);
+            doxyfile.push(&format!("ALIASES += {name}=\"{value}\""), &set_at, self.files);
         }
         self.finish(doxyfile, span)
     }
 
+    fn new_doxyfile(self, lines: &[&str], span: &Span) -> Doxyfile {
+        let mut doxyfile = Doxyfile::new(&self.config.docs);
+        for line in lines {
+            doxyfile.push(line, span, self.files);
+        }
+        doxyfile
+    }
+
+    /// Replaces the Doxyfile's input with `names`, the value of `setting`, unless there are none.
     fn set_input(self, doxyfile: &mut Doxyfile, setting: &str, names: &[String]) {
         for (index, name) in names.iter().enumerate() {
             let input = path::normalize(&self.config.docs.join(name));
             let folder = if input.is_file() { input.parent().unwrap_or(&input) } else { &input };
-            let assign = if index == 0 { "=" } else { "+=" };
+            let operator = if index == 0 { "=" } else { "+=" };
             for (tag, path) in [("INPUT", &*input), ("STRIP_FROM_PATH", folder), ("STRIP_FROM_INC_PATH", folder)] {
-                let line = format!("{tag} {assign} \"{}\"", with_slashes(path));
-                doxyfile.push(line, &self.span_of(setting, name), self.files);
+                let line = format!("{tag} {operator} \"{}\"", with_slashes(path));
+                doxyfile.push(&line, &self.span_of(setting, name), self.files);
             }
         }
     }
 
+    /// Adds the tags that the settings override, and keeps Doxygen out of docsbuild's own output.
     fn finish(self, mut doxyfile: Doxyfile, span: Span) -> Job {
-        let Self { config, files, settings, key, .. } = self;
+        let Self { config, files, settings, .. } = self;
         for (tag, value) in &settings.doxygen {
-            doxyfile.push(format!("{tag} = {value}"), &self.span_of("doxygen", tag), files);
+            doxyfile.push(&format!("{tag} = {value}"), &self.span_of("doxygen", tag), files);
         }
-        for build in BTreeSet::from([&config.docs.join("_build"), &config.cache]) {
-            doxyfile.push(format!("EXCLUDE += \"{}\"", with_slashes(build)), &span, files);
+        for build_folder in BTreeSet::from([&config.docs.join("_build"), &config.cache]) {
+            doxyfile.push(&format!("EXCLUDE += \"{}\"", with_slashes(build_folder)), &span, files);
         }
 
         let html = doxyfile.output_folder("HTML_OUTPUT", "html");
         let is_below_docs = html.starts_with(&config.docs) && html != config.docs;
         let html_folder = if is_below_docs { Some(path::between(&config.docs, &html)) } else { None };
-        let mut state = config.cache.join("doxygen");
-        if !key.is_empty() {
-            state.push(utf8_percent_encode(key, const { &NON_ALPHANUMERIC.remove(b'-').remove(b'_') }).to_string());
-        }
         let inputs = inputs::named_by_settings(&doxyfile, config);
-        Job { doxyfile: Some(doxyfile), span, html_folder, inputs, xml_folder: state.join("xml") }
+        Job { doxyfile: Some(doxyfile), span, html_folder, inputs, xml_folder: self.cache_folder().join("xml") }
+    }
+
+    fn cache_folder(self) -> PathBuf {
+        const UNSAFE_IN_FILE_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+        let mut folder = self.config.cache.join("doxygen");
+        if !self.cache_name.is_empty() {
+            folder.push(utf8_percent_encode(self.cache_name, UNSAFE_IN_FILE_NAME).to_string());
+        }
+        folder
     }
 }
 
@@ -156,8 +165,13 @@ impl Job {
         self.doxyfile.is_some()
     }
 
+    /// Whether the two write the same folder, even if their settings differ.
+    pub fn is_same_project(&self, other: &Self) -> bool {
+        self.xml_folder == other.xml_folder
+    }
+
     /// Whether Doxygen would be told the same.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn has_same_settings(&self, other: &Self) -> bool {
         match (&self.doxyfile, &other.doxyfile) {
             (Some(own), Some(other)) => own.text == other.text && own.folder == other.folder,
             (None, None) => self.xml_folder == other.xml_folder,
@@ -170,11 +184,12 @@ impl Job {
         self.doxyfile.as_ref().is_some_and(|doxyfile| doxyfile.output_folder("XML_OUTPUT", "xml") == folder)
     }
 
-    /// Whether its `PROJECT_NAME`, or a part of the way from `docs` to its Doxyfile, is `name`.
+    /// Whether `name` is its `PROJECT_NAME`, or a part of the path from `docs` to its Doxyfile.
     pub(super) fn is_called(&self, name: &str, docs: &Path) -> bool {
-        let title = self.doxyfile.as_ref().and_then(|doxyfile| doxyfile.value("PROJECT_NAME"));
-        let way = path::between(docs, &self.span.source.path);
-        let mut names = way.split(['/', '.']).chain(way.split(['/', '.', '-', '_'])).chain(title);
-        names.any(|known| known.eq_ignore_ascii_case(name))
+        let project_name = self.doxyfile.as_ref().and_then(|doxyfile| doxyfile.value("PROJECT_NAME"));
+        let doxyfile_path = path::between(docs, &self.span.source.path);
+        let path_parts = doxyfile_path.split(['/', '.']);
+        let path_words = doxyfile_path.split(['/', '.', '-', '_']);
+        path_parts.chain(path_words).chain(project_name).any(|known| known.eq_ignore_ascii_case(name))
     }
 }

@@ -5,14 +5,15 @@
 
 mod access;
 mod doxyfile;
-mod harmless;
 mod inputs;
 mod isolated;
 mod job;
 mod messages;
 mod projects;
 mod run;
+mod sanitize;
 mod search;
+mod settings;
 mod template;
 
 pub use access::{Answer, Answers, ApiAccess, ApiProject, Request};

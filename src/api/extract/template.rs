@@ -6,39 +6,42 @@ use std::path::Path;
 use super::doxyfile::with_slashes;
 use crate::config::Config;
 
+/// What stands before and after the name of a variable.
 const CMAKE_MARKS: [(&str, &str); 2] = [("@", "@"), ("${", "}")];
 
 pub struct Template<'a> {
     pub variables: &'a BTreeMap<String, String>,
     pub config: &'a Config,
-    /// The Doxyfile's.
+    /// The folder of the Doxyfile.
     pub folder: &'a Path,
 }
 
 impl Template<'_> {
-    /// A name that has no value stays as it is: an empty one would turn `@X@/` into the whole disk.
+    /// A variable that has no value stays as it is: an empty one would turn `@X@/` into the whole disk.
     pub fn fill(&self, line: &str) -> String {
-        let (tag, value) = line.split_at(line.find('=').map_or(0, |at| at + 1));
-        let (mut is_quoted, mut previous) = (false, ' ');
-        let pieces = value.split_inclusive(|c: char| {
-            is_quoted ^= c == '"' && previous != '\\';
-            previous = c;
-            (c.is_whitespace() || c == ',') && !is_quoted
-        });
+        let value_start = line.find('=').map_or(0, |equals| equals + 1);
+        let (tag, value) = line.split_at(value_start);
         let mut filled = self.substitute(tag);
-        for piece in pieces {
-            let word = piece.trim_end_matches(|c: char| c.is_whitespace() || c == ',' || c == '\\');
-            filled.extend([&self.fill_word(word), &piece[word.len()..]]);
+        for piece in split_after_words(value) {
+            let word = piece.trim_end_matches(|c: char| is_separator(c) || c == '\\');
+            filled += &self.fill_word(word);
+            filled += &piece[word.len()..];
         }
         filled
     }
 
     fn fill_word(&self, word: &str) -> String {
-        let text = self.substitute(word);
-        let is_whole_word = |name| CMAKE_MARKS.iter().any(|(open, close)| word == format!("{open}{name}{close}"));
-        // The folder of a checkout may have a space or a comma in its name, but the user's variable may be a list.
-        let needs_quotes = text.contains([' ', ',', '#']) && text != word && !word.contains('"');
-        if needs_quotes && !self.variables.keys().any(is_whole_word) { format!("\"{text}\"") } else { text }
+        let filled = self.substitute(word);
+        // The folder of a checkout may have a space or a comma in its name.
+        let would_be_split = filled != word && filled.contains([' ', ',', '#']) && !word.contains('"');
+        // But the user's own variable may be meant as a list.
+        if would_be_split && !self.is_users_variable(word) { format!("\"{filled}\"") } else { filled }
+    }
+
+    /// Whether all of `word` is one variable that the settings give a value.
+    fn is_users_variable(&self, word: &str) -> bool {
+        let mut names = CMAKE_MARKS.iter().filter_map(|(open, close)| word.strip_prefix(open)?.strip_suffix(close));
+        names.any(|name| self.variables.contains_key(name))
     }
 
     fn substitute(&self, text: &str) -> String {
@@ -64,10 +67,39 @@ impl Template<'_> {
     }
 }
 
+/// Splits `value` after each separator that is not in quotes.
+fn split_after_words(value: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut is_in_quotes = false;
+    for (at, character) in value.char_indices() {
+        if character == '"' && !value[..at].ends_with('\\') {
+            is_in_quotes = !is_in_quotes;
+        } else if is_separator(character) && !is_in_quotes {
+            let end = at + character.len_utf8();
+            pieces.push(&value[start..end]);
+            start = end;
+        }
+    }
+    pieces.push(&value[start..]);
+    pieces
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ','
+}
+
 /// The first of CMake's variables that `word` still has.
 pub fn unfilled_variable(word: &str) -> Option<&str> {
-    let names = CMAKE_MARKS.iter().filter_map(|(open, close)| Some(word.split_once(open)?.1.split_once(close)?.0));
-    names.into_iter().find(|name| is_name(name))
+    for (open, close) in CMAKE_MARKS {
+        if let Some((_, after_open)) = word.split_once(open)
+            && let Some((name, _)) = after_open.split_once(close)
+            && is_name(name)
+        {
+            return Some(name);
+        }
+    }
+    None
 }
 
 /// Doxygen reads `$(NAME)` from the environment.

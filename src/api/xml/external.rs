@@ -7,7 +7,7 @@ use crate::source::path;
 
 pub struct TagFile {
     pub path: PathBuf,
-    /// Of the folder that holds the other project's pages.
+    /// The address of the folder that holds the other project's pages.
     pub url: String,
 }
 
@@ -25,18 +25,16 @@ pub(super) fn url_of(link: &Element, tag_files: &[TagFile]) -> Option<String> {
 
 /// An id is a page, `_1` and an anchor. In the page's name, `__` stands for `_` and `_1_1` for `::`.
 fn split_id(id: &str) -> (&str, &str) {
-    let mut start = 0;
-    while let Some(offset) = id[start..].find('_') {
-        let (page, rest) = id.split_at(start + offset);
-        if rest.starts_with("_1_1") {
-            start = page.len() + 4;
-        } else if rest.starts_with("__") {
-            start = page.len() + 2;
-        } else if let Some(anchor) = rest.strip_prefix("_1") {
+    let mut searched = 0;
+    while let Some(offset) = id[searched..].find('_') {
+        let (page, rest) = id.split_at(searched + offset);
+        let escape = ["_1_1", "__"].into_iter().find(|escape| rest.starts_with(escape));
+        if escape.is_none()
+            && let Some(anchor) = rest.strip_prefix("_1")
+        {
             return (page, anchor);
-        } else {
-            start = page.len() + 1;
         }
+        searched = page.len() + escape.unwrap_or("_").len();
     }
     id.rsplit_once("_1").unwrap_or((id, ""))
 }

@@ -19,38 +19,46 @@ const ENCLOSING: [&str; 7] =
 
 pub(super) fn mend_paragraph(paragraph: &mut Element) {
     for content in mem::take(&mut paragraph.content) {
-        match content {
-            Content::Element(see) if is_see(&see) => {
-                let is_own_text = last_element(paragraph).is_none_or(|last| !ENCLOSING.contains(&&*last.name));
-                match continue_sentence(paragraph, see) {
-                    // What follows the section is a paragraph of its own.
-                    None if is_own_text => paragraph.content.push(Content::Element(Element::named("para"))),
-                    None => {}
-                    Some(see) => paragraph.content.push(Content::Element(see)),
-                }
+        let mut see = match content {
+            Content::Element(element) if is_see(&element) => element,
+            other => {
+                paragraph.content.push(other);
+                continue;
             }
-            other => paragraph.content.push(other),
+        };
+        let follows_own_text = !ends_in_enclosing_element(paragraph);
+        if !move_into_last_sentence(&mut see, paragraph) {
+            paragraph.content.push(Content::Element(see));
+        } else if follows_own_text {
+            // What follows the section is a paragraph of its own, and this empty one sets it apart.
+            paragraph.content.push(Content::Element(Element::named("para")));
         }
     }
 }
 
 /// The command also ends a brief description, and then opens the details.
 pub(super) fn mend_brief(documented: &mut Element) {
-    let mut parts = documented.elements_mut();
-    let Some(brief) = parts.find(|it| it.name == "briefdescription") else { return };
-    let details = parts.find(|it| it.name == "detaileddescription");
-    let Some(paragraph) = details.and_then(|details| details.elements_mut().next()) else { return };
-    let Some(Content::Element(first)) = paragraph.content.first_mut() else { return };
-    if !is_see(first) {
+    let mut children = documented.elements_mut();
+    let Some(brief) = children.find(|child| child.name == "briefdescription") else { return };
+    let Some(details) = children.find(|child| child.name == "detaileddescription") else { return };
+    let Some(first_paragraph) = details.elements_mut().next() else { return };
+    let Some(Content::Element(see)) = first_paragraph.content.first_mut() else { return };
+    if !is_see(see) {
         return;
     }
-    let Some(Content::Text(words)) = brief.elements_mut().last().and_then(|it| it.content.last_mut()) else { return };
+    let Some(brief_paragraph) = brief.elements_mut().last() else { return };
+    let Some(Content::Text(last_words)) = brief_paragraph.content.last_mut() else { return };
     // Doxygen ends a brief description with a full stop if it has none.
-    let written = words.trim_end().trim_end_matches('.').to_owned();
-    if joint(&written, "").is_some() && (written.ends_with(['(', ',']) || first.text().trim_end().ends_with('.')) {
-        *words = written;
+    let as_written = last_words.trim_end().trim_end_matches('.').to_owned();
+    let is_one_sentence = joining_text(&as_written, "").is_some()
+        && (as_written.ends_with(['(', ',']) || see.text().trim_end().ends_with('.'));
+    if !is_one_sentence {
+        return;
+    }
+    *last_words = as_written;
+    if move_into_last_sentence(see, brief) {
         // An element without a name shows nothing.
-        *first = continue_sentence(brief, mem::take(first)).unwrap_or_default();
+        *see = Element::default();
     }
 }
 
@@ -58,35 +66,36 @@ fn is_see(element: &Element) -> bool {
     element.name == "simplesect" && element.kind() == "see"
 }
 
-/// Moves the words of `see` to the end of the last sentence in `before`, or gives it back if that one is complete.
-fn continue_sentence(before: &mut Element, see: Element) -> Option<Element> {
-    let ends_in_container = last_element(before).is_some_and(|last| ENCLOSING.contains(&&*last.name));
-    if ends_in_container {
-        return match before.elements_mut().last() {
-            Some(last) if !is_see(last) => continue_sentence(last, see),
-            _ => Some(see),
-        };
+/// Moves the words of `see` to the end of the last sentence in `before`.
+/// Returns false, and changes nothing, if that sentence is complete.
+fn move_into_last_sentence(see: &mut Element, before: &mut Element) -> bool {
+    if ends_in_enclosing_element(before) {
+        let Some(last) = before.elements_mut().last() else { return false };
+        return !is_see(last) && move_into_last_sentence(see, last);
     }
-    let Some(Content::Text(words)) = before.content.last_mut() else { return Some(see) };
-    let Some(joint) = joint(words, &see.text()) else { return Some(see) };
-    *words = format!("{}{joint}", words.trim_end());
-    for paragraph in see.into_elements() {
-        before.content.extend(paragraph.content);
+    let Some(Content::Text(last_words)) = before.content.last_mut() else { return false };
+    let Some(joining) = joining_text(last_words, &see.text()) else { return false };
+    *last_words = format!("{}{joining}", last_words.trim_end());
+    for paragraph in see.elements_mut() {
+        before.content.append(&mut paragraph.content);
     }
-    None
+    true
 }
 
-/// The last child, unless words follow it.
-fn last_element(parent: &Element) -> Option<&Element> {
-    let is_blank = |content: &&Content| matches!(content, Content::Text(text) if text.trim().is_empty());
-    match parent.content.iter().rfind(|content| !is_blank(content))? {
-        Content::Element(element) => Some(element),
-        Content::Text(_) => None,
+/// Whether the last child is one of [`ENCLOSING`], and no words follow it.
+fn ends_in_enclosing_element(parent: &Element) -> bool {
+    for content in parent.content.iter().rev() {
+        match content {
+            Content::Text(text) if text.trim().is_empty() => {}
+            Content::Text(_) => return false,
+            Content::Element(element) => return ENCLOSING.contains(&element.name.as_str()),
+        }
     }
+    false
 }
 
 /// What takes the command's place between `before` and `after`, if they are one sentence.
-fn joint(before: &str, after: &str) -> Option<&'static str> {
+fn joining_text(before: &str, after: &str) -> Option<&'static str> {
     let last_word = before.split_whitespace().next_back()?.trim_start_matches('(');
     if before.trim_end().ends_with('(') {
         return Some("see ");
@@ -94,7 +103,7 @@ fn joint(before: &str, after: &str) -> Option<&'static str> {
     if last_word.ends_with(',') {
         return Some(" see ");
     }
-    // "A" may be the name of a matrix.
+    // Capitals matter here, since "A" may be the name of a matrix.
     if JOINING_WORDS.contains(&last_word) || last_word == "See" {
         return Some(" ");
     }
