@@ -46,7 +46,7 @@ impl Writer<'_> {
     fn requirement(&self, requirement: &Element) -> Vec<Inline> {
         let name = requirement.id().strip_prefix("requirement_").unwrap_or(requirement.id());
         let link = self.link(requirement.id(), Inline::text(name));
-        trimmed(vec![link, Inline::Text(format!(" {}", requirement.text()))])
+        trimmed(vec![link, Inline::text(format!(" {}", requirement.text()))])
     }
 
     /// The content of `element`, with its fields at the end.
@@ -217,7 +217,7 @@ impl Writer<'_> {
         if let Some(direction) = directions.find(|direction| !direction.is_empty()) {
             let direction = if direction == "inout" { "in, out" } else { direction };
             term.push(Inline::text(" "));
-            term.push(Inline::classed("direction", vec![Inline::Text(["[", direction, "]"].concat())]));
+            term.push(Inline::classed("direction", vec![Inline::text(["[", direction, "]"].concat())]));
         }
         term
     }

@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
     pub(super) fn introduction(&mut self, compound: &Element) -> Vec<Block> {
         let mut fields = Fields::default();
         if !self.is_embedding() {
-            let link_to = |file: &Element| vec![self.link(file.id(), Inline::Code(file.text()))];
+            let link_to = |file: &Element| vec![self.link(file.id(), Inline::code(file.text()))];
             fields.add_list("Includes", compound.children("includes").map(link_to));
         }
         let mut blocks = self.description(compound, &mut fields, Some(SECTION_LEVEL));

@@ -19,7 +19,7 @@ impl Writer<'_> {
         if symbol.file().rsplit('.').next().is_some_and(|suffix| NO_HEADER_SUFFIXES.contains(&suffix)) {
             return;
         }
-        let link = self.link(file.id(), Inline::Code(self.include_path(symbol, file)));
+        let link = self.link(file.id(), Inline::code(self.include_path(symbol, file)));
         fields.add_list("Header", [vec![link]]);
     }
 

@@ -21,15 +21,15 @@ impl Writer<'_> {
 
     pub(super) fn push_inline(&mut self, content: &Content, line: &mut Vec<Inline>) {
         let element = match content {
-            Content::Text(text) => return line.push(Inline::Text(text.replace('\n', " "))),
+            Content::Text(text) => return line.push(Inline::text(text.replace('\n', " "))),
             Content::Element(element) => element,
         };
         match &*element.name {
-            name if let Some(style) = style(name) => line.push(Inline::Styled(style, self.inlines(element))),
+            name if let Some(style) = style(name) => line.push(Inline::styled(style, self.inlines(element))),
             "computeroutput" | "javadoccode" => line.push(self.code(element)),
             "ref" => {
                 let content = if self.shows_symbol_name(element) {
-                    vec![Inline::Code(element.text())]
+                    vec![Inline::code(element.text())]
                 } else {
                     self.inlines(element)
                 };
@@ -48,7 +48,7 @@ impl Writer<'_> {
             "image" => line.extend(self.image(element)),
             "linebreak" => line.push(Inline::Break),
             "sp" => line.push(Inline::text(" ")),
-            "emoji" => line.push(Inline::Text(text_of_html(element.attribute("unicode")))),
+            "emoji" => line.push(Inline::text(text_of_html(element.attribute("unicode")))),
             "htmlonly" => line.push(Inline::Html(Box::new(raw_html(element)))),
             "manonly" | "rtfonly" | "latexonly" | "docbookonly" | "indexentry" => {}
             name if element.content.is_empty() => line.extend(character(name).map(Inline::Text)),
@@ -59,19 +59,19 @@ impl Writer<'_> {
     /// The content of `element` as code, with the links that it has.
     pub(super) fn code(&mut self, element: &Element) -> Inline {
         match &element.content[..] {
-            [Content::Text(code)] => Inline::Code(code.clone()),
-            [Content::Element(link)] if link.name == "ref" => self.link_like(link, Inline::Code(link.text())),
+            [Content::Text(code)] => Inline::code(code),
+            [Content::Element(link)] if link.name == "ref" => self.link_like(link, Inline::code(link.text())),
             parts => {
                 let mut line = Vec::new();
                 for part in parts {
                     match part {
                         Content::Element(link) if link.name == "ref" => {
-                            line.push(self.link_like(link, Inline::Text(link.text())));
+                            line.push(self.link_like(link, Inline::text(link.text())));
                         }
                         _ => self.push_inline(part, &mut line),
                     }
                 }
-                Inline::Styled(Style::Monospace, line)
+                Inline::styled(Style::Monospace, line)
             }
         }
     }
@@ -123,10 +123,10 @@ pub fn trimmed(mut content: Vec<Inline>) -> Vec<Inline> {
     let leading_blanks = content.iter().take_while(|inline| is_blank(inline)).count();
     content.drain(..leading_blanks);
     if let Some(Inline::Text(text)) = content.first_mut() {
-        text.drain(..text.len() - text.trim_ascii_start().len());
+        *text = text.substr_using(str::trim_ascii_start);
     }
     if let Some(Inline::Text(text)) = content.last_mut() {
-        text.truncate(text.trim_ascii_end().len());
+        *text = text.substr_using(str::trim_ascii_end);
     }
     content
 }

@@ -74,7 +74,7 @@ impl Writer<'_> {
         for other in symbol.children(child) {
             let name = self.api.name(other);
             if !name.is_empty() {
-                links.push(self.link(other.id(), Inline::Code(name.to_owned())));
+                links.push(self.link(other.id(), Inline::code(name)));
             }
         }
         fields.add_list(label, links.into_iter().map(|link| vec![link]));

@@ -76,11 +76,11 @@ impl Writer<'_> {
 /// What a list calls a compound or a member.
 pub fn label(entry: &Element) -> Inline {
     if !entry.is_compound() {
-        return Inline::Code(tidy(entry.field("name")));
+        return Inline::code(tidy(entry.field("name")));
     }
     match entry.kind() {
-        "group" | "page" => Inline::Text(title(entry)),
-        _ => Inline::Code(title(entry)),
+        "group" | "page" => Inline::text(title(entry)),
+        _ => Inline::code(title(entry)),
     }
 }
 

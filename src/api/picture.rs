@@ -67,7 +67,7 @@ impl Writer<'_> {
         } else if is_url(name) {
             name.to_owned()
         } else {
-            return Some(Inline::Text(alt));
+            return Some(Inline::text(alt));
         };
         let width = css_length(image.attribute("width"));
         let height = css_length(image.attribute("height"));
@@ -89,7 +89,7 @@ impl Writer<'_> {
         let caption = self.trimmed_inlines(diagram);
         match diagram.attribute("source") {
             "" => {
-                let name = Inline::Code(path::file_name(diagram.attribute("name")).to_owned());
+                let name = Inline::code(path::file_name(diagram.attribute("name")));
                 self.figure(FigureKind::Listing, "", caption, Block::Paragraph(vec![name]))
             }
             source => self.diagram_figure(diagram, source, caption),

@@ -72,7 +72,7 @@ impl Config {
                 (None, Some(file)) => {
                     let source = files.read(&self.docs.join(file));
                     let source = source.map_err(|fault| self.unusable_file(&[table, name, "file"], file, fault))?;
-                    (source.text.clone(), Some(source))
+                    (source.text.to_string(), Some(source))
                 }
                 _ => {
                     let message = format!("`{table}.{name}` needs either `template` or `file`");

@@ -330,7 +330,7 @@ impl Module {
         let mut occurrences: BTreeMap<&str, usize> = BTreeMap::new();
         for (kind, range) in tokens.iter().map(|token| token.as_tuple()) {
             if kind == TokenKind::Name || kind.is_soft_keyword() {
-                *occurrences.entry(&self.source.text[range]).or_default() += 1;
+                *occurrences.entry(&self.source.text.as_str()[range]).or_default() += 1;
             }
         }
         for (name, variable) in &mut self.variables {

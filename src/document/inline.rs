@@ -1,13 +1,17 @@
 //! The nodes within a line of text: words, code, links, images and the like.
 
+use arcstr::{ArcStr, Substr};
+
 use super::{Anchor, Formula, Reference, ReferenceKind, Target, TargetKind};
 use crate::source::Span;
 
+/// All pages stay in memory, and most of their nodes are inlines. So an inline is small, and its text is a slice of
+/// the source where that is possible.
 #[derive(Clone, Debug, Hash)]
 pub enum Inline {
-    Text(String),
-    Code(String),
-    Styled(Style, Vec<Inline>),
+    Text(Substr),
+    Code(Substr),
+    Styled(Style, Box<[Inline]>),
     Link(Box<Link>),
     Image(Box<Image>),
     Html(Box<Html>),
@@ -19,9 +23,19 @@ pub enum Inline {
     Break,
 }
 
+const _: () = assert!(size_of::<Inline>() <= 32, "put the data of a large variant in a `Box`");
+
 impl Inline {
-    pub fn text(text: impl Into<String>) -> Self {
+    pub fn text(text: impl Into<Substr>) -> Self {
         Self::Text(text.into())
+    }
+
+    pub fn code(code: impl Into<Substr>) -> Self {
+        Self::Code(code.into())
+    }
+
+    pub fn styled(style: Style, content: Vec<Inline>) -> Self {
+        Self::Styled(style, content.into())
     }
 
     pub fn math(tex: impl Into<String>, span: Span) -> Self {
@@ -38,7 +52,7 @@ impl Inline {
 
     /// Unlike [`Self::Code`], it does not link to a symbol that happens to have that name.
     pub fn unlinked_code(code: &str) -> Self {
-        Self::Styled(Style::Monospace, vec![Self::text(code)])
+        Self::styled(Style::Monospace, vec![Self::text(code)])
     }
 
     /// An id in the page that has no name, so that only a URL can lead to it.
@@ -48,7 +62,7 @@ impl Inline {
 
     /// `classes` are CSS classes, separated by spaces.
     pub fn classed(classes: &str, content: Vec<Inline>) -> Self {
-        Self::Styled(Style::Class(classes.into()), content)
+        Self::styled(Style::Class(classes.into()), content)
     }
 }
 
@@ -63,9 +77,9 @@ pub enum Style {
     /// Code that has markup inside it.
     Monospace,
     /// Holds what the letters stand for.
-    Abbreviation(Box<str>),
+    Abbreviation(ArcStr),
     /// CSS classes, separated by spaces.
-    Class(Box<str>),
+    Class(ArcStr),
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -123,17 +137,21 @@ pub enum HtmlPart {
 /// The words of `content` without their markup.
 pub fn plain_text(content: &[Inline]) -> String {
     let mut text = String::new();
+    push_plain_text(&mut text, content);
+    text
+}
+
+fn push_plain_text(text: &mut String, content: &[Inline]) {
     for inline in content {
         match inline {
-            Inline::Text(words) | Inline::Code(words) => text += words,
-            Inline::Math(formula) => text += &formula.tex,
-            Inline::Styled(_, content) => text += &plain_text(content),
+            Inline::Text(words) | Inline::Code(words) => text.push_str(words),
+            Inline::Math(formula) => text.push_str(&formula.tex),
+            Inline::Styled(_, content) => push_plain_text(text, content),
             Inline::Link(link) if link.reference.kind == ReferenceKind::Footnote => {}
-            Inline::Link(link) if link.content.is_empty() => text += &link.reference.name,
-            Inline::Link(link) => text += &plain_text(&link.content),
+            Inline::Link(link) if link.content.is_empty() => text.push_str(&link.reference.name),
+            Inline::Link(link) => push_plain_text(text, &link.content),
             Inline::Break => text.push(' '),
             Inline::Image(_) | Inline::Html(_) | Inline::Target(_) | Inline::Icon(_) | Inline::Checkbox(_) => {}
         }
     }
-    text
 }

@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use arcstr::Substr;
 pub use diagram::{Diagram, DiagramLanguage};
 pub use fields::Fields;
 pub use formula::Formula;
@@ -130,7 +131,7 @@ pub enum Block {
 }
 
 impl Block {
-    pub fn code(text: impl Into<String>, language: &str) -> Self {
+    pub fn code(text: impl Into<Substr>, language: &str) -> Self {
         Self::Code(Box::new(Code { text: text.into(), language: language.into(), ..Code::default() }))
     }
 
@@ -161,7 +162,7 @@ pub struct Heading {
 
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Code {
-    pub text: String,
+    pub text: Substr,
     pub language: String,
     /// The number of the first line, if lines are numbered.
     pub numbered_from: Option<usize>,
@@ -231,6 +232,17 @@ pub fn without_paragraph_spacing(mut blocks: Vec<Block>) -> Vec<Block> {
         blocks[0] = Block::Plain(std::mem::take(content));
     }
     blocks
+}
+
+/// For a list that a page keeps. `shrink_to_fit` would not do, because the allocator leaves a block as it is if more
+/// than half of it stays in use.
+pub fn without_spare_capacity<T>(mut items: Vec<T>) -> Vec<T> {
+    if items.len() == items.capacity() {
+        return items;
+    }
+    let mut exact = Vec::with_capacity(items.len());
+    exact.append(&mut items);
+    exact
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]

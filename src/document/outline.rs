@@ -1,14 +1,14 @@
 //! The outline of a document: its sections, anchors and targets. The site resolves links and builds its
 //! navigation from outlines alone, so it never has to walk the blocks of another page.
 
-use std::slice;
 use std::sync::Arc;
+use std::{mem, slice};
 
 use rustc_hash::FxHashMap;
 
 use super::{
     Anchor, Block, Diagram, FigureKind, Inline, Node, Reference, Target, TargetKind, Toctree, normalize_name,
-    plain_text, walk,
+    plain_text, walk, without_spare_capacity,
 };
 use crate::symbol::{Kind, Symbol};
 
@@ -63,7 +63,7 @@ pub enum LocalTarget {
     /// A place in the same page.
     Anchor(Anchor),
     /// An address or another name, as in `.. _home: https://…`.
-    Redirect(Reference),
+    Redirect(Box<Reference>),
 }
 
 impl LocalTarget {
@@ -88,6 +88,7 @@ impl Outline {
             }
             walk(slice::from_ref(block), &mut |node| outline.add_node(node, &mut labels));
         }
+        remove_spare_capacity(&mut outline.parts);
         outline.leading_toctrees =
             outline.parts.iter().take_while(|part| matches!(part, OutlinePart::Toctree(_))).count();
         outline
@@ -110,7 +111,7 @@ impl Outline {
     /// The addresses and the other names that the page's reST hyperlink names stand for.
     pub fn redirects(&self) -> impl Iterator<Item = &Reference> {
         self.local_names.values().filter_map(|target| match target {
-            LocalTarget::Redirect(reference) => Some(reference),
+            LocalTarget::Redirect(reference) => Some(&**reference),
             LocalTarget::Anchor(_) => None,
         })
     }
@@ -186,7 +187,7 @@ impl Outline {
     fn add_target(&mut self, target: &Target) {
         if matches!(target.kind, TargetKind::Label | TargetKind::Local) {
             let local_target = match &target.redirect {
-                Some(reference) => LocalTarget::Redirect(reference.clone()),
+                Some(reference) => LocalTarget::Redirect(Box::new(reference.clone())),
                 None => LocalTarget::Anchor(target.anchor.clone()),
             };
             self.local_names.insert(target.name.clone(), local_target);
@@ -242,7 +243,17 @@ impl Section {
 fn title_text(content: &[Inline]) -> String {
     const MAX_BYTES: usize = 1_000;
     let text = plain_text(content);
-    text[..text.floor_char_boundary(MAX_BYTES)].trim().to_owned()
+    let title = text[..text.floor_char_boundary(MAX_BYTES)].trim();
+    if title.len() == text.len() { text } else { title.to_owned() }
+}
+
+fn remove_spare_capacity(parts: &mut Vec<OutlinePart>) {
+    *parts = without_spare_capacity(mem::take(parts));
+    for part in parts {
+        if let OutlinePart::Section(section) | OutlinePart::Symbol(section) = part {
+            remove_spare_capacity(&mut section.parts);
+        }
+    }
 }
 
 fn sections(parts: &[OutlinePart]) -> impl Iterator<Item = &Section> {

@@ -147,7 +147,18 @@ pub fn symbol_targets(symbol: Symbol, anchors: Vec<Anchor>, span: &Span) -> Vec<
 
 /// The form in which labels and terms are compared: in lower case, with single spaces.
 pub fn normalize_name(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    let mut normalized = String::with_capacity(name.len());
+    for word in name.split_whitespace() {
+        if !normalized.is_empty() {
+            normalized.push(' ');
+        }
+        normalized.push_str(word);
+    }
+    if !normalized.is_ascii() {
+        return normalized.to_lowercase();
+    }
+    normalized.make_ascii_lowercase();
+    normalized
 }
 
 /// Whether `address` has a scheme or a host, and so does not lead to a page or a file of the site.

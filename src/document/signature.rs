@@ -10,7 +10,7 @@ const LINE_WIDTH: usize = 64;
 pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Reference>) -> Inline {
     let text = &declaration.text;
     let breaks_parameters = is_long(declaration);
-    let mut content = Vec::new();
+    let mut shown = ShownCode::default();
     let mut written = 0;
     for mark in &declaration.marks {
         let before = &text[written..mark.range.start];
@@ -22,29 +22,30 @@ pub fn signature(declaration: &Declaration, link: &dyn Fn(&Name) -> Option<Refer
             _ => None,
         };
         if let Some(line_start) = line_start {
-            push_coloured(&mut content, before.trim_end());
-            push_plain(&mut content, line_start);
+            shown.push_coloured(before.trim_end());
+            shown.plain_text.push_str(line_start);
             continue;
         }
-        push_coloured(&mut content, before);
+        shown.push_coloured(before);
         match &mark.meaning {
-            Meaning::Declared => content.push(Inline::Styled(Style::Strong, vec![Inline::text(shown_name(marked))])),
+            Meaning::Declared => shown.push(Inline::styled(Style::Strong, vec![Inline::text(shown_name(marked))])),
             Meaning::Parameter | Meaning::TemplateParameter | Meaning::InnerParameter => {
-                content.push(Inline::classed("parameter", vec![Inline::text(marked)]));
+                shown.push(Inline::classed("parameter", vec![Inline::text(marked)]));
             }
-            Meaning::Reference(name) => {
-                let shown = coloured_word(shown_name(marked));
-                content.push(match link(name) {
-                    Some(reference) => Inline::link(reference, vec![shown]),
-                    None => shown,
-                });
-            }
-            Meaning::Implied(words) => push_coloured(&mut content, words),
+            Meaning::Reference(name) => match link(name) {
+                Some(reference) => shown.push(Inline::link(reference, vec![coloured_word(shown_name(marked))])),
+                None => {
+                    shown.end_plain_text();
+                    shown.push_word(shown_name(marked));
+                }
+            },
+            Meaning::Implied(words) => shown.push_coloured(words),
             Meaning::ParameterStart | Meaning::LineEnd => {}
         }
     }
-    push_coloured(&mut content, &text[written..]);
-    Inline::Styled(Style::Monospace, content)
+    shown.push_coloured(&text[written..]);
+    shown.end_plain_text();
+    Inline::styled(Style::Monospace, shown.content)
 }
 
 /// Whether the line with the parameters is too long, and breaking it would help.
@@ -64,27 +65,46 @@ fn shown_name(name: &str) -> &str {
     if name.starts_with('@') { "[anonymous]" } else { name }
 }
 
-/// Splits `code` into words, string literals and what lies between them, and colours each.
-fn push_coloured(content: &mut Vec<Inline>, mut code: &str) {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '#';
-    while let Some(first) = code.chars().next() {
-        let length = match first {
-            '"' => code[1..].find('"').map(|end| end + 2),
-            _ => code.find(|c| is_in_word(c) != is_in_word(first) || c == '"'),
-        };
-        let (word, rest) = code.split_at(length.unwrap_or(code.len()));
-        match class_of(word) {
-            Some(class) => content.push(Inline::classed(class, vec![Inline::text(word)])),
-            None => push_plain(content, word),
-        }
-        code = rest;
-    }
+/// The inlines that have been made so far.
+#[derive(Default)]
+struct ShownCode {
+    content: Vec<Inline>,
+    /// The text without a colour that follows `content`. It becomes one inline.
+    plain_text: String,
 }
 
-fn push_plain(content: &mut Vec<Inline>, text: &str) {
-    match content.last_mut() {
-        Some(Inline::Text(last)) => last.push_str(text),
-        _ => content.push(Inline::text(text)),
+impl ShownCode {
+    /// Splits `code` into words, string literals and what lies between them, and colours each.
+    fn push_coloured(&mut self, mut code: &str) {
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '#';
+        while let Some(first) = code.chars().next() {
+            let length = match first {
+                '"' => code[1..].find('"').map(|end| end + 2),
+                _ => code.find(|c| is_in_word(c) != is_in_word(first) || c == '"'),
+            };
+            let (word, rest) = code.split_at(length.unwrap_or(code.len()));
+            self.push_word(word);
+            code = rest;
+        }
+    }
+
+    fn push_word(&mut self, word: &str) {
+        match class_of(word) {
+            Some(class) => self.push(Inline::classed(class, vec![Inline::text(word)])),
+            None => self.plain_text.push_str(word),
+        }
+    }
+
+    fn push(&mut self, inline: Inline) {
+        self.end_plain_text();
+        self.content.push(inline);
+    }
+
+    fn end_plain_text(&mut self) {
+        if !self.plain_text.is_empty() {
+            self.content.push(Inline::text(&self.plain_text));
+            self.plain_text.clear();
+        }
     }
 }
 

@@ -28,14 +28,20 @@ impl Ids {
         let myst = myst_slug(title, role_texts);
         // A numbered id such as `id3` changes whenever a heading is added above it, so it is a poor permalink.
         let best_first = if sphinx == readable { [Some(sphinx), github, myst] } else { [github, Some(sphinx), myst] };
-        let mut free = Vec::new();
+        let mut anchor = None;
+        let mut aliases = Vec::new();
         for id in best_first.into_iter().flatten() {
-            if self.given.insert(id.clone()) {
-                free.push(id);
+            if self.given.contains(&id) {
+                continue;
+            }
+            self.given.insert(id.clone());
+            if anchor.is_none() {
+                anchor = Some(id);
+            } else {
+                aliases.push(id);
             }
         }
-        let anchor = if free.is_empty() { self.numbered("section-", 1) } else { free.remove(0) };
-        (anchor, free)
+        (anchor.unwrap_or_else(|| self.numbered("section-", 1)), aliases)
     }
 
     /// The id for a label or a footnote.
@@ -132,14 +138,18 @@ fn claim_numbered(taken: &mut FxHashSet<String>, prefix: &str, counter: &mut usi
 
 /// Empty if `name` has no letter that ASCII can spell.
 fn docutils_id(name: &str) -> String {
-    let id = hyphenate(&name.to_lowercase(), |c| c.is_ascii_alphanumeric());
-    id.trim_start_matches(|c: char| c == '-' || c.is_ascii_digit()).to_owned()
+    let mut id = hyphenate(&name.to_lowercase(), |c| c.is_ascii_alphanumeric());
+    let first_letter = id.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(id.len());
+    id.replace_range(..first_letter, "");
+    id
 }
 
 /// Spells `name` in ASCII, with one hyphen for each run of characters that are not kept.
 fn hyphenate(name: &str, is_kept: fn(char) -> bool) -> String {
     let mut id = String::with_capacity(name.len());
-    for c in name.nfkd() {
+    // Normalizing is slow, and changes nothing in ASCII.
+    let decomposed = if name.is_ascii() { name } else { &name.nfkd().collect::<String>() };
+    for c in decomposed.chars() {
         match c {
             // Letters that Unicode does not decompose.
             'ß' => id.push_str("sz"),
@@ -162,10 +172,19 @@ fn hyphenate(name: &str, is_kept: fn(char) -> bool) -> String {
 
 fn github_slug(title: &str) -> String {
     const EMOJI_SELECTOR: char = '\u{fe0f}';
-    let is_kept = |c: &char| {
-        c.is_alphanumeric() || matches!(c, '-' | '_' | ' ') || (is_combining_mark(*c) && *c != EMOJI_SELECTOR)
-    };
-    title.to_lowercase().nfc().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
+    let mut title = title.to_lowercase();
+    if !title.is_ascii() {
+        title = title.nfc().collect();
+    }
+    let mut slug = String::with_capacity(title.len());
+    for c in title.chars() {
+        if c == ' ' {
+            slug.push('-');
+        } else if c.is_alphanumeric() || c == '-' || c == '_' || (is_combining_mark(c) && c != EMOJI_SELECTOR) {
+            slug.push(c);
+        }
+    }
+    slug
 }
 
 /// MyST makes its slug as GitHub does, but leaves out what roles show and keeps the spaces around the title.

@@ -200,7 +200,7 @@ impl<'a> Parser<'a> {
         blocks.extend(mem::take(&mut self.footnotes).into_block());
         let has_title = blocks.iter().any(|block| matches!(block, Block::Heading(heading) if heading.level == 1));
         if !has_title && let Some(title) = self.document.fields.get("title").cloned() {
-            blocks.splice(0..0, self.heading(1, vec![Inline::Text(title)], &[], self.source.first_line()));
+            blocks.splice(0..0, self.heading(1, vec![Inline::text(title)], &[], self.source.first_line()));
         }
         if let Some(target) = domain::cmake::page_target(self, &blocks) {
             blocks.insert(0, target);

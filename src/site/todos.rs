@@ -22,7 +22,7 @@ fn list_items(page: &Page) -> Vec<Vec<Block>> {
             let address = format!("/{}#{anchor}", path::to_url(&page.name.html_path()));
             let reference = Reference::new(ReferenceKind::Address, address, page.source.first_line());
             let link = Inline::link(reference, vec![Inline::text(page.title())]);
-            items.push(vec![Block::Plain(vec![link, Inline::Text(format!(": {}", words(&panel.body)))])]);
+            items.push(vec![Block::Plain(vec![link, Inline::text(format!(": {}", words(&panel.body)))])]);
         }
         _ => {}
     });
@@ -34,7 +34,7 @@ fn words(blocks: &[Block]) -> String {
     let mut paragraphs = Vec::new();
     walk(blocks, &mut |node| match node {
         Node::Block(Block::Paragraph(content) | Block::Plain(content)) => paragraphs.push(plain_text(content)),
-        Node::Block(Block::Code(code)) => paragraphs.push(code.text.clone()),
+        Node::Block(Block::Code(code)) => paragraphs.push(code.text.to_string()),
         _ => {}
     });
     paragraphs.join(" ")

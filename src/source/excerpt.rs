@@ -3,6 +3,8 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use arcstr::Substr;
+
 use super::{Source, Span};
 
 /// The body of a directive, a table cell or a list item, without the markup around it.
@@ -24,7 +26,11 @@ struct Mark {
 
 impl Excerpt {
     pub fn whole(source: &Arc<Source>) -> Self {
-        Self { text: source.text.clone(), origin: source.span(0..0), marks: vec![Mark { in_text: 0, in_source: 0 }] }
+        Self {
+            text: source.text.to_string(),
+            origin: source.span(0..0),
+            marks: vec![Mark { in_text: 0, in_source: 0 }],
+        }
     }
 
     /// Text from elsewhere, such as a setting, whose every position is reported at `origin`.
@@ -57,6 +63,19 @@ impl Excerpt {
 
     pub fn span_of(&self, part: &str) -> Span {
         self.span(self.range_of(part))
+    }
+
+    /// `text` for a document to keep. It is a slice of the source if the source has the very same text at `offset`
+    /// of this excerpt, and else a copy.
+    pub fn share(&self, offset: usize, text: &str) -> Substr {
+        if !self.marks.is_empty() {
+            let start = self.source_offset(offset);
+            let in_source = start..start + text.len();
+            if self.source().text.get(in_source.clone()) == Some(text) {
+                return self.source().text.substr(in_source);
+            }
+        }
+        text.into()
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {

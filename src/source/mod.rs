@@ -22,6 +22,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use arcstr::ArcStr;
 pub use buffers::Buffers;
 pub use excerpt::Excerpt;
 pub use files::{Fault, Files, MAX_FILE_BYTES, SharedSources, is_inside};
@@ -32,12 +33,13 @@ pub use walk::{FolderContents, MANIFEST_NAME, is_skipped_name, walk};
 /// A decoded text file, with every line ending in `\n`.
 pub struct Source {
     pub path: PathBuf,
-    pub text: String,
+    /// Documents hold slices of it, and not copies.
+    pub text: ArcStr,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
-    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<ArcStr>) -> Arc<Self> {
         Arc::new(Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
     }
 

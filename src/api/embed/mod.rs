@@ -149,7 +149,7 @@ impl<'a> Embedder<'a> {
         if self.has_option("no-title") {
             return Block::Plain(vec![target]);
         }
-        Block::group("embedded-title", vec![rubric(vec![target, Inline::Text(title(compound))])])
+        Block::group("embedded-title", vec![rubric(vec![target, Inline::text(title(compound))])])
     }
 
     /// The members of a compound, and the compounds inside it.

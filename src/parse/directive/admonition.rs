@@ -13,7 +13,7 @@ pub fn named(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     if directive.body.is_empty() {
         directive.report_syntax(parser, "has no content", "put its text inside it; in reST, indent the text");
     }
-    admonition(parser, directive, vec![Inline::Text(title)])
+    admonition(parser, directive, vec![Inline::text(title)])
 }
 
 pub fn todo(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
@@ -69,7 +69,7 @@ pub fn version_note(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let mut body = parser.blocks(&argument.part(remark.trim()));
     body.extend(parser.blocks(&directive.body));
     let lead = format!("{lead} {version}{}", if body.is_empty() { "." } else { ": " });
-    let lead = Inline::classed("version-lead", vec![Inline::Text(lead)]);
+    let lead = Inline::classed("version-lead", vec![Inline::text(lead)]);
     match body.first_mut() {
         Some(Block::Paragraph(first)) => first.insert(0, lead),
         _ => body.insert(0, Block::Paragraph(vec![lead])),

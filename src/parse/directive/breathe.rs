@@ -13,7 +13,7 @@ pub fn embed(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     let name = words.join(" ");
     let mut blocks = match entry(parser, directive, &name) {
         Some(blocks) => blocks,
-        None => vec![Block::Paragraph(vec![Inline::Code(name)])],
+        None => vec![Block::Paragraph(vec![Inline::code(name)])],
     };
     blocks.extend(parser.blocks(&directive.body));
     blocks

@@ -116,7 +116,7 @@ fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 
     let mut body = Vec::new();
     for (key, value) in directive.options.iter() {
-        body.push(Block::Plain(vec![Inline::Code(format!(":{key}: {}", &**value))]));
+        body.push(Block::Plain(vec![Inline::code(format!(":{key}: {}", &**value))]));
     }
     if NOT_PROSE.contains(&name.as_str()) {
         body.push(Block::code(&*directive.body, "text"));
@@ -124,7 +124,7 @@ fn unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         body.extend(body_of_unknown(parser, directive));
     }
     let title = format!("{name} {}", &*directive.argument).trim().to_owned();
-    vec![directive.panel(PanelKind::Aside, "unknown-directive", vec![Inline::Code(title)], body)]
+    vec![directive.panel(PanelKind::Aside, "unknown-directive", vec![Inline::code(title)], body)]
 }
 
 fn body_of_unknown(parser: &mut Parser, directive: &Directive) -> Vec<Block> {

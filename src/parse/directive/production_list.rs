@@ -28,10 +28,10 @@ pub fn production_list(parser: &mut Parser, directive: &Directive) -> Vec<Block>
             let anchor = parser.ids.for_object(&id_prefix(group), name);
             let target = Target::new(TargetKind::Local, rule_name(group, name), anchor, span.clone());
             content.push(Inline::target(target));
-            content.push(Inline::Styled(Style::Strong, vec![Inline::text(name)]));
+            content.push(Inline::styled(Style::Strong, vec![Inline::text(name)]));
         }
         let padding = " ".repeat(width.saturating_sub(name.width()));
-        content.push(Inline::Text(format!("{padding} {} ", if name.is_empty() { "   " } else { "::=" })));
+        content.push(Inline::text(format!("{padding} {} ", if name.is_empty() { "   " } else { "::=" })));
         push_definition(&mut content, definition, group, &span);
         content.push(Inline::text("\n"));
     }

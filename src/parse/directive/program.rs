@@ -17,7 +17,7 @@ pub fn option(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     for spelling in signature.lines().flat_map(|line| line.split(", ")) {
         term.push(Inline::target(option_target(parser, spelling, signature.span_of(spelling))));
     }
-    term.push(Inline::Code(signature.to_string()));
+    term.push(Inline::code(signature.to_string()));
     let definition = Definition { terms: vec![term], body: parser.blocks(&directive.body) };
     vec![Block::Definitions(DefinitionKind::Objects, vec![definition])]
 }

@@ -31,7 +31,7 @@ pub fn aside(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 }
 
 pub fn centered(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
-    let line = Inline::Styled(Style::Strong, parser.inlines(&directive.argument));
+    let line = Inline::styled(Style::Strong, parser.inlines(&directive.argument));
     let mut body = vec![Block::Paragraph(vec![line])];
     body.extend(parser.blocks(&directive.body));
     vec![Block::group("centered", body)]

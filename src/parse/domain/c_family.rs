@@ -191,7 +191,7 @@ pub fn alias(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
     for text in signatures(&directive.argument) {
         let query = Query::new(Some(domain), Wanted::Any, &text, parser.domains.scope(domain).name.clone());
         let reference = Reference { kind, ..Reference::to_symbol(&text, query, text.full_span()) };
-        terms.push(vec![Inline::Styled(Style::Monospace, vec![Inline::link(reference, Vec::new())])]);
+        terms.push(vec![Inline::styled(Style::Monospace, vec![Inline::link(reference, Vec::new())])]);
     }
     let body = parser.blocks(&directive.body);
     entry(directive, terms, body)

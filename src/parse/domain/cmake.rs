@@ -59,7 +59,7 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         if super::is_indexed(directive) && !name.is_empty() {
             term = targets(parser, kind, &name, &signature.full_span());
         }
-        term.push(Inline::Code(signature.to_string()));
+        term.push(Inline::code(signature.to_string()));
         terms.push(term);
     }
     let body = parser.blocks(&directive.body);
@@ -83,7 +83,7 @@ pub fn signature(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         if !name.is_empty() {
             term = symbol_targets(symbol, vec![anchor], &directive.argument.span_of(signature));
         }
-        term.push(Inline::Code(signature.to_owned()));
+        term.push(Inline::code(signature));
         terms.push(term);
     }
     let body = parser.blocks(&directive.body);
@@ -183,5 +183,5 @@ pub(super) fn role(word: &str, role: &Role) -> Option<Inline> {
     let name = name_of(kind, target);
     let query = Query::new(Some(Domain::CMake), Wanted::Kind(Kind::Other(kind)), &name, Default::default());
     let reference = Reference::to_symbol(target, query, role.span.clone()).optional();
-    Some(Inline::link(reference, vec![Inline::Code(shown)]))
+    Some(Inline::link(reference, vec![Inline::code(shown)]))
 }

@@ -110,5 +110,5 @@ fn subject_term(parser: &mut Parser, domain: Domain, heading: &str, subject: &st
         }
         return term;
     }
-    vec![if heading == "Return values" { Inline::Code(subject.to_owned()) } else { Inline::unlinked_code(subject) }]
+    vec![if heading == "Return values" { Inline::code(subject) } else { Inline::unlinked_code(subject) }]
 }

@@ -50,7 +50,7 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
                 term = targets(parser, directive, Symbol::new(domain, Kind::Other(kind), name), kind, signature);
             }
         }
-        term.push(Inline::Code(shown_signature(directive, word, signature)));
+        term.push(Inline::code(shown_signature(directive, word, signature)));
         terms.push(term);
     }
     parser.domains.enclosing_object = inner;

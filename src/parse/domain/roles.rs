@@ -63,7 +63,7 @@ fn expression(parser: &mut Parser, domain: Domain, scope: &Arc<Name>, role: &Rol
         Err(error) => {
             let message = format!("cannot read this expression: {}", error.message);
             parser.report(Code::InvalidSyntax, role.span.clone(), message, "correct it, or write it as plain code");
-            Inline::Code(role.text.clone())
+            Inline::code(&role.text)
         }
     }
 }
@@ -89,7 +89,7 @@ fn link(parser: &Parser, word: &str, role: &Role, reference: Reference) -> Inlin
         Some(title) => title.clone(),
         None => shown_name(parser, word, &role.target),
     };
-    if role.target.starts_with('!') { Inline::Code(shown) } else { Inline::link(reference, vec![Inline::Code(shown)]) }
+    if role.target.starts_with('!') { Inline::code(shown) } else { Inline::link(reference, vec![Inline::code(shown)]) }
 }
 
 fn shown_name(parser: &Parser, word: &str, target: &str) -> String {

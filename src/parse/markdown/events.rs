@@ -12,6 +12,8 @@ use crate::document::normalize_name;
 use crate::parse::Parser;
 use crate::parse::definitions::LinkDefinition;
 
+const USUAL_BYTES_PER_EVENT: usize = 24;
+
 pub struct Parsed<'t> {
     pub events: Vec<(Event<'t>, Range<usize>)>,
     /// The label and the place of each `[text][label]` and `[label][]` that nothing defines.
@@ -35,15 +37,16 @@ pub fn parse<'t>(parser: &mut Parser, text: &'t str) -> Parsed<'t> {
         definitions.undefined_when_used.insert(label);
         None
     };
-    let events = pulldown_cmark::Parser::new_with_broken_link_callback(text, options, Some(find_elsewhere_in_page))
+    let reading = pulldown_cmark::Parser::new_with_broken_link_callback(text, options, Some(find_elsewhere_in_page))
         .into_offset_iter();
 
     let mut defined_here = Vec::new();
-    for (label, link) in events.reference_definitions().iter() {
+    for (label, link) in reading.reference_definitions().iter() {
         let tooltip = link.title.as_deref().unwrap_or_default().to_owned();
         defined_here.push((normalize_name(label), LinkDefinition { address: link.dest.to_string(), tooltip }));
     }
-    let events = events.collect();
+    let mut events = Vec::with_capacity(text.len() / USUAL_BYTES_PER_EVENT);
+    events.extend(reading);
     for (label, definition) in defined_here {
         definitions.links.entry(label).or_insert(definition);
     }

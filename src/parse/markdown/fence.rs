@@ -41,10 +41,10 @@ impl Reader<'_, '_> {
                 let diagram = Diagram { language: DiagramLanguage::Mermaid, source: body, alt: String::new() };
                 vec![Block::Diagram(Arc::new(diagram))]
             }
-            "" => vec![directive::fenced_code(self.parser, body.to_string(), None)],
+            "" => vec![directive::fenced_code(self.parser, body.share(0, &body), None)],
             _ => {
                 directive::check_language(self.parser, language, text.span_of(written_info));
-                vec![directive::fenced_code(self.parser, body.to_string(), Some(language))]
+                vec![directive::fenced_code(self.parser, body.share(0, &body), Some(language))]
             }
         }
     }

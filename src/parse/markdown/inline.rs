@@ -32,7 +32,7 @@ fn is_line_break(event: &Event) -> bool {
 impl Reader<'_, '_> {
     /// Reads up to the next block, or the end of the enclosing element.
     pub(super) fn inlines(&mut self) -> Vec<Inline> {
-        let mut buffer = InlineBuffer::default();
+        let mut buffer = self.new_buffer();
         while let Some((event, range)) = self.events.next_if(|(event, _)| is_inline(event)) {
             self.inline(event, range, &mut buffer);
         }
@@ -53,7 +53,7 @@ impl Reader<'_, '_> {
             && is_inline(event)
         {
             let mut line_range = range.start..range.start;
-            let mut buffer = InlineBuffer::default();
+            let mut buffer = self.new_buffer();
             while let Some((event, range)) = self.events.next_if(|(event, _)| is_inline(event) && !is_line_break(event))
             {
                 line_range.end = range.end;
@@ -122,7 +122,9 @@ impl Reader<'_, '_> {
             return;
         }
         self.check_rst_role(range.clone());
-        let code = self.with_attributes(Inline::Code(code.into_owned()), range.end);
+        // As many backquotes and spaces stand before the code as after it.
+        let code_start = range.start + range.len().saturating_sub(code.len()) / 2;
+        let code = self.with_attributes(Inline::Code(self.text.share(code_start, &code)), range.end);
         self.add_inline(code, buffer);
     }
 
@@ -166,9 +168,9 @@ impl Reader<'_, '_> {
                 let image = self.image(&dest_url, &title, &content, span);
                 self.with_attributes(image, range.end)
             }
-            Tag::Emphasis => Inline::Styled(Style::Emphasis, content),
-            Tag::Strong => Inline::Styled(Style::Strong, content),
-            _ if self.text[range].starts_with("~~") => Inline::Styled(Style::Strikethrough, content),
+            Tag::Emphasis => Inline::styled(Style::Emphasis, content),
+            Tag::Strong => Inline::styled(Style::Strong, content),
+            _ if self.text[range].starts_with("~~") => Inline::styled(Style::Strikethrough, content),
             // One tilde means "about" or a home folder far more often than a strike.
             _ => Inline::classed("", [vec![Inline::text("~")], content, vec![Inline::text("~")]].concat()),
         }

@@ -28,7 +28,7 @@ use super::{Parser, directive, raw_html, template};
 use crate::config::Extension;
 use crate::document::{
     AdmonitionKind, Alignment, Block, Cell, Definition, DefinitionKind, Footnote, Inline, List, Numbering, PanelKind,
-    Table, normalize_name,
+    Table, normalize_name, without_spare_capacity,
 };
 use crate::source::{Excerpt, path};
 
@@ -63,13 +63,24 @@ struct Reader<'r, 'p> {
     is_in_link: bool,
     /// What the roles since the start of the last heading show.
     role_texts: Vec<String>,
+    /// Buffers that are used again, so that each paragraph need not allocate its own.
+    spare_buffers: Vec<words::InlineBuffer>,
 }
 
 impl<'r, 'p> Reader<'r, 'p> {
     fn new(parser: &'r mut Parser<'p>, text: &'r Excerpt, copy: &'r CommonMarkCopy<'r>) -> Self {
         let parsed = events::parse(parser, &copy.text);
         let events = parsed.events.into_iter().peekable();
-        let mut reader = Self { parser, text, copy, events, markup_end: 0, is_in_link: false, role_texts: Vec::new() };
+        let mut reader = Self {
+            parser,
+            text,
+            copy,
+            events,
+            markup_end: 0,
+            is_in_link: false,
+            role_texts: Vec::new(),
+            spare_buffers: Vec::new(),
+        };
         for (label, range) in parsed.undefined_links {
             reader.check_undefined_link(&label, range);
         }
@@ -78,7 +89,8 @@ impl<'r, 'p> Reader<'r, 'p> {
 
     /// Reads to the end of the enclosing element.
     fn blocks(&mut self) -> Vec<Block> {
-        let mut blocks = Vec::new();
+        // Most list items hold one block.
+        let mut blocks = Vec::with_capacity(1);
         // An attribute list on a line of its own gives its classes to the block after it.
         let mut next_classes = String::new();
         while let Some((event, _)) = self.events.peek() {
@@ -106,8 +118,7 @@ impl<'r, 'p> Reader<'r, 'p> {
                 _ => break,
             }
         }
-        blocks.shrink_to_fit();
-        blocks
+        without_spare_capacity(blocks)
     }
 
     /// Gives `classes` to the blocks from `first` on, whose source starts at `offset`.
@@ -299,7 +310,7 @@ impl<'r, 'p> Reader<'r, 'p> {
         if !items.is_empty() {
             blocks.push(Block::List(Box::new(List {
                 numbering: start.map(|start| Numbering { start, style: '1' }),
-                items,
+                items: without_spare_capacity(items),
             })));
         }
         if !fields.is_empty() {

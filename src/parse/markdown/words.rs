@@ -1,6 +1,7 @@
 //! Handles what pulldown-cmark takes for plain text, in which MyST has more to find: substitutions, spans in
 //! brackets, typographic signs and bare URLs.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Reader, attributes, substitution};
@@ -121,23 +122,33 @@ impl Reader<'_, '_> {
         true
     }
 
+    /// An empty buffer, to be given back with [`Self::finish`].
+    pub(super) fn new_buffer(&mut self) -> InlineBuffer {
+        self.spare_buffers.pop().unwrap_or_default()
+    }
+
+    /// Returns the buffer's inlines in a list of their exact size, and keeps the buffer for its next use.
     pub(super) fn finish(&mut self, mut buffer: InlineBuffer) -> Vec<Inline> {
         self.flush_words(&mut buffer);
-        buffer.content.shrink_to_fit();
-        buffer.content
+        let mut content = Vec::with_capacity(buffer.content.len());
+        content.append(&mut buffer.content);
+        buffer.open_brackets.clear();
+        self.spare_buffers.push(buffer);
+        content
     }
 
     /// Turns the buffer's words into inlines.
     pub(super) fn flush_words(&mut self, buffer: &mut InlineBuffer) {
-        // Pages stay in memory, so they get a copy of the exact size and not the buffer with its spare room.
-        let words = buffer.words.clone();
-        buffer.words.clear();
-        let range = buffer.words_range.clone();
-        if self.parser.has_extension(Extension::Substitution) && words.contains("{{") {
-            self.push_with_substitutions(&words, range, &mut buffer.content);
-        } else {
-            self.push_words(words, range, &mut buffer.content);
+        if buffer.words.is_empty() {
+            return;
         }
+        let range = buffer.words_range.clone();
+        if self.parser.has_extension(Extension::Substitution) && buffer.words.contains("{{") {
+            self.push_with_substitutions(&buffer.words, range, &mut buffer.content);
+        } else {
+            self.push_words(&buffer.words, range, &mut buffer.content);
+        }
+        buffer.words.clear();
     }
 
     fn push_with_substitutions(&mut self, words: &str, mut range: Range<usize>, content: &mut Vec<Inline>) {
@@ -152,16 +163,16 @@ impl Reader<'_, '_> {
             let Some((name, length)) = substitution::leading(&words[offset..]) else { continue };
             let span = self.text.span(in_source.start..in_source.start + length);
             let Some(value) = substitution::inline(self.parser, name, span) else { continue };
-            self.push_words(words[pushed_length..offset].to_owned(), range.start..in_source.start, content);
+            self.push_words(&words[pushed_length..offset], range.start..in_source.start, content);
             content.extend(value);
             pushed_length = offset + length;
             range.start = in_source.start;
         }
-        self.push_words(words[pushed_length..].to_owned(), range, content);
+        self.push_words(&words[pushed_length..], range, content);
     }
 
     /// In a template's output, the words may hold the values and the content that the template has printed.
-    fn push_words(&mut self, words: String, range: Range<usize>, content: &mut Vec<Inline>) {
+    fn push_words(&mut self, words: &str, range: Range<usize>, content: &mut Vec<Inline>) {
         if !self.parser.is_in_template() {
             self.push_text(words, range, content);
             return;
@@ -170,29 +181,30 @@ impl Reader<'_, '_> {
             if index > 0 {
                 content.extend(template::read_content(self.parser));
             }
-            self.push_text(self.parser.unescape_values(part).into_owned(), range.clone(), content);
+            self.push_text(&self.parser.unescape_values(part), range.clone(), content);
         }
     }
 
-    fn push_text(&self, mut words: String, range: Range<usize>, content: &mut Vec<Inline>) {
+    fn push_text(&self, words: &str, range: Range<usize>, content: &mut Vec<Inline>) {
         if words.is_empty() {
             return;
         }
+        let mut words = Cow::Borrowed(words);
         if self.parser.has_extension(Extension::Replacements) && !words.contains("://") {
             for (typed, sign) in REPLACEMENTS {
                 if words.contains(typed) {
-                    words = words.replace(typed, sign);
+                    words = words.replace(typed, sign).into();
                 }
             }
         }
         if self.parser.has_extension(Extension::Smartquotes) && words.contains(['\'', '"']) {
             let starts_line = content.is_empty();
-            words = curl_quotes(&words, starts_line);
+            words = curl_quotes(&words, starts_line).into();
         }
         if self.is_in_link {
-            content.push(Inline::Text(words));
+            content.push(Inline::Text(self.text.share(range.start, &words)));
         } else {
-            push_linkified(content, words, self.text, range, BareUrls::Web);
+            push_linkified(content, &words, self.text, range, BareUrls::Web);
         }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn badge(parser: &mut Parser, role: &Role) -> Vec<Inline> {
         _ => Inline::text(&role.text),
     };
     if !role.tooltip.is_empty() {
-        content = Inline::Styled(Style::Abbreviation(role.tooltip.into()), vec![content]);
+        content = Inline::styled(Style::Abbreviation(role.tooltip.into()), vec![content]);
     }
     let color = words.into_iter().find(|word| !matches!(*word, "link" | "ref" | "line")).unwrap_or("light");
     let outline = if role.name.ends_with("-line") { " outline" } else { "" };

@@ -7,11 +7,11 @@ use crate::parse::{Parser, raw_html};
 use crate::source::Excerpt;
 
 pub fn styled(role: &Role, style: Style) -> Vec<Inline> {
-    vec![Inline::Styled(style, vec![Inline::text(&role.text)])]
+    vec![Inline::styled(style, vec![Inline::text(&role.text)])]
 }
 
 pub fn literal(_: &mut Parser, role: &Role) -> Vec<Inline> {
-    vec![Inline::Code(role.text.clone())]
+    vec![Inline::code(&role.text)]
 }
 
 pub fn raw(parser: &mut Parser, role: &Role) -> Vec<Inline> {
@@ -23,7 +23,7 @@ pub fn raw(parser: &mut Parser, role: &Role) -> Vec<Inline> {
 pub fn abbreviation(_: &mut Parser, role: &Role) -> Vec<Inline> {
     let parts = role.text.strip_suffix(')').and_then(|unclosed| unclosed.split_once('('));
     let (letters, meaning) = parts.unwrap_or((&role.text, ""));
-    vec![Inline::Styled(Style::Abbreviation(meaning.into()), vec![Inline::text(letters.trim_end())])]
+    vec![Inline::styled(Style::Abbreviation(meaning.into()), vec![Inline::text(letters.trim_end())])]
 }
 
 /// Code in which `{name}` marks what the reader fills in.
@@ -32,20 +32,20 @@ pub fn with_placeholders(_: &mut Parser, role: &Role) -> Vec<Inline> {
     let mut rest = role.text.as_str();
     while let Some((before, placeholder, after)) = split_around(rest, '{', '}') {
         content.push(Inline::text(before));
-        content.push(Inline::Styled(Style::Emphasis, vec![Inline::text(placeholder)]));
+        content.push(Inline::styled(Style::Emphasis, vec![Inline::text(placeholder)]));
         rest = after;
     }
     content.push(Inline::text(rest));
-    vec![Inline::Styled(Style::Monospace, content)]
+    vec![Inline::styled(Style::Monospace, content)]
 }
 
 pub fn gui_label(_: &mut Parser, role: &Role) -> Vec<Inline> {
-    vec![Inline::classed(role.name, vec![Inline::Text(without_shortcut_marks(&role.text))])]
+    vec![Inline::classed(role.name, vec![Inline::text(without_shortcut_marks(&role.text))])]
 }
 
 pub fn menu_selection(_: &mut Parser, role: &Role) -> Vec<Inline> {
     let path = without_shortcut_marks(&role.text).replace("-->", "‣");
-    vec![Inline::classed(role.name, vec![Inline::Text(path)])]
+    vec![Inline::classed(role.name, vec![Inline::text(path)])]
 }
 
 /// The `&` in `&File` marks a shortcut key. `&&`, and `&` before a space, are ampersands.

@@ -26,17 +26,17 @@ pub(super) fn term(parser: &mut Parser, role: &Role) -> Vec<Inline> {
 }
 
 pub(super) fn download(parser: &mut Parser, role: &Role) -> Vec<Inline> {
-    let content = vec![Inline::Icon("download".into()), Inline::Code(role.title_or_target().to_owned())];
+    let content = vec![Inline::Icon("download".into()), Inline::code(role.title_or_target())];
     vec![to_target(parser, role, ReferenceKind::File, content)]
 }
 
 pub(super) fn option(parser: &mut Parser, role: &Role) -> Vec<Inline> {
     if let Some(unlinked) = role.target.strip_prefix('!') {
-        return vec![Inline::Code(unlinked.into())];
+        return vec![Inline::code(unlinked)];
     }
     let name = option_name(&role.target, parser.state.program.as_deref());
     let reference = Reference::new(ReferenceKind::Target(TargetKind::Option), name, role.span.clone());
-    vec![Inline::link(reference, vec![Inline::Code(role.title_or_target().to_owned())])]
+    vec![Inline::link(reference, vec![Inline::code(role.title_or_target())])]
 }
 
 /// The option with its program before it, and without the value in `--out=file` or `--out file`.
@@ -79,7 +79,7 @@ pub(super) fn numbered_document(parser: &mut Parser, role: &Role) -> Vec<Inline>
     };
     let name = format!("{} {number}", role.name.to_uppercase());
     let shown = role.title.clone().unwrap_or_else(|| format!("{name}{fragment}"));
-    let link = Inline::link(Reference::new(ReferenceKind::Address, url, role.span.clone()), vec![Inline::Text(shown)]);
+    let link = Inline::link(Reference::new(ReferenceKind::Address, url, role.span.clone()), vec![Inline::text(shown)]);
     vec![new_index_entry(parser, &name, role), link]
 }
 
@@ -87,7 +87,7 @@ pub(super) fn numbered_document(parser: &mut Parser, role: &Role) -> Vec<Inline>
 pub fn patterned_link(pattern: &LinkPattern, value: &str, mut content: Vec<Inline>, span: Span) -> Inline {
     let fill = |pattern: &str| pattern.split("%%").map(|part| part.replace("%s", value)).collect::<Vec<_>>().join("%");
     if content.is_empty() {
-        content = vec![Inline::Text(fill(pattern.title.as_ref().unwrap_or(&pattern.url)))];
+        content = vec![Inline::text(fill(pattern.title.as_ref().unwrap_or(&pattern.url)))];
     }
     Inline::link(Reference::new(ReferenceKind::Address, fill(&pattern.url), span), content)
 }

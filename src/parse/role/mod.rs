@@ -117,5 +117,5 @@ fn unknown(parser: &mut Parser, role: Role) -> Vec<Inline> {
     let own_roles = parser.config.settings.roles.keys().map(String::as_str);
     let help = template::help_for_unknown("roles", role.name, own_roles);
     parser.report(Code::UnknownRole, role.span, format!("unknown role `{}`", role.name), help);
-    vec![Inline::Code(role.text)]
+    vec![Inline::code(role.text)]
 }

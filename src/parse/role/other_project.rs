@@ -27,7 +27,7 @@ pub fn run(parser: &mut Parser, name: &str, content: &str, span: &Span) -> Optio
     if let Some((_, object_type)) = ONLY_ELSEWHERE.iter().find(|(role, _)| *role == bare_name) {
         let (title, target) = split_title(&content);
         let address = format!("inv:{project}:{object_type}#{}", target.replace('%', "%25"));
-        let shown = vec![Inline::Code(title.unwrap_or(target).to_owned())];
+        let shown = vec![Inline::code(title.unwrap_or(target))];
         return Some(vec![Inline::link(Reference::new(ReferenceKind::Address, address, span.clone()), shown)]);
     }
     let mut inlines = super::run_in_this_project(parser, name, &content, span.clone());

@@ -6,7 +6,9 @@ use super::explicit::{address_reference, redirect};
 use super::footnote;
 use super::substitution::{substitute, trimming};
 use crate::diagnostic::Code;
-use crate::document::{Inline, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name};
+use crate::document::{
+    Inline, Reference, ReferenceKind, Style, Target, TargetKind, normalize_name, without_spare_capacity,
+};
 use crate::parse::bare_urls::{BareUrls, push_linkified};
 use crate::parse::text::{at_most, split_before};
 use crate::parse::{Parser, role};
@@ -33,7 +35,7 @@ pub(in crate::parse) fn read(parser: &mut Parser, text: &Excerpt) -> Vec<Inline>
         }
     }
     scanner.push_plain_text(text.len());
-    scanner.content
+    without_spare_capacity(scanner.content)
 }
 
 /// Drops each backslash, and an escaped space with it.
@@ -102,9 +104,12 @@ impl<'s> Scanner<'s, '_> {
 
     fn push_plain_text(&mut self, end: usize) {
         let range = self.plain_start..end;
-        if !range.is_empty() {
-            push_linkified(&mut self.content, unescape(&self.text[range.clone()]), self.text, range, BareUrls::Any);
+        if range.is_empty() {
+            return;
         }
+        let written = &self.text[range.clone()];
+        let text = if written.contains('\\') { &unescape(written) } else { written };
+        push_linkified(&mut self.content, text, self.text, range, BareUrls::Any);
     }
 
     /// Reads markup that starts with `mark` at `start`.
@@ -162,12 +167,13 @@ impl<'s> Scanner<'s, '_> {
 
     fn styled(&mut self, start: usize, mark: &'static str, style: Style) -> Option<Markup> {
         let Enclosed { inside, end, .. } = self.enclosed(start, mark)?;
-        Some(Markup { range: start..end, content: vec![Inline::Styled(style, vec![Inline::Text(unescape(inside))])] })
+        Some(Markup { range: start..end, content: vec![Inline::styled(style, vec![Inline::text(unescape(inside))])] })
     }
 
     fn literal(&mut self, start: usize) -> Option<Markup> {
         let Enclosed { inside, end, .. } = self.enclosed(start, "``")?;
-        Some(Markup { range: start..end, content: vec![Inline::Code(inside.replace('\n', " "))] })
+        let code = self.text.share(start + "``".len(), &inside.replace('\n', " "));
+        Some(Markup { range: start..end, content: vec![Inline::Code(code)] })
     }
 
     /// ``:name:`text` ``
@@ -206,7 +212,7 @@ impl<'s> Scanner<'s, '_> {
         if underscores == "_" && normalize_name(&reference.name) != normalize_name(&title) {
             content.push(Inline::target(redirect(self.parser, &title, address, span)));
         }
-        content.push(Inline::link(reference, vec![Inline::Text(title)]));
+        content.push(Inline::link(reference, vec![Inline::text(title)]));
         content
     }
 
@@ -222,7 +228,7 @@ impl<'s> Scanner<'s, '_> {
         let name = unescape(inside);
         let anchor = self.parser.ids.for_name(&name);
         let target = Target::new(TargetKind::Local, normalize_name(&name), anchor, self.text.span(start..end));
-        Some(Markup { range: start..end, content: vec![Inline::target(target), Inline::Text(name)] })
+        Some(Markup { range: start..end, content: vec![Inline::target(target), Inline::text(name)] })
     }
 
     /// `name_`, which is recognised at its underscore.

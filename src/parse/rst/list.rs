@@ -93,7 +93,7 @@ impl<'r> Reader<'r, '_> {
         if !has_description || !spellings.split(", ").all(is_option) {
             return None;
         }
-        Some((vec![Inline::Code(spellings.into())], self.hanging_body(rest.trim_start())))
+        Some((vec![Inline::code(spellings)], self.hanging_body(rest.trim_start())))
     }
 
     /// A term, with its definition indented right under it.

@@ -27,7 +27,7 @@ use super::text::indent;
 use super::{FileScope, Parser};
 use crate::config::Syntax;
 use crate::diagnostic::Code;
-use crate::document::{Block, Inline, Reference};
+use crate::document::{Block, Inline, Reference, without_spare_capacity};
 use crate::source::Excerpt;
 
 const TAB_WIDTH: usize = 8;
@@ -133,14 +133,15 @@ pub(super) fn embedded(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
 pub(super) fn blocks(parser: &mut Parser, text: &Excerpt) -> Vec<Block> {
     let text = if text.contains('\t') { &text.without_tabs(TAB_WIDTH) } else { text };
     let lines = text.lines().map(str::trim_end).collect();
-    let mut reader = Reader { parser, text, lines, line_index: 0, blocks: Vec::new() };
+    // Most list items and cells hold one block.
+    let mut reader = Reader { parser, text, lines, line_index: 0, blocks: Vec::with_capacity(1) };
     while reader.skip_blank_lines() {
         let classes = mem::take(&mut reader.parser.state.next_classes);
         let first_new = reader.blocks.len();
         reader.block();
         reader.give_classes(classes, first_new);
     }
-    reader.blocks
+    without_spare_capacity(reader.blocks)
 }
 
 struct Reader<'r, 'p> {
@@ -326,7 +327,7 @@ impl<'r> Reader<'r, '_> {
                 return;
             }
         };
-        self.blocks.push(directive::fenced_code(self.parser, text, None));
+        self.blocks.push(directive::fenced_code(self.parser, text.into(), None));
     }
 
     fn report_syntax(&mut self, line: &str, message: &str, help: &str) {

@@ -76,11 +76,11 @@ pub(in crate::parse) fn substitute(parser: &mut Parser, name: &str, span: Span) 
         });
     }
     if let Some(text) = built_in(parser, name) {
-        return vec![Inline::Text(text)];
+        return vec![Inline::text(text)];
     }
     let help = format!("define it with `.. |{name}| replace:: …`, or write `\\|` for a bar");
     parser.report(Code::UnresolvedReference, span, format!("no substitution is named `{name}`"), help);
-    vec![Inline::Text(format!("|{name}|"))]
+    vec![Inline::text(format!("|{name}|"))]
 }
 
 fn built_in(parser: &Parser, name: &str) -> Option<String> {
@@ -108,7 +108,7 @@ fn expand(parser: &mut Parser, name: &str, definition: &Directive) -> Vec<Inline
                     None => text.push_str(code),
                 }
             }
-            vec![Inline::Text(text)]
+            vec![Inline::text(text)]
         }
         "image" => vec![directive::picture(parser, definition, name)],
         _ => expand_other_directive(parser, name, definition),

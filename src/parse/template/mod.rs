@@ -40,7 +40,7 @@ pub(super) fn role(parser: &mut Parser, role: &Role) -> Vec<Inline> {
     let key = format!("roles.{}", role.name);
     match render(parser, &key, context, None, &role.span) {
         Some(output) => read(parser, &key, &output, None, |parser, output| parser.inlines(output)),
-        None => vec![Inline::Code(role.text.clone())],
+        None => vec![Inline::code(&role.text)],
     }
 }
 

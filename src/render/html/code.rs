@@ -164,7 +164,7 @@ fn push_with_level_primes(out: &mut String, mathml: &str) {
 /// One that could not be drawn is shown as its source.
 pub fn diagram(out: &mut String, diagram: &Diagram, svg: Option<&Svg>, urls: Urls) {
     let Some(svg) = svg else {
-        return listing(out, &Code { text: diagram.source.to_string(), ..Code::default() }, urls);
+        return listing(out, &Code { text: (*diagram.source).into(), ..Code::default() }, urls);
     };
     // A screen reader does not enter an image, and so would miss its links.
     let role = if svg.has_links { "group" } else { "img" };

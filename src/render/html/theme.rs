@@ -113,7 +113,7 @@ impl Theme {
         for (name, file) in site.files.theme.iter() {
             if name.ends_with(".html") {
                 let source = site.files.read(file).map_err(|fault| human::unreadable(file, fault))?;
-                templates.push((name.clone(), source.text.clone()));
+                templates.push((name.clone(), source.text.to_string()));
             } else {
                 theme.files.insert(format!("{OWN_FOLDER}/{name}"), File::Own(file.clone()));
             }

@@ -82,7 +82,7 @@ impl Function<'_> {
         let mut writer = Writer::new(site, site.root);
         writer.roff.section("SYNOPSIS");
         for header in self.overloads.iter().filter_map(|(_, definition)| header(definition)).collect::<BTreeSet<_>>() {
-            writer.signature(&[Inline::Text(format!("#include <{header}>"))]);
+            writer.signature(&[Inline::text(format!("#include <{header}>"))]);
         }
         for (page, definition) in &self.overloads {
             writer.page = *page;

@@ -90,7 +90,7 @@ impl<'s> Writer<'s> {
             }
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => {
-                let number = self.site.number(self.page, &figure.anchor).map(|it| Inline::Text(it.label() + " "));
+                let number = self.site.number(self.page, &figure.anchor).map(|it| Inline::text(it.label() + " "));
                 self.paragraph(&number.into_iter().chain(figure.caption.clone()).collect::<Vec<_>>(), BOLD);
                 self.blocks(&figure.body);
                 self.blocks(&figure.legend);
@@ -132,7 +132,7 @@ impl<'s> Writer<'s> {
     }
 
     pub fn signature(&mut self, term: &[Inline]) {
-        let code = [Inline::Text(plain_text(term))];
+        let code = [Inline::text(plain_text(term))];
         self.roff.preformatted(&self.inlines(&code, Face { is_bold: true, ..PREFORMATTED }), false);
     }
 

@@ -66,7 +66,7 @@ impl Writer<'_> {
 
     pub(super) fn diagram(&mut self, diagram: &Diagram) -> String {
         let Some(svg) = self.site.drawings.svg(diagram) else {
-            return self.listing(&Code { text: diagram.source.to_string(), ..Code::default() });
+            return self.listing(&Code { text: (*diagram.source).into(), ..Code::default() });
         };
         let alt = if diagram.alt.is_empty() { &svg.description } else { &diagram.alt };
         let drawing =

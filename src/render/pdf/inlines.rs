@@ -37,7 +37,7 @@ impl Writer<'_> {
         for inline in &mut content {
             match inline {
                 Inline::Text(text) if starts_line => {
-                    *text = text.trim_ascii_start().to_owned();
+                    *text = text.substr_using(str::trim_ascii_start);
                     starts_line = text.is_empty();
                 }
                 Inline::Target(_) => {}

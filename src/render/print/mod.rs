@@ -50,7 +50,7 @@ pub(super) fn follow<'l>(site: &Site, page: PageId, link: &'l Link) -> (LinkTarg
         (_, []) => title.to_owned(),
         (_, content) => return (destination, content.into()),
     };
-    (destination, vec![Inline::Text(text)].into())
+    (destination, vec![Inline::text(text)].into())
 }
 
 /// The mark of a numbered list's item, such as `iv.`.

@@ -155,7 +155,7 @@ impl<'p> Reader<'p> {
 
     fn element(&self, tag: &StartTag<()>, mut items: Vec<Item>) -> Vec<Item> {
         let has_blocks = items.iter().any(|item| !matches!(item, Item::Inline(_)));
-        let styled = |style, items| Inline::Styled(style, into_inlines(items));
+        let styled = |style, items| Inline::styled(style, into_inlines(items));
         let inline = match &tag.name[..] {
             b"script" | b"style" | b"template" | b"title" => return Vec::new(),
             _ if attribute(tag, "hidden").is_some() || attribute(tag, "class").is_some_and(|it| is_hidden(&it)) => {
@@ -301,7 +301,7 @@ fn into_blocks(items: Vec<Item>) -> Vec<Block> {
 fn into_inlines(items: Vec<Item>) -> Vec<Inline> {
     let inline = |item| match item {
         Item::Inline(inline) => inline,
-        other => Inline::Text(super::words(&into_blocks(vec![other]))),
+        other => Inline::text(super::words(&into_blocks(vec![other]))),
     };
     items.into_iter().map(inline).collect()
 }

@@ -72,7 +72,7 @@ fn differences(parser: &mut Parser, directive: &Directive, old_name: &Excerpt, n
         parser.report(Code::LimitExceeded, old_name.full_span(), message, "include a patch file instead");
         return Vec::new();
     }
-    let diff = TextDiff::from_lines(&old.text, &new.text);
+    let diff = TextDiff::from_lines(old.text.as_str(), new.text.as_str());
     let patch = diff.unified_diff().header(old_name, &directive.argument).to_string();
     listing(parser, directive, patch.lines().collect(), Some("diff"), 1)
 }

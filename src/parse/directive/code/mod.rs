@@ -4,6 +4,7 @@ mod literal_include;
 
 use std::ops::RangeInclusive;
 
+use arcstr::Substr;
 pub use literal_include::literal_include;
 
 use super::{Directive, Parser, figure};
@@ -38,14 +39,13 @@ pub fn block(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
 }
 
 /// A Markdown fence, or a literal block of reST.
-pub(in crate::parse) fn fenced(parser: &Parser, text: String, language: Option<&str>) -> Block {
-    let numbered_from = if is_long_enough_for_numbers(parser, text.lines().count()) { Some(1) } else { None };
+pub(in crate::parse) fn fenced(parser: &Parser, text: Substr, language: Option<&str>) -> Block {
+    let numbered_from = match parser.state.line_number_threshold {
+        Some(threshold) if text.lines().count() >= threshold => Some(1),
+        _ => None,
+    };
     let language = language.unwrap_or(&parser.state.highlight_language).to_owned();
     Block::Code(Box::new(document::Code { text, language, numbered_from, emphasized: Vec::new() }))
-}
-
-fn is_long_enough_for_numbers(parser: &Parser, lines: usize) -> bool {
-    parser.state.line_number_threshold.is_some_and(|threshold| lines >= threshold)
 }
 
 pub(in crate::parse) fn check_language(parser: &mut Parser, language: &str, span: Span) {
@@ -110,7 +110,7 @@ pub(super) fn listing(
     first_number: usize,
 ) -> Vec<Block> {
     let code = Block::Code(Box::new(document::Code {
-        text: dedented_text(parser, directive, &lines),
+        text: directive.body.share(0, &dedented_text(parser, directive, &lines)),
         language: language.unwrap_or(&parser.state.highlight_language).to_owned(),
         numbered_from: numbered_from(parser, directive, lines.len(), first_number),
         emphasized: emphasized_lines(parser, directive, lines.len()),
@@ -150,7 +150,8 @@ fn numbered_from(parser: &mut Parser, directive: &Directive, line_count: usize, 
     }
     let is_asked_for =
         ["linenos", "lineno-start", "lineno-match", "number-lines"].into_iter().any(|key| options.has(key));
-    if is_asked_for || is_long_enough_for_numbers(parser, line_count) { Some(default) } else { None }
+    let is_long_enough = parser.state.line_number_threshold.is_some_and(|threshold| line_count >= threshold);
+    if is_asked_for || is_long_enough { Some(default) } else { None }
 }
 
 fn emphasized_lines(parser: &mut Parser, directive: &Directive, line_count: usize) -> Vec<RangeInclusive<usize>> {

@@ -30,7 +30,7 @@ pub fn code_tabs(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
             continue;
         };
         let sync = if directive.options.has("no-sync") { None } else { Some(code.language.clone()) };
-        let title = vec![Inline::Text(code.language.to_uppercase())];
+        let title = vec![Inline::text(code.language.to_uppercase())];
         blocks.push(Block::panel(PanelKind::Tab { sync, is_selected: false }, title, vec![block]));
     }
     gather(directive, blocks)
