@@ -25,31 +25,38 @@ pub fn find_dot() -> Option<PathBuf> {
 
 pub fn draw(source: &str, layout: Option<&str>, id: &str, cache: &Path) -> Drawing {
     let Some(dot) = find_dot() else { return not_run("the program `dot` was not found") };
-    let cached = cache.join(format!("{id}-{:x}.svg", stamp(&dot)));
-    if let Ok(markup) = fs::read_to_string(&cached)
-        && let drawing @ Drawing { svg: Some(_), .. } = Drawing::of(&markup)
-    {
-        return drawing;
+    let cache_file = cache.join(format!("{id}-{:x}.svg", hash_of_programs(&dot)));
+    if let Ok(markup) = fs::read_to_string(&cache_file) {
+        let drawing = Drawing::from_svg(&markup);
+        if drawing.svg.is_some() {
+            return drawing;
+        }
     }
-    let (svg, log) = match run(&dot, source, layout) {
+    let output = match run(&dot, source, layout) {
         Ok(output) => output,
         Err(error) => return not_run(&format!("`dot` could not be run: {error}")),
     };
-    let markup = match (svg, complaints(&log).find(|complaint| complaint.is_error)) {
-        (_, Some(error)) => return Drawing::failed(error.line, error.text),
-        (Err(reason), None) => return Drawing::failed(None, reason),
-        (Ok(markup), None) => with_own_ids(&markup, id),
+    let messages: Vec<Message> = output.log.lines().filter_map(Message::read).collect();
+    if let Some(error) = messages.iter().find(|message| message.is_error) {
+        return Drawing::failed(error.line, error.text.clone());
+    }
+    let markup = match output.svg {
+        Ok(markup) => with_own_ids(&markup, id),
+        Err(reason) => return Drawing::failed(None, reason),
     };
-    let mut drawing = Drawing::of(&markup);
-    drawing.problems.extend(complaints(&log).map(|complaint| Problem {
-        code: Code::InvalidDiagram,
-        line: complaint.line,
-        message: format!("Graphviz warns of this diagram: {}", complaint.text),
-        help: "correct it; the diagram is drawn all the same".to_owned(),
-    }));
-    // One with a warning is drawn again, so that every build reports it. A cache that cannot be written costs only time.
+    let mut drawing = Drawing::from_svg(&markup);
+    for warning in messages {
+        drawing.problems.push(Problem {
+            code: Code::InvalidDiagram,
+            line: warning.line,
+            message: format!("Graphviz warns of this diagram: {}", warning.text),
+            help: "correct it; the diagram is drawn all the same".to_owned(),
+        });
+    }
+    // A drawing with a warning is not cached, so that every build reports the warning.
     if drawing.problems.is_empty() {
-        let _ = build_folder::create(cache).and_then(|()| fs::write(cached, markup));
+        // A cache that cannot be written costs only time.
+        let _ = build_folder::create(cache).and_then(|()| fs::write(cache_file, markup));
     }
     drawing
 }
@@ -57,24 +64,33 @@ pub fn draw(source: &str, layout: Option<&str>, id: &str, cache: &Path) -> Drawi
 fn not_run(reason: &str) -> Drawing {
     let message = format!("this diagram is shown as its source, since {reason}");
     let problem = Problem { code: Code::UnsupportedContent, line: None, message, help: HOW_TO_INSTALL.to_owned() };
-    Drawing { svg: None, problems: vec![problem], is_provisional: true }
+    Drawing { svg: None, problems: vec![problem], should_retry: true }
 }
 
-/// Another release of Graphviz, or of docsbuild, may draw otherwise.
-fn stamp(dot: &Path) -> u64 {
+/// Another release of Graphviz, or of docsbuild, may draw the same source differently.
+fn hash_of_programs(dot: &Path) -> u64 {
     let mut hasher = Xxh3Default::new();
     let file = fs::metadata(dot).ok().map(|file| (file.len(), file.modified().ok()));
     (env!("CARGO_PKG_VERSION"), dot, file).hash(&mut hasher);
     hasher.finish()
 }
 
-/// The SVG or why there is none, and what dot printed.
-fn run(dot: &Path, source: &str, layout: Option<&str>) -> io::Result<(Result<String, String>, String)> {
+struct Output {
+    /// The error says why there is none.
+    svg: Result<String, String>,
+    /// What dot has printed to standard error.
+    log: String,
+}
+
+fn run(dot: &Path, source: &str, layout: Option<&str>) -> io::Result<Output> {
     let folder = tempfile::tempdir()?;
     let path = |name: &str| folder.path().join(name);
     fs::write(path(SOURCE_FILE), source)?;
     let mut command = Command::new(dot);
-    command.args(layout.map(|engine| format!("-K{engine}"))).args(["-Tsvg", SOURCE_FILE]).current_dir(folder.path());
+    if let Some(engine) = layout {
+        command.arg(format!("-K{engine}"));
+    }
+    command.args(["-Tsvg", SOURCE_FILE]).current_dir(folder.path());
     // With this variable, dot reads no file that a graph names, which might lie outside the project.
     command.env("SERVER_NAME", "docsbuild").env_remove("GV_FILE_PATH");
     command.stdout(File::create(path(SVG_FILE))?).stderr(File::create(path(LOG_FILE))?);
@@ -90,35 +106,40 @@ fn run(dot: &Path, source: &str, layout: Option<&str>) -> io::Result<(Result<Str
         Some(_) if svg.matches("</svg>").count() > 1 => Err("it holds more than one graph".to_owned()),
         Some(_) => Ok(svg),
     };
-    Ok((svg, read(LOG_FILE)?))
+    Ok(Output { svg, log: read(LOG_FILE)? })
 }
 
-struct Complaint {
+/// An error or a warning that dot has printed.
+struct Message {
     is_error: bool,
+    /// The line in the diagram's source, counted from 0.
     line: Option<usize>,
     text: String,
 }
 
-/// Reads lines such as `Error: diagram.dot: syntax error in line 3 near '}'`.
-fn complaints(log: &str) -> impl Iterator<Item = Complaint> {
-    log.lines().filter_map(|line| {
-        let (level, text) = line.split_once(": ").filter(|(level, _)| matches!(*level, "Error" | "Warning"))?;
+impl Message {
+    /// Reads a line such as `Error: diagram.dot: syntax error in line 3 near '}'`.
+    fn read(printed: &str) -> Option<Self> {
+        let (level @ ("Error" | "Warning"), text) = printed.split_once(": ")? else { return None };
         let text = text.trim_start_matches(SOURCE_FILE).trim_start_matches(": ").trim();
-        // dot says it three times.
+        // dot has three messages for an image that it may not read.
         if text.contains("SERVER_NAME") || text.ends_with(" is unsafe") || text.starts_with("No or improper ") {
-            return Some(Complaint { is_error: false, line: None, text: "it cannot show an image from a file".into() });
+            return Some(Self { is_error: false, line: None, text: "it cannot show an image from a file".into() });
         }
-        // The number counts from the start of the diagram, and the finding has the page's own.
-        let (before, after) = text.split_once(" in line ").unwrap_or((text, ""));
-        let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
-        let number: Option<usize> = after[..after.len() - rest.len()].parse().ok();
-        let rest = rest.trim_start_matches(&format!(" of {SOURCE_FILE}"));
-        let line = number.and_then(|number| number.checked_sub(1));
-        Some(Complaint { is_error: level == "Error", line, text: format!("{before}{rest}") })
-    })
+        // The line number is taken out of the text: it counts from the start of the diagram, and not of the page.
+        let (before, from_number) = text.split_once(" in line ").unwrap_or((text, ""));
+        let after_number = from_number.trim_start_matches(|c: char| c.is_ascii_digit());
+        let line = match from_number[..from_number.len() - after_number.len()].parse::<usize>() {
+            Ok(number) => number.checked_sub(1),
+            Err(_) => None,
+        };
+        let after = after_number.trim_start_matches(&format!(" of {SOURCE_FILE}"));
+        Some(Self { is_error: level == "Error", line, text: format!("{before}{after}") })
+    }
 }
 
-/// dot calls the parts of every graph `node1`, `edge1` and so on. A quote in a label is written `&quot;`.
+/// Puts `id` before each id, because dot calls the parts of every graph `node1`, `edge1` and so on. This cannot change
+/// a label, since a quote in one is written `&quot;`.
 fn with_own_ids(markup: &str, id: &str) -> String {
     markup.replace(" id=\"", &format!(" id=\"{id}-")).replace("=\"url(#", &format!("=\"url(#{id}-"))
 }

@@ -5,7 +5,7 @@ use merman::{OperationControl, RenderError, RenderOutput, RenderRequest, Rendere
 
 use super::{Drawing, TIME_LIMIT};
 
-/// As the features of merman in Cargo.toml.
+/// The kinds of diagram that merman's features in Cargo.toml turn on.
 const KINDS: &str = "flowchart, sequenceDiagram, classDiagram, stateDiagram, erDiagram, gantt, pie, gitGraph or packet";
 
 pub fn draw(source: &str, id: &str) -> Drawing {
@@ -18,7 +18,7 @@ pub fn draw(source: &str, id: &str) -> Drawing {
     let control = OperationControl::new().with_deadline(TIME_LIMIT);
     let of_unknown_kind = || Drawing::failed(None, format!("it does not start with {KINDS}"));
     match Renderer::new().render(RenderRequest::svg(source, control, request)) {
-        Ok(RenderOutput::Svg(Some(svg))) => Drawing::of(svg.svg()),
+        Ok(RenderOutput::Svg(Some(svg))) => Drawing::from_svg(svg.svg()),
         Ok(_) | Err(RenderError::NoDiagram) => of_unknown_kind(),
         Err(RenderError::Parse(error)) => {
             let details = error.terminal_diagnostic_details();
@@ -26,10 +26,16 @@ pub fn draw(source: &str, id: &str) -> Drawing {
                 return of_unknown_kind();
             }
             let line = details.span.map(|span| source.bytes().take(span.start).filter(|byte| *byte == b'\n').count());
-            let message = error.terminal_safe_message();
-            let reason = message.strip_prefix("Diagram parse error").and_then(|rest| rest.split_once("): "));
-            Drawing::failed(line, reason.map_or(&*message, |(_, reason)| reason).to_owned())
+            Drawing::failed(line, without_heading(&error.terminal_safe_message()).to_owned())
         }
         Err(error) => Drawing::failed(None, error.to_string()),
+    }
+}
+
+/// The reason in `Diagram parse error (kind): reason`.
+fn without_heading(message: &str) -> &str {
+    match message.split_once("): ") {
+        Some((heading, reason)) if heading.starts_with("Diagram parse error") => reason,
+        _ => message,
     }
 }

@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-/// Of the text that stands for a diagram without one of its own.
+/// How much of its labels describes a diagram that has no description of its own.
 const MAX_DESCRIPTION_BYTES: usize = 500;
 
 #[derive(Hash)]
@@ -22,13 +22,14 @@ impl Svg {
         let root = document.root_element();
         let labels = root.descendants().filter(|node| node.has_tag_name("text")).map(words);
         let labels = labels.filter(|label| !label.is_empty()).collect::<Vec<_>>().join(", ");
-        // Mermaid writes its `accDescr` and `accTitle` so.
+        // Mermaid writes its `accDescr` and `accTitle` as these elements.
         let own = ["desc", "title"].into_iter().find_map(|name| root.children().find(|node| node.has_tag_name(name)));
         let description = match own {
             Some(element) => words(element),
             None => format!("Diagram: {}", &labels[..labels.floor_char_boundary(MAX_DESCRIPTION_BYTES)]),
         };
-        let is_link = |node: Node| node.has_tag_name("a") && node.attributes().any(|it| it.name() == "href");
+        let is_link =
+            |node: Node| node.has_tag_name("a") && node.attributes().any(|attribute| attribute.name() == "href");
         Ok(Self {
             markup: file[root.range()].to_owned(),
             labels,

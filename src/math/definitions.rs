@@ -1,7 +1,7 @@
-//! Reads `\newcommand`, `\def` and their kin.
+//! Reads `\newcommand`, `\def` and the other commands that define a macro.
 
 use super::Result;
-use super::tree::{Input, Node, spelled};
+use super::tree::{Input, Node, to_text};
 
 #[derive(Clone, Default)]
 pub struct Macro {
@@ -14,13 +14,13 @@ pub struct Macro {
 #[derive(Clone)]
 pub enum Parameter {
     Required,
-    /// With its default.
+    /// Holds the default.
     Optional(Vec<Node>),
     /// The argument runs up to these nodes.
     Delimited(Vec<Node>),
 }
 
-/// After `\newcommand`: `{\name}[2][default]{body}`.
+/// Reads what follows `\newcommand`: `{\name}[2][default]{body}`.
 pub fn new_command(input: &mut Input, command: &str) -> Result<(String, Macro)> {
     input.take('*');
     let name = defined_name(input, command)?;
@@ -28,21 +28,21 @@ pub fn new_command(input: &mut Input, command: &str) -> Result<(String, Macro)> 
     Ok((name, Macro { parameters, body: input.argument(command)?, is_alias: false }))
 }
 
-/// After `\newenvironment`: `{name}[2][default]{opening}{closing}`.
+/// Reads what follows `\newenvironment`: `{name}[2][default]{opening}{closing}`.
 pub fn new_environment(input: &mut Input, command: &str) -> Result<[(String, Macro); 2]> {
-    let name = spelled(&input.argument(command)?);
+    let name = to_text(&input.argument(command)?);
     let parameters = counted_parameters(input, command)?;
     let opening = Macro { parameters, body: input.argument(command)?, is_alias: false };
     let closing = Macro { body: input.argument(command)?, ..Macro::default() };
     Ok([(environment_macro("begin", &name), opening), (environment_macro("end", &name), closing)])
 }
 
-/// The name of the macro that stands for one end of an environment. No command can be spelled so.
+/// The name of the macro that stands for one end of an environment. No command can have such a name.
 pub fn environment_macro(end: &str, environment: &str) -> String {
     format!("{end}{{{environment}}}")
 }
 
-/// After `\DeclareMathOperator`: `*{\name}{text}`.
+/// Reads what follows `\DeclareMathOperator`: `*{\name}{text}`.
 pub fn operator(input: &mut Input, command: &str) -> Result<(String, Macro)> {
     let mut body = vec![Node::Command("operatorname".to_owned())];
     if input.take('*') {
@@ -53,7 +53,7 @@ pub fn operator(input: &mut Input, command: &str) -> Result<(String, Macro)> {
     Ok((name, Macro { body, ..Macro::default() }))
 }
 
-/// After `\def`: `\name#1#2 delimiter{body}`.
+/// Reads what follows `\def`: `\name#1#2 delimiter{body}`.
 pub fn def(input: &mut Input, command: &str) -> Result<(String, Macro)> {
     let name = defined_name(input, command)?;
     let mut parameters = Vec::new();
@@ -76,17 +76,20 @@ pub fn defined_name(input: &mut Input, command: &str) -> Result<String> {
     nodes.retain(|node| !node.is_space());
     match &nodes[..] {
         [Node::Command(name)] => Ok(name.clone()),
-        _ => Err(format!("`\\{command}` needs the name of a command, not `{}`", spelled(&nodes))),
+        _ => Err(format!("`\\{command}` needs the name of a command, not `{}`", to_text(&nodes))),
     }
 }
 
+/// Reads `[2][default]`, of which both parts may be left out.
 fn counted_parameters(input: &mut Input, command: &str) -> Result<Vec<Parameter>> {
     let Some(count) = input.optional_argument(command)? else { return Ok(Vec::new()) };
-    let Ok(count @ 0..=9) = spelled(&count).parse() else {
-        return Err(format!("`\\{command}` takes 0 to 9 parameters, not `{}`", spelled(&count)));
+    let Ok(count @ 0..=9) = to_text(&count).parse() else {
+        return Err(format!("`\\{command}` takes 0 to 9 parameters, not `{}`", to_text(&count)));
     };
     let mut parameters = vec![Parameter::Required; count];
-    if let (Some(default), Some(first)) = (input.optional_argument(command)?, parameters.first_mut()) {
+    if let Some(default) = input.optional_argument(command)?
+        && let Some(first) = parameters.first_mut()
+    {
         *first = Parameter::Optional(default);
     }
     Ok(parameters)

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::tree::{Input, Node, spelled};
+use super::tree::{Input, Node, to_text};
 use super::writer::{Writer, read_tag};
 use super::{MAX_TEX_BYTES, Result, too_long};
 
@@ -26,7 +26,7 @@ impl Row {
 
 impl Writer {
     /// Sphinx aligns the lines and the paragraphs of a displayed formula without being asked.
-    pub fn bare_lines(&mut self, nodes: Vec<Node>) -> Result<()> {
+    pub fn implicit_lines(&mut self, nodes: Vec<Node>) -> Result<()> {
         let mut rows = split_rows(nodes, true)?;
         rows.retain(|row| !row.is_empty());
         if rows.iter().any(|row| row.cells.len() > 1) {
@@ -37,29 +37,34 @@ impl Writer {
         }
         let Some(row) = rows.pop() else { return Ok(()) };
         for cell in row.cells {
-            if row.tag.is_some() { self.group(cell)? } else { self.sequence(cell)? }
+            if row.tag.is_some() {
+                self.group(cell)?;
+            } else {
+                self.sequence(cell)?;
+            }
         }
         self.sequence(row.tag.unwrap_or_default())
     }
 
-    /// After `\begin`. As in MathJax, no line has a number unless it has a `\tag`.
+    /// Reads and writes what follows `\begin`. As in MathJax, no line has a number unless it has a `\tag`.
     pub fn environment(&mut self, input: &mut Input) -> Result<()> {
-        let name = spelled(&input.argument("begin")?);
+        let name = to_text(&input.argument("begin")?);
         let mut body = Input::new(read_body(input, &name)?);
         let kind = name.strip_suffix('*').unwrap_or(&name);
         if matches!(kind, "array" | "darray" | "aligned" | "alignedat" | "gathered") {
             skip_position(&mut body);
         }
-        let (target, columns) = match kind {
-            "equation" | "displaymath" | "math" => return self.braced(|writer| writer.bare_lines(body.rest())),
+        let (math_core_name, columns) = match kind {
+            "equation" | "displaymath" | "math" => return self.braced(|writer| writer.implicit_lines(body.rest())),
             "align" | "aligned" | "flalign" | "split" => ("aligned", None),
             "alignat" | "alignedat" | "xalignat" | "xxalignat" => {
-                body.argument("begin")?;
+                body.skip_argument("begin")?;
                 ("aligned", None)
             }
             "gather" | "gathered" | "multline" => ("gathered", None),
             "eqnarray" => ("darray", Some("rcl".to_owned())),
             "array" | "darray" | "subarray" => (kind, Some(column_letters(body.argument("begin")?)?)),
+            // `builtin.tex` turns plain TeX's `\cases` into this.
             "plain cases" => ("cases", None),
             _ if UNCHANGED.contains(&&*name) => (kind, None),
             _ => return Err(format!("unknown environment `{name}`")),
@@ -74,7 +79,7 @@ impl Writer {
                 *condition = vec![Node::Command("text".to_owned()), Node::Group(mem::take(condition))];
             }
         }
-        self.table(target, columns, rows)
+        self.table(math_core_name, columns, rows)
     }
 
     fn table(&mut self, name: &str, columns: Option<String>, rows: Vec<Row>) -> Result<()> {
@@ -94,35 +99,41 @@ impl Writer {
         if let Some(columns) = columns {
             self.out += &format!("{{{columns}}}");
         }
-        for (index, mut row) in rows.into_iter().enumerate() {
+        for (index, row) in rows.into_iter().enumerate() {
             if index > 0 {
                 self.push_command("\\");
             }
-            if let Some(rule) = row.rule {
-                self.push_command(&rule);
-                // The rule is drawn only over the cells that the row has.
-                row.cells.resize(width, Vec::new());
-            }
-            if let Some(tag) = row.tag {
-                row.cells.resize(width, Vec::new());
-                row.cells.push(tag);
-            }
-            for (index, mut cell) in row.cells.into_iter().enumerate() {
-                if index > 0 {
-                    self.out.push('&');
-                }
-                if cell.iter().all(Node::is_space) {
-                    continue;
-                }
-                // The empty group keeps the space before the `=` of `&=`.
-                if name == "aligned" && index % 2 == 1 {
-                    cell.insert(0, Node::Group(Vec::new()));
-                }
-                // Without braces, math-core lets `\over` or `\color` run on into the next cell.
-                self.group(cell)?;
-            }
+            self.row(row, width, name)?;
         }
         self.out += &format!("\\end{{{name}}}");
+        Ok(())
+    }
+
+    /// `width` is the number of cells in the longest row.
+    fn row(&mut self, mut row: Row, width: usize, environment: &str) -> Result<()> {
+        if let Some(rule) = row.rule {
+            self.push_command(&rule);
+            // The rule is drawn only over the cells that the row has.
+            row.cells.resize(width, Vec::new());
+        }
+        if let Some(tag) = row.tag {
+            row.cells.resize(width, Vec::new());
+            row.cells.push(tag);
+        }
+        for (index, mut cell) in row.cells.into_iter().enumerate() {
+            if index > 0 {
+                self.out.push('&');
+            }
+            if cell.iter().all(Node::is_space) {
+                continue;
+            }
+            // The empty group keeps the space before the `=` of `&=`.
+            if environment == "aligned" && index % 2 == 1 {
+                cell.insert(0, Node::Group(Vec::new()));
+            }
+            // Without braces, math-core lets `\over` or `\color` run on into the next cell.
+            self.group(cell)?;
+        }
         Ok(())
     }
 }
@@ -139,7 +150,7 @@ fn matrix_delimiters(environment: &str) -> Option<(&'static str, &'static str)> 
     })
 }
 
-/// Up to the matching `\end`, which is taken too.
+/// The nodes up to the matching `\end`, which is taken from `input` too.
 fn read_body(input: &mut Input, name: &str) -> Result<Vec<Node>> {
     let mut body = Vec::new();
     let mut open = 1;
@@ -150,7 +161,7 @@ fn read_body(input: &mut Input, name: &str) -> Result<Vec<Node>> {
             open -= 1;
         }
         if open == 0 {
-            let closed = spelled(&input.argument("end")?);
+            let closed = to_text(&input.argument("end")?);
             if closed != name {
                 return Err(format!("`\\begin{{{name}}}` is closed by `\\end{{{closed}}}`"));
             }
@@ -161,7 +172,7 @@ fn read_body(input: &mut Input, name: &str) -> Result<Vec<Node>> {
     Err(format!("`\\begin{{{name}}}` is never closed"))
 }
 
-/// `[t]`, `[c]` or `[b]`. Any other bracket belongs to the first cell.
+/// Passes over `[t]`, `[c]` or `[b]`. Any other bracket belongs to the first cell.
 fn skip_position(body: &mut Input) {
     let mut nodes = body.rest();
     if let [Node::Character('['), Node::Character('t' | 'c' | 'b'), Node::Character(']'), ..] = nodes[..] {
@@ -170,22 +181,22 @@ fn skip_position(body: &mut Input) {
     body.put_back(nodes);
 }
 
-/// Of an array's columns, the alignments and the rules.
+/// Reduces the description of an array's columns to their alignments and rules, such as `l|cr`.
 fn column_letters(columns: Vec<Node>) -> Result<String> {
     let mut letters = String::new();
     let mut input = Input::new(columns);
     while let Some(node) = input.next_visible() {
         match node {
             Node::Character(letter @ ('l' | 'c' | 'r' | '|' | ':')) => letters.push(letter),
-            Node::Character('@' | '!') => drop(input.argument("begin")?),
+            Node::Character('@' | '!') => input.skip_argument("begin")?,
             Node::Character('p') => {
-                input.argument("begin")?;
+                input.skip_argument("begin")?;
                 letters.push('l');
             }
             Node::Character('*') => {
-                let count = spelled(&input.argument("begin")?);
+                let count = to_text(&input.argument("begin")?);
                 let count: u8 = count.parse().map_err(|_| format!("`{count}` is not a number of columns"))?;
-                letters += &spelled(&input.argument("begin")?).repeat(count.into());
+                letters += &to_text(&input.argument("begin")?).repeat(count.into());
             }
             other => return Err(format!("`{other}` is not a kind of column")),
         }
@@ -196,7 +207,9 @@ fn column_letters(columns: Vec<Node>) -> Result<String> {
 /// Splits at each `&` and `\\` that is not within an inner environment.
 fn split_rows(nodes: Vec<Node>, blank_line_ends_row: bool) -> Result<Vec<Row>> {
     let mut input = Input::new(nodes);
-    let (mut rows, mut row, mut cell) = (Vec::new(), Row::default(), Vec::new());
+    let mut rows = Vec::new();
+    let mut row = Row::default();
+    let mut cell = Vec::new();
     let mut open_environments = 0;
     while let Some(node) = input.next() {
         if node.is_command("begin") {
@@ -209,6 +222,7 @@ fn split_rows(nodes: Vec<Node>, blank_line_ends_row: bool) -> Result<Vec<Row>> {
         match node {
             _ if open_environments > 0 => cell.push(node),
             _ if ends_row => {
+                // `\\*` forbids a page break and `\\[2pt]` adds space. Both are ignored.
                 if input.starts_with('*') {
                     input.next();
                 }

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 
 use super::definitions::{self, Macro, Parameter};
-use super::tree::{self, Input, MAX_DEPTH, Node, spelled, too_deep};
+use super::tree::{self, Input, MAX_DEPTH, Node, to_text, too_deep};
 use super::{Result, too_long};
 
-/// How many nodes the macros of one formula may yield.
+/// How many nodes the macros of one formula may expand to.
 const MAX_EXPANDED_NODES: usize = 20_000;
 
 type Table = FxHashMap<String, Arc<Macro>>;
@@ -16,7 +16,7 @@ type Table = FxHashMap<String, Arc<Macro>>;
 static BUILTIN: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     let nodes = tree::parse(include_str!("builtin.tex")).expect("the built-in macros are well formed");
-    let mut expansion = Expansion { defined: &mut table, builtin: &Table::default(), yielded: 0 };
+    let mut expansion = Expansion { defined: &mut table, builtin: &Table::default(), expanded_nodes: 0 };
     expansion.group(nodes, 0).expect("the built-in macros are well formed");
     table
 });
@@ -25,16 +25,16 @@ static BUILTIN: LazyLock<Table> = LazyLock::new(|| {
 pub struct Macros(Table);
 
 impl Macros {
-    /// Also takes the definitions out of `nodes`, and keeps them.
+    /// The definitions among `nodes` are left out of the result, and kept for later formulas.
     pub fn expand(&mut self, nodes: Vec<Node>) -> Result<Vec<Node>> {
-        Expansion { defined: &mut self.0, builtin: &BUILTIN, yielded: 0 }.group(nodes, 0)
+        Expansion { defined: &mut self.0, builtin: &BUILTIN, expanded_nodes: 0 }.group(nodes, 0)
     }
 }
 
 struct Expansion<'a> {
     defined: &'a mut Table,
     builtin: &'a Table,
-    yielded: usize,
+    expanded_nodes: usize,
 }
 
 impl Expansion<'_> {
@@ -47,66 +47,91 @@ impl Expansion<'_> {
         while let Some(node) = input.next() {
             match node {
                 Node::Group(nodes) => expanded.push(Node::Group(self.group(nodes, depth + 1)?)),
-                Node::Command(name) if self.define(&name, &mut input)? => {}
-                Node::Command(name) => match self.find(&name, &mut input) {
-                    Some(alias) if alias.is_alias => expanded.extend(self.substitute(&alias.body, &[], 0)?),
-                    Some(definition) => {
-                        let arguments = arguments(&definition, &name, &mut input)?;
-                        input.put_back(self.substitute(&definition.body, &arguments, 0)?);
-                    }
-                    None => expanded.push(Node::Command(name)),
-                },
+                Node::Command(name) => self.command(name, &mut input, &mut expanded)?,
                 _ => expanded.push(node),
             }
         }
         Ok(expanded)
     }
 
+    /// What a macro stands for goes back into `input`, because it may hold further macros.
+    fn command(&mut self, name: String, input: &mut Input, expanded: &mut Vec<Node>) -> Result<()> {
+        if self.try_define(&name, input)? {
+            return Ok(());
+        }
+        match self.find(&name, input) {
+            Some(alias) if alias.is_alias => expanded.extend(self.substitute(&alias.body, &[], 0)?),
+            Some(definition) => {
+                let arguments = read_arguments(&definition, &name, input)?;
+                input.put_back(self.substitute(&definition.body, &arguments, 0)?);
+            }
+            None => expanded.push(Node::Command(name)),
+        }
+        Ok(())
+    }
+
     fn get(&self, name: &str) -> Option<Arc<Macro>> {
         self.defined.get(name).or_else(|| self.builtin.get(name)).cloned()
     }
 
-    /// For one end of a defined environment, also takes the environment's name from `input`.
+    /// The macro that `command` uses. For `\begin` or `\end` of a defined environment, this also takes
+    /// the environment's name from `input`.
     fn find(&self, command: &str, input: &mut Input) -> Option<Arc<Macro>> {
         if !matches!(command, "begin" | "end") {
             return self.get(command);
         }
-        let Node::Group(environment) = input.peek()? else { return None };
-        let definition = self.get(&definitions::environment_macro(command, &spelled(environment)))?;
+        let Node::Group(environment) = input.peek_visible()? else { return None };
+        let definition = self.get(&definitions::environment_macro(command, &to_text(environment)))?;
         input.next_visible();
         Some(definition)
     }
 
-    /// Reads the definition that `command` starts, if it starts one.
-    fn define(&mut self, command: &str, input: &mut Input) -> Result<bool> {
-        let defined = match command {
-            "newcommand" | "renewcommand" => vec![definitions::new_command(input, command)?],
+    /// Reads the definition that `command` starts, and says whether it starts one.
+    fn try_define(&mut self, command: &str, input: &mut Input) -> Result<bool> {
+        match command {
+            "newcommand" | "renewcommand" => self.insert(definitions::new_command(input, command)?),
             "providecommand" => {
                 let (name, definition) = definitions::new_command(input, command)?;
-                if self.get(&name).is_some() { Vec::new() } else { vec![(name, definition)] }
+                if self.get(&name).is_none() {
+                    self.insert((name, definition));
+                }
             }
-            "newenvironment" | "renewenvironment" => definitions::new_environment(input, command)?.into(),
-            "DeclareMathOperator" => vec![definitions::operator(input, command)?],
-            "def" | "gdef" => vec![definitions::def(input, command)?],
-            "let" => {
-                let name = definitions::defined_name(input, command)?;
-                input.take('=');
-                let body = input.argument(command)?;
-                let known = if let [Node::Command(other)] = &body[..] { self.get(other) } else { None };
-                let definition = known.unwrap_or_else(|| Arc::new(Macro { body, is_alias: true, ..Macro::default() }));
-                self.defined.insert(name, definition);
-                Vec::new()
+            "newenvironment" | "renewenvironment" => {
+                let [opening, closing] = definitions::new_environment(input, command)?;
+                self.insert(opening);
+                self.insert(closing);
             }
+            "DeclareMathOperator" => self.insert(definitions::operator(input, command)?),
+            "def" | "gdef" => self.insert(definitions::def(input, command)?),
+            "let" => self.define_synonym(input)?,
             _ => return Ok(false),
-        };
-        self.defined.extend(defined.into_iter().map(|(name, definition)| (name, Arc::new(definition))));
+        }
         Ok(true)
+    }
+
+    fn insert(&mut self, (name, definition): (String, Macro)) {
+        self.defined.insert(name, Arc::new(definition));
+    }
+
+    /// Reads what follows `\let`: `\name=\other`. The name keeps the meaning that the other has now.
+    fn define_synonym(&mut self, input: &mut Input) -> Result<()> {
+        let name = definitions::defined_name(input, "let")?;
+        input.take('=');
+        let body = input.argument("let")?;
+        if let [Node::Command(other)] = &body[..]
+            && let Some(definition) = self.get(other)
+        {
+            self.defined.insert(name, definition);
+        } else {
+            self.insert((name, Macro { body, is_alias: true, ..Macro::default() }));
+        }
+        Ok(())
     }
 
     /// A copy of `body` with the arguments in place of `#1` to `#9`.
     fn substitute(&mut self, body: &[Node], arguments: &[Vec<Node>], depth: usize) -> Result<Vec<Node>> {
-        self.yielded += body.len() + 1;
-        if self.yielded > MAX_EXPANDED_NODES {
+        self.expanded_nodes += body.len() + 1;
+        if self.expanded_nodes > MAX_EXPANDED_NODES {
             return Err(too_long());
         }
         if depth > MAX_DEPTH {
@@ -130,11 +155,14 @@ impl Expansion<'_> {
     }
 }
 
-fn arguments(definition: &Macro, name: &str, input: &mut Input) -> Result<Vec<Vec<Node>>> {
-    let read = |parameter: &Parameter| match parameter {
-        Parameter::Required => input.argument(name),
-        Parameter::Optional(default) => Ok(input.optional_argument(name)?.unwrap_or_else(|| default.clone())),
-        Parameter::Delimited(end) => input.until(end, name),
-    };
-    definition.parameters.iter().map(read).collect()
+fn read_arguments(definition: &Macro, name: &str, input: &mut Input) -> Result<Vec<Vec<Node>>> {
+    let mut arguments = Vec::new();
+    for parameter in &definition.parameters {
+        arguments.push(match parameter {
+            Parameter::Required => input.argument(name)?,
+            Parameter::Optional(default) => input.optional_argument(name)?.unwrap_or_else(|| default.clone()),
+            Parameter::Delimited(end) => input.until(end, name)?,
+        });
+    }
+    Ok(arguments)
 }

@@ -1,7 +1,7 @@
 //! TeX as MathML, which the HTML shows and the PDF is set from.
 //!
 //! Docs are written for MathJax, which knows more of TeX than the math-core crate does. So a formula
-//! is read into a [`tree`], its [`macros`] are expanded, and the [`writer`] spells the result in the
+//! is read into a [`tree`], its [`macros`] are expanded, and the [`writer`] writes the result with only the
 //! commands that math-core converts.
 
 mod definitions;
@@ -20,7 +20,8 @@ use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use macros::Macros;
 
-/// Of a formula with its macros expanded. math-core recurses once for each command of `\hat\hat\hat…`.
+/// The longest formula, with its macros expanded. A limit is needed because math-core recurses once for each command
+/// of `\hat\hat\hat…`.
 const MAX_TEX_BYTES: usize = 8_000;
 
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
@@ -79,7 +80,7 @@ fn too_long() -> String {
     format!("it is longer than {MAX_TEX_BYTES} bytes, or a macro expands to itself")
 }
 
-/// One of math-core's sentences, in the form that findings have.
+/// Gives one of math-core's sentences the form that findings have: no capital, no full stop, code in backquotes.
 fn as_clause(sentence: &str) -> String {
     let mut clause = sentence.strip_suffix('.').unwrap_or(sentence).replace('"', "`");
     if let Some(first) = clause.get_mut(..1) {

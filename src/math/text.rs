@@ -1,5 +1,5 @@
-//! The argument of `\text`, `\hbox` and their kin. As in MathJax, `_`, `&` and `#` are plain characters
-//! there, and `$…$` leads back to math.
+//! The argument of `\text`, `\hbox` and similar commands. As in MathJax, `_`, `&` and `#` are plain
+//! characters there, and `$…$` leads back to math.
 
 use std::mem;
 
@@ -7,8 +7,8 @@ use super::Result;
 use super::tree::{Input, Node};
 use super::writer::Writer;
 
-/// The command by which math-core sets the text that `command` takes, if it takes text.
-pub fn style_of(command: &str) -> Option<&'static str> {
+/// If the argument of `command` is text, the command that does the same in math-core.
+pub fn text_command_for(command: &str) -> Option<&'static str> {
     Some(match command {
         "text" | "hbox" | "mbox" | "textnormal" | "textup" => "text",
         "textrm" => "textrm",
@@ -21,8 +21,8 @@ pub fn style_of(command: &str) -> Option<&'static str> {
     })
 }
 
-/// For a command that changes the font for the rest of its group.
-fn style_after(command: &str) -> Option<&'static str> {
+/// If `command` switches the font for the rest of its group, math-core's command for text in that font.
+fn text_command_after_switch(command: &str) -> Option<&'static str> {
     Some(match command {
         "rm" => "text",
         "bf" => "textbf",
@@ -38,7 +38,7 @@ fn is_accent(command: &str) -> bool {
 }
 
 /// Whether math-core takes `command` within text.
-fn is_for_text(command: &str) -> bool {
+fn is_allowed_in_text(command: &str) -> bool {
     const NAMES: &str = "# $ % & _ { } AA AE L O OE P S aa ae copyright dag ddag i j l o oe pounds ss \
                          tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge";
     command == " "
@@ -47,6 +47,7 @@ fn is_for_text(command: &str) -> bool {
 }
 
 impl Writer {
+    /// `style` is the command for the current font, such as `textbf`.
     pub fn text(&mut self, nodes: Vec<Node>, mut style: &'static str) -> Result<()> {
         let mut input = Input::new(nodes);
         let mut run = String::new();
@@ -59,12 +60,12 @@ impl Writer {
                 Node::Command(name) if is_accent(&name) => {
                     run += &format!("\\{name}{}", Node::Group(input.argument(&name)?));
                 }
-                Node::Command(name) if style_of(&name).is_none() && is_for_text(&name) => {
+                Node::Command(name) if text_command_for(&name).is_none() && is_allowed_in_text(&name) => {
                     run += &format!("\\{name}{{}}")
                 }
                 other => {
                     self.text_run(&mem::take(&mut run), style);
-                    self.within_text(other, &mut input, &mut style)?;
+                    self.other_than_text(other, &mut input, &mut style)?;
                 }
             }
         }
@@ -78,13 +79,15 @@ impl Writer {
         }
     }
 
-    /// What interrupts a run of text: math, a group, or a change of font.
-    fn within_text(&mut self, node: Node, input: &mut Input, style: &mut &'static str) -> Result<()> {
+    /// Writes what interrupts a run of text: math, a group, or a change of font.
+    fn other_than_text(&mut self, node: Node, input: &mut Input, style: &mut &'static str) -> Result<()> {
         match node {
             Node::Character('$') => self.group(input.until(&[node], "text")?),
             Node::Command(name) if name == "(" => self.group(input.until(&[Node::Command(")".to_owned())], "text")?),
-            Node::Command(name) if let Some(inner) = style_of(&name) => self.text(input.argument(&name)?, inner),
-            Node::Command(name) if let Some(next) = style_after(&name) => {
+            Node::Command(name) if let Some(inner) = text_command_for(&name) => {
+                self.text(input.argument(&name)?, inner)
+            }
+            Node::Command(name) if let Some(next) = text_command_after_switch(&name) => {
                 *style = next;
                 Ok(())
             }
@@ -92,7 +95,7 @@ impl Writer {
             // A symbol or a space, such as `\ldots` or `\quad`, with the arguments that it has.
             _ => {
                 let mut nodes = vec![node];
-                while let Some(Node::Group(_)) = input.peek() {
+                while let Some(Node::Group(_)) = input.peek_visible() {
                     nodes.extend(input.next_visible());
                 }
                 self.group(nodes)

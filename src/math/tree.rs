@@ -6,12 +6,12 @@ use std::str::Chars;
 
 use super::{Result, text};
 
-/// Of groups and environments.
+/// How deep groups and environments may nest.
 pub const MAX_DEPTH: usize = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
-    /// Without its backslash.
+    /// Holds the name without its backslash.
     Command(String),
     /// A run of white space is one space.
     Character(char),
@@ -34,14 +34,14 @@ impl fmt::Display for Node {
         match self {
             Self::Command(name) => write!(f, "\\{name}"),
             Self::Character(character) => write!(f, "{character}"),
-            Self::Group(nodes) => write!(f, "{{{}}}", spelled(nodes)),
+            Self::Group(nodes) => write!(f, "{{{}}}", to_text(nodes)),
             Self::BlankLine => write!(f, " "),
         }
     }
 }
 
-/// For an argument that is a name, a number or a length.
-pub fn spelled(nodes: &[Node]) -> String {
+/// The text of an argument that is a name, a number or a length.
+pub fn to_text(nodes: &[Node]) -> String {
     nodes.iter().map(Node::to_string).collect::<String>().trim().to_owned()
 }
 
@@ -62,12 +62,13 @@ fn read_group(characters: &mut Peekable<Chars>, depth: usize, is_text: bool) -> 
     while let Some(character) = characters.next() {
         match character {
             '{' => {
-                let opens_text = matches!(nodes.last(), Some(Node::Command(name)) if text::style_of(name).is_some());
+                let opens_text =
+                    matches!(nodes.last(), Some(Node::Command(name)) if text::text_command_for(name).is_some());
                 nodes.push(Node::Group(read_group(characters, depth + 1, is_text || opens_text)?));
             }
             '}' if depth == 0 => return Err("a `}` closes nothing".to_owned()),
             '}' => return Ok(nodes),
-            '%' if !is_text => while characters.next().is_some_and(|skipped| skipped != '\n') {},
+            '%' if !is_text => skip_line(characters),
             '\\' => {
                 let name = read_command_name(characters);
                 let is_word = name.starts_with(|first: char| first.is_ascii_alphabetic());
@@ -78,7 +79,10 @@ fn read_group(characters: &mut Peekable<Chars>, depth: usize, is_text: bool) -> 
                 }
             }
             _ if character.is_ascii_whitespace() => {
-                let line_ends = usize::from(character == '\n') + skip_space(characters);
+                let mut line_ends = skip_space(characters);
+                if character == '\n' {
+                    line_ends += 1;
+                }
                 nodes.push(if line_ends > 1 { Node::BlankLine } else { Node::Character(' ') });
             }
             _ => nodes.push(Node::Character(character)),
@@ -101,11 +105,21 @@ fn read_command_name(characters: &mut Peekable<Chars>) -> String {
     name
 }
 
+fn skip_line(characters: &mut Peekable<Chars>) {
+    for character in characters {
+        if character == '\n' {
+            break;
+        }
+    }
+}
+
 /// Returns how many line ends it passed.
 fn skip_space(characters: &mut Peekable<Chars>) -> usize {
     let mut line_ends = 0;
     while let Some(space) = characters.next_if(char::is_ascii_whitespace) {
-        line_ends += usize::from(space == '\n');
+        if space == '\n' {
+            line_ends += 1;
+        }
     }
     line_ends
 }
@@ -135,7 +149,7 @@ impl Input {
     }
 
     /// The next node that is no space.
-    pub fn peek(&self) -> Option<&Node> {
+    pub fn peek_visible(&self) -> Option<&Node> {
         self.reversed.iter().rev().find(|node| !node.is_space())
     }
 
@@ -146,24 +160,37 @@ impl Input {
 
     /// Takes `character` if it comes next, after any space.
     pub fn take(&mut self, character: char) -> bool {
-        self.peek() == Some(&Node::Character(character)) && self.next_visible().is_some()
+        let is_next = self.peek_visible() == Some(&Node::Character(character));
+        if is_next {
+            self.next_visible();
+        }
+        is_next
     }
 
     pub fn take_command(&mut self, name: &str) -> bool {
-        self.peek().is_some_and(|node| node.is_command(name)) && self.next_visible().is_some()
+        let is_next = self.peek_visible().is_some_and(|node| node.is_command(name));
+        if is_next {
+            self.next_visible();
+        }
+        is_next
     }
 
     pub fn starts_with(&self, character: char) -> bool {
         self.reversed.last() == Some(&Node::Character(character))
     }
 
-    /// The content of a group, or else one node.
+    /// The content of a group, or else one node. `command` is only for the error, here and below.
     pub fn argument(&mut self, command: &str) -> Result<Vec<Node>> {
         match self.next_visible() {
             Some(Node::Group(nodes)) => Ok(nodes),
             Some(node) => Ok(vec![node]),
             None => Err(format!("`\\{command}` lacks an argument")),
         }
+    }
+
+    pub fn skip_argument(&mut self, command: &str) -> Result<()> {
+        self.argument(command)?;
+        Ok(())
     }
 
     /// An argument in square brackets.
@@ -178,7 +205,7 @@ impl Input {
     pub fn until(&mut self, end: &[Node], command: &str) -> Result<Vec<Node>> {
         let mut nodes = Vec::new();
         while !nodes.ends_with(end) {
-            nodes.push(self.next().ok_or_else(|| format!("`\\{command}` lacks its `{}`", spelled(end)))?);
+            nodes.push(self.next().ok_or_else(|| format!("`\\{command}` lacks its `{}`", to_text(end)))?);
         }
         nodes.truncate(nodes.len() - end.len());
         Ok(nodes)

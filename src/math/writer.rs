@@ -1,12 +1,12 @@
-//! Spells a formula without macros in the commands that math-core converts.
+//! Writes a formula, whose macros have been expanded, as TeX with only the commands that math-core converts.
 
-use super::tree::{Input, MAX_DEPTH, Node, spelled, too_deep};
+use super::tree::{Input, MAX_DEPTH, Node, to_text, too_deep};
 use super::{Result, text};
 
 pub fn write(nodes: Vec<Node>, is_displayed: bool) -> Result<String> {
     let mut writer = Writer { out: String::new(), is_displayed, depth: 0 };
     if is_displayed {
-        writer.bare_lines(nodes)?;
+        writer.implicit_lines(nodes)?;
     } else {
         writer.sequence(nodes)?;
     }
@@ -20,6 +20,7 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// Writes `nodes` in braces.
     pub fn group(&mut self, nodes: Vec<Node>) -> Result<()> {
         self.braced(|writer| writer.sequence(nodes))
     }
@@ -31,6 +32,7 @@ impl Writer {
         Ok(())
     }
 
+    /// Writes `nodes` without braces.
     pub fn sequence(&mut self, nodes: Vec<Node>) -> Result<()> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
@@ -38,11 +40,15 @@ impl Writer {
         self.depth += 1;
         let start = self.out.len();
         let mut input = Input::new(nodes);
-        let mut open_fences = 0;
+        let mut open_delimiters = 0;
         while let Some(node) = input.next() {
-            open_fences += i32::from(node.is_command("left")) - i32::from(node.is_command("right"));
+            if node.is_command("left") {
+                open_delimiters += 1;
+            } else if node.is_command("right") {
+                open_delimiters -= 1;
+            }
             match node {
-                Node::Command(name) if name == "middle" && open_fences < 1 => {
+                Node::Command(name) if name == "middle" && open_delimiters < 1 => {
                     return Err("`\\middle` stands outside `\\left` and `\\right`".into());
                 }
                 Node::Command(name) if is_general_fraction(&name) => {
@@ -62,7 +68,7 @@ impl Writer {
         Ok(())
     }
 
-    /// The space keeps a letter or a `*` after it out of its name.
+    /// A space ends the command, so that a letter or a `*` after it does not become a part of its name.
     pub fn push_command(&mut self, name: &str) {
         self.out.extend(["\\", name, " "]);
     }
@@ -70,7 +76,7 @@ impl Writer {
     fn command(&mut self, name: &str, input: &mut Input) -> Result<()> {
         match name {
             "begin" => self.environment(input)?,
-            "end" => return Err(format!("`\\end{{{}}}` closes nothing", spelled(&input.argument(name)?))),
+            "end" => return Err(format!("`\\end{{{}}}` closes nothing", to_text(&input.argument(name)?))),
             "operatorname" => self.named_operator(input)?,
             "mathop" => {
                 let body = input.argument(name)?;
@@ -86,7 +92,7 @@ impl Writer {
                 let tag = read_tag(input)?;
                 self.sequence(tag)?;
             }
-            "label" => drop(input.argument(name)?),
+            "label" => input.skip_argument(name)?,
             "ref" | "eqref" => {
                 return Err(format!("`\\{name}` is not supported; use the `eq` role outside the formula"));
             }
@@ -95,7 +101,7 @@ impl Writer {
             // math-core has sizes only for text.
             "Tiny" | "tiny" | "scriptsize" | "footnotesize" | "small" | "normalsize" | "large" | "Large" | "LARGE"
             | "huge" | "Huge" => {}
-            _ if let Some(style) = text::style_of(name) => {
+            _ if let Some(style) = text::text_command_for(name) => {
                 self.braced(|writer| writer.text(input.argument(name)?, style))?
             }
             _ => {
@@ -118,7 +124,8 @@ impl Writer {
             Node::Command(name) => matches!(&**name, "_" | "," | ";" | ":"),
             Node::Group(_) | Node::BlankLine => false,
         });
-        let sets_limits = input.peek().is_some_and(|next| next.is_command("limits") || next.is_command("nolimits"));
+        let sets_limits =
+            input.peek_visible().is_some_and(|next| next.is_command("limits") || next.is_command("nolimits"));
         if is_plain && !sets_limits {
             self.push_command(if is_starred { "operatorname*" } else { "operatorname" });
             return self.group(name);
@@ -129,10 +136,17 @@ impl Writer {
 
     /// math-core puts limits only on its own operators, so those of others are stacked here.
     fn operator(&mut self, mut body: Vec<Node>, has_limits_by_default: bool, input: &mut Input) -> Result<()> {
-        let has_limits = input.take_command("limits") || (!input.take_command("nolimits") && has_limits_by_default);
+        let has_limits = if input.take_command("limits") {
+            true
+        } else if input.take_command("nolimits") {
+            false
+        } else {
+            has_limits_by_default
+        };
         if has_limits {
+            // The lower and the upper limit may come in either order.
             for _ in 0..2 {
-                let stack = match input.peek() {
+                let stack = match input.peek_visible() {
                     Some(Node::Character('_')) => "underset",
                     Some(Node::Character('^')) => "overset",
                     _ => break,
@@ -145,9 +159,10 @@ impl Writer {
         self.group(body)
     }
 
-    /// `\above`, `\overwithdelims` and their kin, which stand between the two parts of a fraction.
+    /// `\above`, `\overwithdelims` and similar commands, which stand between the two parts of a fraction.
     fn general_fraction(&mut self, name: &str, numerator: &str, input: &mut Input) -> Result<()> {
         self.push_command("genfrac");
+        // The left delimiter, and then the right.
         for _ in 0..2 {
             let delimiter = if name.ends_with("withdelims") { input.argument(name)? } else { Vec::new() };
             self.group(delimiter)?;
@@ -163,21 +178,22 @@ impl Writer {
 
     fn color(&mut self, input: &mut Input) -> Result<()> {
         let model = input.optional_argument("color")?;
-        let color = spelled(&input.argument("color")?);
-        self.out += &match (model, color.strip_prefix('#')) {
-            (Some(model), _) => format!("\\color[{}]{{{color}}}", spelled(&model)),
+        let color = to_text(&input.argument("color")?);
+        let command = match (model, color.strip_prefix('#')) {
+            (Some(model), _) => format!("\\color[{}]{{{color}}}", to_text(&model)),
             (None, Some(digits)) if digits.len() == 3 => {
                 format!("\\color[HTML]{{{}}}", digits.chars().flat_map(|digit| [digit, digit]).collect::<String>())
             }
             (None, Some(digits)) => format!("\\color[HTML]{{{digits}}}"),
             (None, None) => format!("\\color{{{color}}}"),
         };
+        self.out += &command;
         Ok(())
     }
 
     /// `\unicode{x3B1}` or `\unicode{945}`.
     fn code_point(&mut self, input: &mut Input) -> Result<()> {
-        let written = spelled(&input.argument("unicode")?);
+        let written = to_text(&input.argument("unicode")?);
         let number = match written.strip_prefix('x') {
             Some(digits) => u32::from_str_radix(digits, 16),
             None => written.parse(),
@@ -192,7 +208,7 @@ impl Writer {
     }
 }
 
-/// What stands at the end of a line for `\tag{name}` or `\tag*{name}`.
+/// Reads what follows `\tag` or `\tag*`, and returns what is to stand at the end of the line.
 pub fn read_tag(input: &mut Input) -> Result<Vec<Node>> {
     let is_bare = input.take('*');
     let mut name = input.argument("tag")?;
@@ -205,8 +221,10 @@ pub fn read_tag(input: &mut Input) -> Result<Vec<Node>> {
 
 /// A script without braces may be a command with arguments, as in `_\text{all}`.
 fn read_script(input: &mut Input) -> Result<Vec<Node>> {
-    let takes_argument =
-        matches!(input.peek(), Some(Node::Command(name)) if name.starts_with("math") || text::style_of(name).is_some());
+    let takes_argument = match input.peek_visible() {
+        Some(Node::Command(name)) => name.starts_with("math") || text::text_command_for(name).is_some(),
+        _ => false,
+    };
     let mut script = input.argument("mathop")?;
     if takes_argument {
         script.push(Node::Group(input.argument("mathop")?));
@@ -218,7 +236,7 @@ fn read_script(input: &mut Input) -> Result<Vec<Node>> {
 fn read_length(input: &mut Input, command: &str) -> Result<String> {
     let mut length = String::new();
     while length.chars().filter(char::is_ascii_alphabetic).count() < 2 {
-        length += &spelled(&input.argument(command)?);
+        length += &to_text(&input.argument(command)?);
     }
     Ok(length)
 }

@@ -137,7 +137,7 @@ pub struct Symbol {
     pub declaration: String,
     /// `None` where the declaration was not understood, or is not C or C++.
     pub encoding: Option<Encoding>,
-    /// Their names.
+    /// The names of its parameters.
     pub parameters: Vec<String>,
     pub template_parameters: Vec<String>,
     /// Whether toctrees list it.

@@ -2,7 +2,7 @@
 //!
 //! A directive leaves out the keyword that it implies, and a header has it. Each rule takes both.
 
-use super::declarators::{Declarator, Function, Naming};
+use super::declarators::{Declarator, Function, NameKind};
 use super::reader::{Parsed, Reader};
 use super::specifiers::Qualifiers;
 use crate::symbol::{Encoding, Kind, Meaning, Name};
@@ -35,17 +35,18 @@ impl Reader<'_> {
             Kind::Macro => self.macro_definition()?,
         };
         if !constraints.is_empty() {
-            let both = if constraints.len() > 1 { "aa" } else { "" };
-            encoding.templates += &format!("IQ{both}{}E", constraints.concat());
+            // Constraints before and after the declarator are encoded as if `&&` joined them.
+            let and = if constraints.len() > 1 { "aa" } else { "" };
+            encoding.templates += &format!("IQ{and}{}E", constraints.concat());
         }
         Ok((heads.without_own_arguments(name), encoding))
     }
 
     fn function_declaration(&mut self, encoding: &mut Encoding) -> Parsed<Name> {
-        let with_result = self.attempt(|reader| Ok((reader.specifiers()?, reader.function_declarator()?)));
-        let (specifiers, (declarator, function)) = match with_result {
+        let with_return_type = self.attempt(|reader| Ok((reader.specifiers()?, reader.function_declarator()?)));
+        let (specifiers, (declarator, function)) = match with_return_type {
             Some(parts) => parts,
-            // A constructor, a destructor or a conversion.
+            // A constructor, a destructor or a conversion has no return type.
             None => {
                 self.modifiers(&mut Qualifiers::default())?;
                 (String::new(), self.function_declarator()?)
@@ -60,28 +61,31 @@ impl Reader<'_> {
     }
 
     fn function_declarator(&mut self) -> Parsed<(Declarator, Function)> {
-        let mut declarator = self.declarator(Naming::Declared)?;
+        let mut declarator = self.declarator(NameKind::Declared)?;
         match declarator.function.take() {
             Some(function) => Ok((declarator, function)),
             None => self.fail("a list of parameters"),
         }
     }
 
+    /// `= 0`, `= default` or `= delete("reason")`, if one follows.
     fn function_end(&mut self) -> Parsed<()> {
-        if self.eat("=") {
-            if !self.eat("0") && self.eat_any_word(&["default", "delete"]).is_none() {
-                return self.fail("`0`, `default` or `delete`");
-            }
-            if self.sees("(") {
-                self.skip_brackets()?;
-            }
+        if !self.eat("=") {
+            return Ok(());
+        }
+        if !self.eat("0") && self.eat_any_word(&["default", "delete"]).is_none() {
+            return self.fail("`0`, `default` or `delete`");
+        }
+        if self.sees("(") {
+            self.skip_brackets()?;
         }
         Ok(())
     }
 
     fn variable(&mut self) -> Parsed<Name> {
         self.specifiers()?;
-        let name = self.declarator(Naming::Declared)?.name;
+        let name = self.declarator(NameKind::Declared)?.name;
+        // The width of a bit field.
         if self.eat(":") {
             self.value(&['=', ';'])?;
         }
@@ -96,7 +100,7 @@ impl Reader<'_> {
 
     /// `Name`, `Name = Type` or `Type Name`.
     fn type_declaration(&mut self) -> Parsed<Name> {
-        let start = self.at;
+        let start = self.offset;
         let has_keyword = self.word() == "typedef" || (self.is_cpp() && self.eat_word("using"));
         let name_first = self.attempt(|reader| {
             reader.attributes()?;
@@ -112,7 +116,7 @@ impl Reader<'_> {
             Some(name) => (name, "type "),
             None => {
                 self.specifiers()?;
-                (self.declarator(Naming::Declared)?.name, "typedef ")
+                (self.declarator(NameKind::Declared)?.name, "typedef ")
             }
         };
         if !has_keyword {
@@ -121,6 +125,7 @@ impl Reader<'_> {
         Ok(name)
     }
 
+    /// `implied` is shown before the name if the text has none of `keywords`.
     fn class(&mut self, keywords: &[&str], implied: &'static str) -> Parsed<Name> {
         if self.eat_any_word(keywords).is_none() {
             self.mark_here(Meaning::Implied(implied));
@@ -129,17 +134,21 @@ impl Reader<'_> {
         let name = self.declared_name(Meaning::Declared)?;
         self.eat_word("final");
         if self.eat(":") {
-            loop {
-                self.mark_here(Meaning::ParameterStart);
-                while self.eat_any_word(&["public", "protected", "private", "virtual"]).is_some() {}
-                self.specifiers()?;
-                self.eat("...");
-                if !self.eat(",") {
-                    break;
-                }
-            }
+            self.base_classes()?;
         }
         Ok(name)
+    }
+
+    fn base_classes(&mut self) -> Parsed<()> {
+        loop {
+            self.mark_here(Meaning::ParameterStart);
+            while self.eat_any_word(&["public", "protected", "private", "virtual"]).is_some() {}
+            self.specifiers()?;
+            self.eat("...");
+            if !self.eat(",") {
+                return Ok(());
+            }
+        }
     }
 
     fn enumeration(&mut self, implied: &'static str) -> Parsed<Name> {
@@ -181,22 +190,29 @@ impl Reader<'_> {
         } else {
             self.declared_name(Meaning::Declared)?
         };
-        if (self.at == self.end_of_token || !has_keyword) && self.eat("(") {
-            while !self.eat(")") {
-                self.mark_here(Meaning::ParameterStart);
-                if !self.word().is_empty() {
-                    let range = self.advance(self.word().len());
-                    self.mark(range, Meaning::Parameter);
-                }
-                self.eat("...");
-                if !self.eat(",") && !self.sees(")") {
-                    return self.fail("`,` or `)`");
-                }
-            }
+        // After `#define`, a parenthesis that follows a space starts the value.
+        if (self.follows_directly() || !has_keyword) && self.eat("(") {
+            self.macro_parameters()?;
         }
         if has_keyword {
             self.advance(self.rest().len());
         }
         Ok(name)
+    }
+
+    /// What follows the opening parenthesis.
+    fn macro_parameters(&mut self) -> Parsed<()> {
+        while !self.eat(")") {
+            self.mark_here(Meaning::ParameterStart);
+            if !self.word().is_empty() {
+                let range = self.advance_word();
+                self.mark(range, Meaning::Parameter);
+            }
+            self.eat("...");
+            if !self.eat(",") && !self.sees(")") {
+                return self.fail("`,` or `)`");
+            }
+        }
+        Ok(())
     }
 }

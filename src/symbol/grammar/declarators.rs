@@ -6,15 +6,15 @@ use crate::symbol::{Meaning, Name};
 
 /// What the name in a declarator is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Naming {
-    /// The one that the whole declaration is about. It must be there.
+pub enum NameKind {
+    /// The name that the whole declaration is about. It must be there.
     Declared,
-    /// That of one of the declared function's parameters, if it has one.
+    /// The name of one of the declared function's parameters, which may be left out.
     Parameter,
     TemplateParameter,
-    /// That of a parameter in a type, which declares nothing.
+    /// The name of a parameter within a type, such as a callback's. It declares nothing.
     Inner,
-    /// There is none.
+    /// The declarator has no name, as in a cast.
     Absent,
 }
 
@@ -24,7 +24,7 @@ pub struct Declarator {
     /// The encoding of its type is this, then that of the specifiers, then `after`.
     before: String,
     after: String,
-    /// Those of the result, if it declares a function.
+    /// The encoding of its pointers and references. For a function they belong to the return type.
     pub pointers: String,
     pub function: Option<Function>,
 }
@@ -45,39 +45,40 @@ impl Declarator {
 impl Reader<'_> {
     /// A type that declares no name.
     pub fn type_id(&mut self) -> Parsed<String> {
-        self.typed(Naming::Absent)
+        self.type_with_declarator(NameKind::Absent)
     }
 
-    pub fn typed(&mut self, naming: Naming) -> Parsed<String> {
+    pub fn type_with_declarator(&mut self, name_kind: NameKind) -> Parsed<String> {
         let specifiers = self.specifiers()?;
-        Ok(self.declarator(naming)?.applied_to(&specifiers))
+        Ok(self.declarator(name_kind)?.applied_to(&specifiers))
     }
 
     /// The type in `operator T *`. What follows it is the operator's own list of parameters.
     pub fn conversion_type(&mut self) -> Parsed<String> {
         let specifiers = self.specifiers()?;
-        Ok(self.pointers(Naming::Absent)? + &specifiers)
+        Ok(self.pointers(NameKind::Absent)? + &specifiers)
     }
 
-    pub fn declarator(&mut self, naming: Naming) -> Parsed<Declarator> {
-        let pointers = self.pointers(naming)?;
-        let (mut declarator, is_grouped) = match self.grouped_declarator(naming) {
+    pub fn declarator(&mut self, name_kind: NameKind) -> Parsed<Declarator> {
+        let pointers = self.pointers(name_kind)?;
+        let (mut declarator, is_grouped) = match self.grouped_declarator(name_kind) {
             Some(inner) => (inner, true),
-            None => (Declarator { name: self.declarator_name(naming)?, ..Declarator::default() }, false),
+            None => (Declarator { name: self.declarator_name(name_kind)?, ..Declarator::default() }, false),
         };
         self.attributes()?;
         // What follows `(*name)` belongs to the type that is pointed to.
-        let is_own = !is_grouped || declarator.before.is_empty();
+        let applies_to_name = !is_grouped || declarator.before.is_empty();
         while self.eat("[") {
             declarator.before += &format!("A{}_", self.array_size()?);
         }
         if self.sees("(") {
-            let inner = if is_own && naming == Naming::Declared { Naming::Parameter } else { Naming::Inner };
-            if let Some(function) = self.attempt(|reader| reader.nested(|reader| reader.function(inner))) {
+            let is_declared_function = applies_to_name && name_kind == NameKind::Declared;
+            let parameter_names = if is_declared_function { NameKind::Parameter } else { NameKind::Inner };
+            if let Some(function) = self.attempt(|reader| reader.nested(|reader| reader.function(parameter_names))) {
                 let parameters = if function.parameters.is_empty() { "v".into() } else { function.parameters.concat() };
                 declarator.before += &format!("{}F", function.qualifiers);
                 declarator.after.insert_str(0, &format!("{parameters}E"));
-                if is_own {
+                if applies_to_name {
                     declarator.function = Some(function);
                 }
             }
@@ -87,8 +88,8 @@ impl Reader<'_> {
         Ok(declarator)
     }
 
-    /// Their encoding has the last one first.
-    fn pointers(&mut self, naming: Naming) -> Parsed<String> {
+    /// Reads pointers, references and the ellipsis of a pack. The encoding has the last one first.
+    fn pointers(&mut self, name_kind: NameKind) -> Parsed<String> {
         let mut encoded = String::new();
         loop {
             let mut qualifiers = Qualifiers::default();
@@ -98,12 +99,12 @@ impl Reader<'_> {
             } else if self.eat("&") {
                 self.modifiers(&mut qualifiers)?;
                 "R".to_owned()
-            } else if naming != Naming::Absent && self.is_cpp() && self.eat("...") {
+            } else if name_kind != NameKind::Absent && self.is_cpp() && self.eat("...") {
                 "Dp".to_owned()
             } else if let Some(class) = self.member_pointer() {
                 self.modifiers(&mut qualifiers)?;
                 format!("M{class}{}", qualifiers.encoded())
-            } else if naming != Naming::Absent && self.sees_macro_before_name() {
+            } else if name_kind != NameKind::Absent && self.sees_macro_before_name() {
                 self.macro_name();
                 String::new()
             } else {
@@ -128,34 +129,34 @@ impl Reader<'_> {
     fn sees_macro_before_name(&mut self) -> bool {
         self.sees_macro_name()
             && self.look_ahead(|reader| {
-                reader.advance(reader.word().len());
+                reader.advance_word();
                 let next = reader.word();
                 reader.sees("*") || next == "operator" || (!next.is_empty() && !reader.is_keyword(next))
             })
     }
 
     /// A declarator in parentheses. Where it need not have a name, `(T)` is a list of parameters instead.
-    fn grouped_declarator(&mut self, naming: Naming) -> Option<Declarator> {
+    fn grouped_declarator(&mut self, name_kind: NameKind) -> Option<Declarator> {
         if !self.sees("(") {
             return None;
         }
         self.attempt(|reader| {
             reader.advance(1);
             reader.modifiers(&mut Qualifiers::default())?;
-            let inner = reader.nested(|reader| reader.declarator(naming))?;
+            let inner = reader.nested(|reader| reader.declarator(name_kind))?;
             reader.expect("`)`")?;
             let is_pointer = !inner.pointers.is_empty() && inner.pointers != "Dp";
-            if is_pointer || naming == Naming::Declared { Ok(inner) } else { reader.fail("`*`") }
+            if is_pointer || name_kind == NameKind::Declared { Ok(inner) } else { reader.fail("`*`") }
         })
     }
 
-    fn declarator_name(&mut self, naming: Naming) -> Parsed<Name> {
-        let meaning = match naming {
-            Naming::Declared => return self.declared_name(Meaning::Declared),
-            Naming::Absent => return Ok(Name::default()),
-            Naming::Parameter => Meaning::Parameter,
-            Naming::TemplateParameter => Meaning::TemplateParameter,
-            Naming::Inner => Meaning::InnerParameter,
+    fn declarator_name(&mut self, name_kind: NameKind) -> Parsed<Name> {
+        let meaning = match name_kind {
+            NameKind::Declared => return self.declared_name(Meaning::Declared),
+            NameKind::Absent => return Ok(Name::default()),
+            NameKind::Parameter => Meaning::Parameter,
+            NameKind::TemplateParameter => Meaning::TemplateParameter,
+            NameKind::Inner => Meaning::InnerParameter,
         };
         let word = self.word();
         if !word.is_empty() && !self.is_keyword(word) {
@@ -173,17 +174,18 @@ impl Reader<'_> {
         Ok(size)
     }
 
-    fn function(&mut self, naming: Naming) -> Parsed<Function> {
+    /// A list of parameters, and the qualifiers and the return type after it.
+    fn function(&mut self, name_kind: NameKind) -> Parsed<Function> {
         let mut function = Function::default();
         self.expect("`(`")?;
         while !self.eat(")") {
             if !function.parameters.is_empty() && !self.eat(",") && !self.sees("...") {
                 return self.fail("`,` or `)`");
             }
-            if naming == Naming::Parameter {
+            if name_kind == NameKind::Parameter {
                 self.mark_here(Meaning::ParameterStart);
             }
-            function.parameters.push(self.parameter(naming)?);
+            function.parameters.push(self.parameter(name_kind)?);
         }
         let mut qualifiers = Qualifiers::default();
         self.modifiers(&mut qualifiers)?;
@@ -201,14 +203,14 @@ impl Reader<'_> {
         Ok(function)
     }
 
-    fn parameter(&mut self, naming: Naming) -> Parsed<String> {
+    fn parameter(&mut self, name_kind: NameKind) -> Parsed<String> {
         if self.eat("...") {
             return Ok("z".to_owned());
         }
         if self.is_cpp() {
             self.eat_word("this");
         }
-        let encoded = self.typed(naming)?;
+        let encoded = self.type_with_declarator(name_kind)?;
         if self.eat("=") {
             self.value(&[',', ')'])?;
         }

@@ -1,10 +1,11 @@
 //! Expressions, as they stand in default values, array sizes, template arguments and constraints.
 
+use super::names::Operator;
 use super::reader::{Parsed, Reader, is_in_word};
 use super::specifiers::is_built_in_type;
 use crate::symbol::NamePart;
 
-/// From those that bind least.
+/// By precedence, from the operators that bind least tightly.
 const BINARY_OPERATORS: [&[&str]; 11] = [
     &["||"],
     &["&&"],
@@ -45,12 +46,12 @@ impl Reader<'_> {
         if let Some(encoded) = understood {
             return Ok(encoded);
         }
-        let start = self.at;
+        let start = self.offset;
         self.skip_until(ends)?;
-        if self.at == start { self.fail("a value") } else { Ok(self.text[start..self.end_of_token].to_owned()) }
+        if self.offset == start { self.fail("a value") } else { Ok(self.text[start..self.end_of_token].to_owned()) }
     }
 
-    /// It is a type if it can be read as one up to one of `ends`.
+    /// Reads a type if one of `ends` follows that, and else reads by the rule `expression`.
     pub fn type_or_expression(
         &mut self,
         ends: &[&str],
@@ -67,47 +68,49 @@ impl Reader<'_> {
     }
 
     pub fn expression(&mut self) -> Parsed<String> {
-        self.joined(&[","], |reader| reader.assignment(false))
+        self.operands_joined_by(&[","], |reader| reader.assignment(false))
     }
 
     pub fn expression_in_angle_brackets(&mut self) -> Parsed<String> {
         self.assignment(true)
     }
 
-    /// `in_angles` makes `>` end it.
-    fn assignment(&mut self, in_angles: bool) -> Parsed<String> {
-        let left = self.binary(0, in_angles)?;
-        let right = |reader: &mut Self| reader.nested(|reader| reader.assignment(in_angles));
-        match self.operator_sign() {
-            Some(("?", _, length)) => {
-                self.advance(length);
-                let chosen = self.nested(Self::expression)?;
-                self.expect("`:`")?;
-                Ok(format!("qu{left}{chosen}{}", right(self)?))
-            }
-            Some((sign, encoded, length)) if sign.ends_with('=') && !(in_angles && sign.starts_with('>')) => {
-                self.advance(length);
-                Ok(format!("{encoded}{left}{}", right(self)?))
-            }
-            _ => Ok(left),
+    /// An expression without a comma operator. Within angle brackets, `>` ends it.
+    fn assignment(&mut self, in_angle_brackets: bool) -> Parsed<String> {
+        let left = self.binary(0, in_angle_brackets)?;
+        let right = |reader: &mut Self| reader.nested(|reader| reader.assignment(in_angle_brackets));
+        let Some(Operator { sign, code, length }) = self.next_operator() else { return Ok(left) };
+        if sign == "?" {
+            self.advance(length);
+            let if_true = self.nested(Self::expression)?;
+            self.expect("`:`")?;
+            return Ok(format!("qu{left}{if_true}{}", right(self)?));
         }
+        let closes_brackets = in_angle_brackets && sign.starts_with('>');
+        if !sign.ends_with('=') || closes_brackets {
+            return Ok(left);
+        }
+        self.advance(length);
+        Ok(format!("{code}{left}{}", right(self)?))
     }
 
-    fn binary(&mut self, level: usize, in_angles: bool) -> Parsed<String> {
-        let operators = match BINARY_OPERATORS.get(level) {
-            None => return self.unary(),
-            Some(operators) if in_angles && matches!(operators.last(), Some(&">" | &">>")) => {
-                &operators[..operators.len() - 1]
-            }
-            Some(operators) => operators,
-        };
-        self.joined(operators, |reader| reader.binary(level + 1, in_angles))
+    fn binary(&mut self, level: usize, in_angle_brackets: bool) -> Parsed<String> {
+        let Some(mut operators) = BINARY_OPERATORS.get(level).copied() else { return self.unary() };
+        if in_angle_brackets && let [others @ .., ">" | ">>"] = operators {
+            operators = others;
+        }
+        self.operands_joined_by(operators, |reader| reader.binary(level + 1, in_angle_brackets))
     }
 
     /// Operands with any of `operators` between them. An operator that no operand follows is left, as in a fold.
-    pub fn joined(&mut self, operators: &[&str], operand: impl Fn(&mut Self) -> Parsed<String>) -> Parsed<String> {
-        let (mut encoded, mut last) = (String::new(), operand(self)?);
-        while let Some((sign, code, length)) = self.operator_sign()
+    pub fn operands_joined_by(
+        &mut self,
+        operators: &[&str],
+        operand: impl Fn(&mut Self) -> Parsed<String>,
+    ) -> Parsed<String> {
+        let mut encoded = String::new();
+        let mut last = operand(self)?;
+        while let Some(Operator { sign, code, length }) = self.next_operator()
             && operators.contains(&sign)
         {
             let next = self.attempt(|reader| {
@@ -122,7 +125,7 @@ impl Reader<'_> {
     }
 
     fn unary(&mut self) -> Parsed<String> {
-        if let Some((sign, _, length)) = self.operator_sign()
+        if let Some(Operator { sign, length, .. }) = self.next_operator()
             && let Some((_, code)) = UNARY_OPERATORS.iter().find(|(known, _)| *known == sign)
         {
             self.advance(length);
@@ -172,9 +175,9 @@ impl Reader<'_> {
         let mut encoded = self.primary_expression()?;
         loop {
             encoded = if self.sees("(") {
-                format!("cl{encoded}{}E", self.list("`)`")?)
+                format!("cl{encoded}{}E", self.bracketed_list("`)`")?)
             } else if self.sees("{") {
-                format!("cl{encoded}{}E", self.list("`}`")?)
+                format!("cl{encoded}{}E", self.bracketed_list("`}`")?)
             } else if self.eat("[") {
                 let index = self.nested(Self::expression)?;
                 self.expect("`]`")?;
@@ -193,19 +196,21 @@ impl Reader<'_> {
         }
     }
 
-    /// It is no reference, since the type that it is in is not known.
+    /// The name after `.` or `->`. It is not marked as a reference, because the type that has it is not known.
     fn member_name(&mut self) -> Parsed<String> {
         self.eat_word("template");
         Ok(self.unmarked_name()?.name.encoded(""))
     }
 
-    /// From an opening bracket to `close`.
-    fn list(&mut self, close: &'static str) -> Parsed<String> {
+    /// Expressions with commas between them, from the opening bracket through `close`.
+    fn bracketed_list(&mut self, close: &'static str) -> Parsed<String> {
         self.advance(1);
         let mut encoded = String::new();
         while !self.rest().starts_with([')', '}']) {
             let item = self.nested(|reader| reader.assignment(false))?;
-            encoded += if self.eat("...") { "sp" } else { "" };
+            if self.eat("...") {
+                encoded += "sp";
+            }
             encoded += &item;
             if !self.eat(",") {
                 break;
@@ -220,7 +225,7 @@ impl Reader<'_> {
             return Ok(literal);
         }
         if self.sees("{") {
-            return Ok(format!("il{}E", self.list("`}`")?));
+            return Ok(format!("il{}E", self.bracketed_list("`}`")?));
         }
         if self.eat("(") {
             let inside = self.nested(Self::expression_or_fold)?;
@@ -270,7 +275,7 @@ impl Reader<'_> {
     }
 
     fn fold_operator(&mut self) -> Parsed<&'static str> {
-        let Some((_, code, length)) = self.operator_sign() else { return self.fail("`)`") };
+        let Some(Operator { code, length, .. }) = self.next_operator() else { return self.fail("`)`") };
         self.advance(length);
         Ok(code)
     }
@@ -298,7 +303,8 @@ impl Reader<'_> {
         } else {
             format!("c{}", inside.chars().last().map_or(0, u32::from))
         };
-        if self.at == self.end_of_token && !self.word().is_empty() {
+        // A user-defined literal, such as `"tea"_sv`, is encoded as a call of its operator.
+        if self.follows_directly() && !self.word().is_empty() {
             let suffix = NamePart::identifier(self.word());
             self.advance(suffix.text.len());
             return Ok(Some(format!("clL_Zli{}E{encoded}E", suffix.encoded)));
@@ -307,7 +313,7 @@ impl Reader<'_> {
     }
 }
 
-/// With its separators, its exponent and its suffix.
+/// The length of the number that `text` starts with, including its separators, its exponent and its suffix.
 fn number_length(text: &str) -> usize {
     let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
     let exponent_marks = if is_hexadecimal { ['p', 'P'] } else { ['e', 'E'] };

@@ -3,6 +3,9 @@
 //! It has no separate lexer, because `>>` and `<` cannot be split without knowing what is being read.
 //! It does not know which names are types, so it tries one reading and goes back for the next.
 //! Each rule returns the [encoding](super::Encoding) of what it has read, and marks the names in it.
+//!
+//! The short codes in the rules are those of Sphinx's ids, which take most of them from the Itanium C++ ABI: `P` is a
+//! pointer, `K` is `const`, `I…E` holds template arguments, and so on. `sphinx_ids.tsv` has examples.
 
 mod declarations;
 mod declarators;

@@ -6,8 +6,11 @@ use super::reader::{Parsed, Reader, is_in_word};
 use super::specifiers::is_built_in_type;
 use crate::symbol::{Meaning, Name, NamePart};
 
-/// Each with its encoding. None is the start of a later one.
-pub const OPERATORS: [(&str, &str); 39] = [
+/// Each mark holds the whole name so far, so the work grows with the square of a name's parts.
+const MAX_NAME_PARTS: usize = 32;
+
+/// Each sign with its encoding. A sign comes before those that it starts with, so the first that matches is right.
+const OPERATORS: [(&str, &str); 39] = [
     ("<=>", "ss"),
     ("<<=", "lS"),
     (">>=", "rS"),
@@ -64,6 +67,15 @@ const OPERATOR_WORDS: [(&str, &str); 11] = [
     ("xor_eq", "^="),
 ];
 
+pub struct Operator {
+    /// It is `&&` also where the text has `and`.
+    pub sign: &'static str,
+    /// Its encoding.
+    pub code: &'static str,
+    /// Its length in the text.
+    pub length: usize,
+}
+
 /// A name, and where its last part stands.
 pub struct PlacedName {
     pub name: Name,
@@ -71,7 +83,7 @@ pub struct PlacedName {
 }
 
 impl Reader<'_> {
-    /// Marks each of its parts as a reference.
+    /// Reads a name, and marks each of its parts as a reference.
     pub fn name(&mut self) -> Parsed<Name> {
         let PlacedName { name, last_part } = self.unmarked_name()?;
         self.mark(last_part, Meaning::Reference(name.clone()));
@@ -84,7 +96,7 @@ impl Reader<'_> {
         Ok(name)
     }
 
-    /// Marks only its scopes.
+    /// Reads a name and marks its scopes as references, but leaves its last part unmarked.
     pub fn unmarked_name(&mut self) -> Parsed<PlacedName> {
         let mut name = Name { parts: Vec::new(), is_absolute: self.eat_separator() };
         loop {
@@ -96,24 +108,26 @@ impl Reader<'_> {
             if !self.eat_separator() {
                 return Ok(PlacedName { name, last_part: range });
             }
-            // Each mark holds the name so far, so a name of endless parts must not be marked.
-            if name.parts.len() > 32 {
+            if name.parts.len() > MAX_NAME_PARTS {
                 return self.fail("a shorter name");
             }
             self.mark(range, Meaning::Reference(name.clone()));
         }
     }
 
-    /// Not the `::` of a pointer to a member, nor a dot of an ellipsis.
+    /// Passes the separator after a scope, but not the `::` of a pointer to a member or a dot of an ellipsis.
     fn eat_separator(&mut self) -> bool {
         let separator = if self.is_cpp() || self.sees("::") { "::" } else { "." };
         let Some(after) = self.rest().strip_prefix(separator) else { return false };
-        !after.trim_start().starts_with(['*', '.']) && self.eat(separator)
+        if after.trim_start().starts_with(['*', '.']) {
+            return false;
+        }
+        self.eat(separator)
     }
 
     /// The range leaves out the template arguments.
     fn name_part(&mut self) -> Parsed<(NamePart, Range<usize>)> {
-        let start = self.at;
+        let start = self.offset;
         let mut part = if self.is_cpp() && self.eat_word("operator") {
             self.operator()?
         } else {
@@ -121,18 +135,18 @@ impl Reader<'_> {
             NamePart::identifier(&self.text[range])
         };
         let range = start..self.end_of_token;
-        let arguments_start = self.at;
+        let arguments_start = self.offset;
         if self.is_cpp()
             && self.sees("<")
             && let Some(arguments) = self.attempt(Self::template_arguments)
         {
-            part.arguments = tidy(&self.text[arguments_start..self.end_of_token]);
+            part.arguments = with_usual_spacing(&self.text[arguments_start..self.end_of_token]);
             part.encoded += &arguments;
         }
         Ok((part, range))
     }
 
-    /// Also `~Class`, and Sphinx's `@label` for what has no name.
+    /// Reads an identifier, `~Class`, or Sphinx's `@label` for what has no name.
     pub fn identifier(&mut self) -> Parsed<Range<usize>> {
         let rest = self.rest();
         let length = match rest.strip_prefix(['~', '@']) {
@@ -152,9 +166,9 @@ impl Reader<'_> {
                 return Ok(part(format!("operator{open}{close}"), encoded));
             }
         }
-        if let Some((sign, encoded, length)) = self.operator_sign() {
+        if let Some(Operator { sign, code, length }) = self.next_operator() {
             self.advance(length);
-            return Ok(part(format!("operator{sign}"), encoded));
+            return Ok(part(format!("operator{sign}"), code));
         }
         for (word, single, array) in [("new", "nw", "na"), ("delete", "dl", "da"), ("co_await", "aw", "aw")] {
             if self.eat_word(word) {
@@ -168,10 +182,14 @@ impl Reader<'_> {
             return Ok(part(format!("operator\"\"{}", suffix.text), &format!("li{}", suffix.encoded)));
         }
         // The whole name of a conversion is marked, so the names in its type cannot be.
-        let (start, marks) = (self.at, self.marks.len());
+        let start = self.offset;
+        let mark_count = self.marks.len();
         let encoded = self.nested(Self::conversion_type)?;
-        self.marks.truncate(marks);
-        Ok(part(format!("operator {}", tidy(&self.text[start..self.end_of_token])), &format!("cv{encoded}")))
+        self.marks.truncate(mark_count);
+        Ok(part(
+            format!("operator {}", with_usual_spacing(&self.text[start..self.end_of_token])),
+            &format!("cv{encoded}"),
+        ))
     }
 
     fn eat_pair(&mut self, open: &str, close: &str) -> bool {
@@ -179,16 +197,19 @@ impl Reader<'_> {
             .is_some()
     }
 
-    /// The operator that comes next: its sign, its encoding, and its length as written.
-    pub fn operator_sign(&self) -> Option<(&'static str, &'static str, usize)> {
+    pub fn next_operator(&self) -> Option<Operator> {
         let word = self.word();
-        let spelled = OPERATOR_WORDS.iter().find(|(known, _)| self.is_cpp() && *known == word);
-        let text = spelled.map_or(self.rest(), |(_, sign)| sign);
-        let (sign, encoded) = OPERATORS.into_iter().find(|(sign, _)| text.starts_with(sign))?;
-        Some((sign, encoded, if spelled.is_some() { word.len() } else { sign.len() }))
+        if self.is_cpp()
+            && let Some((_, meant)) = OPERATOR_WORDS.iter().find(|(known, _)| *known == word)
+        {
+            let (sign, code) = OPERATORS.into_iter().find(|(sign, _)| sign == meant)?;
+            return Some(Operator { sign, code, length: word.len() });
+        }
+        let (sign, code) = OPERATORS.into_iter().find(|(sign, _)| self.sees(sign))?;
+        Some(Operator { sign, code, length: sign.len() })
     }
 
-    /// Only those that could be mistaken for a name in a declaration.
+    /// This knows only the keywords that could be mistaken for a name in a declaration.
     pub fn is_keyword(&self, word: &str) -> bool {
         match word {
             "const" | "volatile" | "static" | "extern" | "inline" | "register" | "typedef" | "struct" | "union"
@@ -202,15 +223,15 @@ impl Reader<'_> {
     }
 }
 
-/// With the spaces that people write, whatever it had: `<const T*, 3>`.
-fn tidy(code: &str) -> String {
-    let mut tidy = String::new();
+/// `code` with spaces only between words and after commas, as in `<const T*, 3>`.
+fn with_usual_spacing(code: &str) -> String {
+    let mut spaced = String::new();
     for piece in code.replace(',', ", ").split_whitespace() {
-        let separates_words = tidy.ends_with(is_in_word) && piece.starts_with(is_in_word);
-        if separates_words || tidy.ends_with(',') {
-            tidy.push(' ');
+        let separates_words = spaced.ends_with(is_in_word) && piece.starts_with(is_in_word);
+        if separates_words || spaced.ends_with(',') {
+            spaced.push(' ');
         }
-        tidy.push_str(piece);
+        spaced.push_str(piece);
     }
-    tidy
+    spaced
 }

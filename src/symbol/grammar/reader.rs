@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use crate::symbol::{Domain, Mark, Meaning};
 
-/// Of brackets, template arguments and operators together.
+/// How deep brackets, template arguments and operators may nest, all counted together.
 const MAX_NESTING: usize = 64;
-const MAX_BYTES: usize = 16 << 10;
-/// Going back could take exponential time on text made for it.
+const MAX_BYTES: usize = 16 * 1024;
+/// Without a limit, going back could take exponential time.
 const MAX_STEPS_PER_BYTE: usize = 100;
+/// How much of the unexpected text an error quotes.
+const QUOTED_BYTES: usize = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
@@ -17,14 +19,14 @@ pub struct SyntaxError {
     pub message: String,
 }
 
-/// The reader keeps the reason, since that of the reading which got furthest is the one to report.
+/// A rule has failed. The reason is kept in the reader, because only the failure that got furthest is reported.
 pub struct Failed;
 pub type Parsed<T> = Result<T, Failed>;
 
 pub struct Reader<'t> {
     pub text: &'t str,
-    /// Never at a space.
-    pub at: usize,
+    /// The start of the next token, and so never that of a space or a comment.
+    pub offset: usize,
     pub domain: Domain,
     pub attribute_macros: &'t [String],
     pub marks: Vec<Mark>,
@@ -32,26 +34,33 @@ pub struct Reader<'t> {
     pub end_of_token: usize,
     nesting: usize,
     steps_left: usize,
-    furthest: (usize, &'static str),
+    furthest_failure: Failure,
     exceeded_limit: Option<SyntaxError>,
+}
+
+#[derive(Clone, Copy)]
+struct Failure {
+    offset: usize,
+    /// What should have stood there, as in "a name".
+    expected: &'static str,
 }
 
 impl<'t> Reader<'t> {
     pub fn new(text: &'t str, domain: Domain, attribute_macros: &'t [String]) -> Self {
         let mut reader = Self {
             text,
-            at: 0,
+            offset: 0,
             domain,
             attribute_macros,
             marks: Vec::new(),
             end_of_token: 0,
             nesting: 0,
             steps_left: (text.len() + 10) * MAX_STEPS_PER_BYTE,
-            furthest: (0, "a declaration"),
+            furthest_failure: Failure { offset: 0, expected: "a declaration" },
             exceeded_limit: None,
         };
         if text.len() > MAX_BYTES {
-            reader.exceed(format!("it is longer than {} KiB", MAX_BYTES >> 10));
+            reader.exceed_limit(format!("it is longer than {} KiB", MAX_BYTES / 1024));
         }
         reader.advance(0);
         reader
@@ -67,14 +76,16 @@ impl<'t> Reader<'t> {
         if let Some(error) = &self.exceeded_limit {
             return Err(error.clone());
         }
-        result.ok_or_else(|| {
-            let (at, expected) = self.furthest;
-            let message = match self.text[at..].split_whitespace().next() {
-                Some(found) => format!("expected {expected} at `{}`", &found[..found.floor_char_boundary(30)]),
-                None => format!("expected {expected} at its end"),
-            };
-            SyntaxError { at, message }
-        })
+        result.ok_or_else(|| self.furthest_error())
+    }
+
+    fn furthest_error(&self) -> SyntaxError {
+        let Failure { offset, expected } = self.furthest_failure;
+        let message = match self.text[offset..].split_whitespace().next() {
+            Some(found) => format!("expected {expected} at `{}`", &found[..found.floor_char_boundary(QUOTED_BYTES)]),
+            None => format!("expected {expected} at its end"),
+        };
+        SyntaxError { at: offset, message }
     }
 
     pub fn into_marks(mut self) -> Vec<Mark> {
@@ -84,41 +95,46 @@ impl<'t> Reader<'t> {
 
     /// Goes back to where it started if `rule` fails.
     pub fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Option<T> {
-        let before = (self.at, self.end_of_token, self.marks.len());
-        let result = self.step().and_then(|()| rule(self)).ok();
+        self.count_step().ok()?;
+        let Self { offset, end_of_token, .. } = *self;
+        let mark_count = self.marks.len();
+        let result = rule(self).ok();
         if result.is_none() {
-            (self.at, self.end_of_token) = (before.0, before.1);
-            self.marks.truncate(before.2);
+            self.offset = offset;
+            self.end_of_token = end_of_token;
+            self.marks.truncate(mark_count);
         }
         result
     }
 
-    /// Asks about what follows, and stays where it is.
+    /// Runs `test` on what follows, and then goes back.
     pub fn look_ahead(&mut self, test: impl FnOnce(&mut Self) -> bool) -> bool {
-        let (furthest, mut holds) = (self.furthest, false);
+        let furthest_failure = self.furthest_failure;
+        let mut holds = false;
+        // An attempt that fails goes back to where it started.
         self.attempt(|reader| -> Parsed<()> {
             holds = test(reader);
             Err(Failed)
         });
-        self.furthest = furthest;
+        self.furthest_failure = furthest_failure;
         holds
     }
 
     /// Every rule that can lead back to itself goes through here.
     pub fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.nesting == MAX_NESTING {
-            self.exceed(format!("it is nested more than {MAX_NESTING} levels deep"));
+            self.exceed_limit(format!("it is nested more than {MAX_NESTING} levels deep"));
         }
-        self.step()?;
+        self.count_step()?;
         self.nesting += 1;
         let result = rule(self);
         self.nesting -= 1;
         result
     }
 
-    fn step(&mut self) -> Parsed<()> {
+    fn count_step(&mut self) -> Parsed<()> {
         if self.steps_left == 0 {
-            self.exceed("it can be read in too many ways".to_owned());
+            self.exceed_limit("it can be read in too many ways".to_owned());
         }
         if self.exceeded_limit.is_some() {
             return Err(Failed);
@@ -127,13 +143,13 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    fn exceed(&mut self, message: String) {
-        self.exceeded_limit.get_or_insert(SyntaxError { at: self.at, message });
+    fn exceed_limit(&mut self, message: String) {
+        self.exceeded_limit.get_or_insert(SyntaxError { at: self.offset, message });
     }
 
     pub fn fail<T>(&mut self, expected: &'static str) -> Parsed<T> {
-        if self.at >= self.furthest.0 {
-            self.furthest = (self.at, expected);
+        if self.offset >= self.furthest_failure.offset {
+            self.furthest_failure = Failure { offset: self.offset, expected };
         }
         Err(Failed)
     }
@@ -143,7 +159,7 @@ impl<'t> Reader<'t> {
     }
 
     pub fn mark_here(&mut self, meaning: Meaning) {
-        self.mark(self.at..self.at, meaning);
+        self.mark(self.offset..self.offset, meaning);
     }
 
     pub fn is_cpp(&self) -> bool {
@@ -151,29 +167,33 @@ impl<'t> Reader<'t> {
     }
 
     pub fn rest(&self) -> &'t str {
-        &self.text[self.at..]
+        &self.text[self.offset..]
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.at == self.text.len()
+        self.offset == self.text.len()
     }
 
     /// Passes a token of `length` bytes and the spaces and comments after it. Returns the token's range.
     pub fn advance(&mut self, length: usize) -> Range<usize> {
-        let token = self.at..self.at + length;
+        let token = self.offset..self.offset + length;
         self.end_of_token = token.end;
         let mut rest = self.text[token.end..].trim_start();
-        while let Some((_, after)) = rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
+        while let Some(comment) = rest.strip_prefix("/*")
+            && let Some((_, after)) = comment.split_once("*/")
+        {
             rest = after.trim_start();
         }
-        self.at = self.text.len() - rest.len();
+        self.offset = self.text.len() - rest.len();
         token
     }
 
+    /// Whether `token` comes next.
     pub fn sees(&self, token: &str) -> bool {
         self.rest().starts_with(token)
     }
 
+    /// Passes `token` if it comes next, and says whether it did.
     pub fn eat(&mut self, token: &str) -> bool {
         let is_there = self.sees(token);
         if is_there {
@@ -194,6 +214,16 @@ impl<'t> Reader<'t> {
             return "";
         }
         &rest[..rest.find(|c| !is_in_word(c)).unwrap_or(rest.len())]
+    }
+
+    /// Whether no space lies between the last token and the next.
+    pub fn follows_directly(&self) -> bool {
+        self.offset == self.end_of_token
+    }
+
+    /// Passes the next word, and returns its range.
+    pub fn advance_word(&mut self) -> Range<usize> {
+        self.advance(self.word().len())
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
@@ -232,8 +262,15 @@ impl<'t> Reader<'t> {
                 _ if ends.contains(&next) => break,
                 '(' | '[' | '{' => self.skip_brackets()?,
                 ')' | ']' | '}' => return self.fail("no closing bracket"),
-                '"' | '\'' if self.attempt(Self::quoted).is_some() => {}
-                _ => drop(self.advance(next.len_utf8())),
+                '"' | '\'' => {
+                    // A quote that nothing closes is passed like any other character.
+                    if self.attempt(Self::quoted).is_none() {
+                        self.advance(1);
+                    }
+                }
+                _ => {
+                    self.advance(next.len_utf8());
+                }
             }
         }
         Ok(())

@@ -98,7 +98,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Says whether there was one.
+    /// Passes one attribute, and says whether there was one.
     fn attribute(&mut self) -> Parsed<bool> {
         let word = self.word();
         let takes_arguments = ATTRIBUTES_WITH_ARGUMENTS.contains(&word)
@@ -150,11 +150,7 @@ impl Reader<'_> {
                 if reader.word() == "operator" || reader.base_type(&mut qualifiers).is_err() {
                     return false;
                 }
-                !reader.word().is_empty()
-                    || reader.sees("*")
-                    || reader.sees("&")
-                    || reader.sees("(*")
-                    || reader.sees("~")
+                !reader.word().is_empty() || ["*", "&", "(*", "~"].iter().any(|start| reader.sees(start))
             })
     }
 
@@ -199,12 +195,12 @@ impl Reader<'_> {
         Ok(encoded)
     }
 
-    /// Its words may come in any order, with qualifiers among them.
+    /// A type such as `unsigned long`. Its words may come in any order, with qualifiers among them.
     fn built_in_type(&mut self, qualifiers: &mut Qualifiers) -> Parsed<String> {
         let mut words = Vec::new();
         while is_built_in_type(self.word()) {
             words.push(self.word());
-            self.advance(self.word().len());
+            self.advance_word();
             self.modifiers(qualifiers)?;
             // <complex.h> has this word for `_Complex`.
             if !self.is_cpp() && matches!(words.last(), Some(&"float" | &"double")) {
@@ -214,13 +210,14 @@ impl Reader<'_> {
         let has = |word: &str| words.contains(&word);
         let by_sign = |signed, unsigned| if has("unsigned") { unsigned } else { signed };
         let longs = words.iter().filter(|word| **word == "long").count();
-        let code = match words.iter().find_map(|word| single_word_type(word)) {
-            Some("d") if longs > 0 => "e",
-            Some("c") if has("signed") => "a",
-            Some("c") => by_sign("c", "h"),
-            Some("n") => by_sign("n", "o"),
-            Some("x") => by_sign("x", "y"),
-            Some(code) => code,
+        let base = words.iter().find_map(|word| Some((*word, single_word_type(word)?)));
+        let code = match base {
+            Some(("double", _)) if longs > 0 => "e",
+            Some(("char", _)) if has("signed") => "a",
+            Some(("char", _)) => by_sign("c", "h"),
+            Some(("__int128", _)) => by_sign("n", "o"),
+            Some(("__int64", _)) => by_sign("x", "y"),
+            Some((_, code)) => code,
             None if has("short") => by_sign("s", "t"),
             None if longs > 1 => by_sign("x", "y"),
             None if longs == 1 => by_sign("l", "m"),
@@ -234,6 +231,7 @@ pub fn is_built_in_type(word: &str) -> bool {
     matches!(word, "int" | "short" | "long" | "signed" | "unsigned" | "_Complex") || single_word_type(word).is_some()
 }
 
+/// The encoding of a built-in type that needs no further word.
 fn single_word_type(word: &str) -> Option<&'static str> {
     Some(match word {
         "void" => "v",

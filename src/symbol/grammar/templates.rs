@@ -1,6 +1,6 @@
 //! Template heads, template arguments and constraints.
 
-use super::declarators::Naming;
+use super::declarators::NameKind;
 use super::expressions::TypeOrExpression;
 use super::reader::{Parsed, Reader};
 use crate::symbol::{Meaning, Name, NamePart};
@@ -8,7 +8,7 @@ use crate::symbol::{Meaning, Name, NamePart};
 #[derive(Default)]
 pub struct TemplateHeads {
     pub encoded: String,
-    /// That of the last head, which Sphinx encodes together with one after the declarator.
+    /// The `requires` clause of the last head, which Sphinx encodes together with one after the declarator.
     pub constraint: Option<String>,
     /// The names that each head declares, written as template arguments: `<T, N>`.
     own_arguments: Vec<String>,
@@ -27,14 +27,17 @@ impl TemplateHeads {
 }
 
 impl Reader<'_> {
-    /// Any number of them.
+    /// Reads each `template<…>` that follows, if there are any.
     pub fn template_heads(&mut self) -> Parsed<TemplateHeads> {
         let mut heads = TemplateHeads::default();
-        while self.is_cpp() {
+        if !self.is_cpp() {
+            return Ok(heads);
+        }
+        loop {
             let first_mark = self.marks.len();
             let head = if self.eat_word("template") {
-                self.template_parameters(Naming::TemplateParameter)?
-            } else if let Some(introduction) = self.introduction() {
+                self.template_parameters(NameKind::TemplateParameter)?
+            } else if let Some(introduction) = self.concept_introduction() {
                 introduction
             } else {
                 break;
@@ -52,23 +55,28 @@ impl Reader<'_> {
         Ok(heads)
     }
 
-    fn template_parameters(&mut self, naming: Naming) -> Parsed<String> {
-        self.expect("`<`")?;
-        let mut parameters = Vec::new();
-        while !self.eat(">") {
-            if !parameters.is_empty() && !self.eat(",") {
-                return self.fail("`,` or `>`");
-            }
-            parameters.push(self.nested(|reader| reader.template_parameter(naming))?);
-        }
-        Ok(format!("I{}E", parameters.concat()))
+    fn template_parameters(&mut self, name_kind: NameKind) -> Parsed<String> {
+        self.list_in_angle_brackets(|reader| reader.template_parameter(name_kind))
     }
 
-    fn template_parameter(&mut self, naming: Naming) -> Parsed<String> {
-        let own_head = if self.eat_word("template") { self.template_parameters(Naming::Inner)? } else { String::new() };
-        let encoded = match self.attempt(|reader| reader.type_parameter(naming)) {
+    fn list_in_angle_brackets(&mut self, item: impl Fn(&mut Self) -> Parsed<String>) -> Parsed<String> {
+        self.expect("`<`")?;
+        let mut items = Vec::new();
+        while !self.eat(">") {
+            if !items.is_empty() && !self.eat(",") {
+                return self.fail("`,` or `>`");
+            }
+            items.push(self.nested(&item)?);
+        }
+        Ok(format!("I{}E", items.concat()))
+    }
+
+    fn template_parameter(&mut self, name_kind: NameKind) -> Parsed<String> {
+        let own_head =
+            if self.eat_word("template") { self.template_parameters(NameKind::Inner)? } else { String::new() };
+        let encoded = match self.attempt(|reader| reader.type_parameter(name_kind)) {
             Some(encoded) => own_head + encoded,
-            None => format!("_{}", self.typed(naming)?),
+            None => format!("_{}", self.type_with_declarator(name_kind)?),
         };
         if self.eat("=") && self.attempt(Self::template_argument).is_none() {
             self.skip_until(&[',', '>'])?;
@@ -77,13 +85,13 @@ impl Reader<'_> {
     }
 
     /// `typename T`, but not `typename T::size_type N`.
-    fn type_parameter(&mut self, naming: Naming) -> Parsed<&'static str> {
+    fn type_parameter(&mut self, name_kind: NameKind) -> Parsed<&'static str> {
         if self.eat_any_word(&["typename", "class"]).is_none() {
             return self.fail("a template parameter");
         }
         let encoded = if self.eat("...") { "Dp" } else { "0" };
         if let Some(range) = self.attempt(Self::identifier)
-            && naming == Naming::TemplateParameter
+            && name_kind == NameKind::TemplateParameter
         {
             self.mark(range, Meaning::TemplateParameter);
         }
@@ -91,19 +99,24 @@ impl Reader<'_> {
     }
 
     /// `Concept{A, ...B}`, which Sphinx takes from the Concepts TS.
-    fn introduction(&mut self) -> Option<String> {
+    fn concept_introduction(&mut self) -> Option<String> {
         if !self.rest().contains('{') {
             return None;
         }
         self.attempt(|reader| {
             let concept = reader.name()?.encoded("");
             reader.expect("`{`")?;
-            let (mut parameters, mut arguments) = (String::new(), String::new());
+            let mut parameters = String::new();
+            let mut arguments = String::new();
             loop {
                 let is_pack = reader.eat("...");
                 let range = reader.identifier()?;
-                parameters += if is_pack { "Dp" } else { "0" };
-                arguments += if is_pack { "sp" } else { "" };
+                if is_pack {
+                    parameters += "Dp";
+                    arguments += "sp";
+                } else {
+                    parameters += "0";
+                }
                 arguments += &NamePart::identifier(&reader.text[range.clone()]).encoded;
                 reader.mark(range, Meaning::TemplateParameter);
                 if !reader.eat(",") {
@@ -119,15 +132,7 @@ impl Reader<'_> {
     }
 
     pub fn template_arguments(&mut self) -> Parsed<String> {
-        self.expect("`<`")?;
-        let mut arguments = Vec::new();
-        while !self.eat(">") {
-            if !arguments.is_empty() && !self.eat(",") {
-                return self.fail("`,` or `>`");
-            }
-            arguments.push(self.nested(Self::template_argument)?);
-        }
-        Ok(format!("I{}E", arguments.concat()))
+        self.list_in_angle_brackets(Self::template_argument)
     }
 
     fn template_argument(&mut self) -> Parsed<String> {
@@ -147,7 +152,7 @@ impl Reader<'_> {
         }
         self.mark_here(Meaning::LineEnd);
         self.eat_word("requires");
-        let conjunction = |reader: &mut Self| reader.joined(&["&&"], Self::primary_expression);
-        self.joined(&["||"], conjunction).map(Some)
+        let conjunction = |reader: &mut Self| reader.operands_joined_by(&["&&"], Self::primary_expression);
+        self.operands_joined_by(&["||"], conjunction).map(Some)
     }
 }
