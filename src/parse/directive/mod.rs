@@ -6,6 +6,8 @@
 //!
 //! Such a function reads nested markup with `parser.blocks(&directive.body)` or `parser.inlines(…)`, gets the values
 //! of options from [`Options`], and reports bad input with [`Directive::report_syntax`].
+//!
+//! `docs/directives.md` lists every directive with its options, and a test compares that list with the rows.
 
 mod admonition;
 mod breathe;
@@ -151,7 +153,7 @@ impl Directive {
     }
 
     /// For a directive that takes no argument, as in `.. note:: Mind the lid.`
-    pub(in crate::parse) fn move_argument_to_body(&mut self, syntax: Syntax) {
+    pub fn move_argument_to_body(&mut self, syntax: Syntax) {
         if self.argument.is_empty() {
             return;
         }
@@ -165,7 +167,7 @@ impl Directive {
     }
 
     /// What its `name` option defines.
-    pub(in crate::parse) fn label(&self, parser: &mut Parser) -> Option<Block> {
+    pub fn label(&self, parser: &mut Parser) -> Option<Block> {
         let name = self.options.get("name")?;
         Some(Block::target(parser.label(name, name.full_span())))
     }
@@ -189,7 +191,7 @@ impl Directive {
     }
 
     /// Reports each option that is not among `known`, or is given twice. Every directive takes `name`.
-    pub(in crate::parse) fn check_options<'k>(&self, parser: &mut Parser, known: impl IntoIterator<Item = &'k str>) {
+    pub fn check_options<'k>(&self, parser: &mut Parser, known: impl IntoIterator<Item = &'k str>) {
         self.options.check(parser, &self.name, known);
     }
 
@@ -226,7 +228,7 @@ impl Directive {
     }
 
     /// Reports a mistake at the directive's name. `message` goes on from that name, as in "has no rows".
-    fn report_syntax(&self, parser: &mut Parser, message: &str, help: &str) {
+    pub fn report_syntax(&self, parser: &mut Parser, message: &str, help: &str) {
         parser.report(Code::InvalidSyntax, self.span.clone(), format!("`{}` {message}", self.name), help);
     }
 }

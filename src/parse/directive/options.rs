@@ -106,12 +106,12 @@ impl Options {
     }
 
     /// `None`, and a finding, if the value is not a number that `T` can hold.
-    pub(in crate::parse) fn number<T: FromStr>(&self, key: &str, parser: &mut Parser) -> Option<T> {
+    pub fn number<T: FromStr>(&self, key: &str, parser: &mut Parser) -> Option<T> {
         self.read_value(key, parser, "a whole number", |value| value.parse().ok())
     }
 
     /// `None`, and a finding, if the value is not one of `choices`.
-    pub(super) fn choice(&self, key: &str, parser: &mut Parser, choices: &[&'static str]) -> Option<&'static str> {
+    pub fn choice(&self, key: &str, parser: &mut Parser, choices: &[&'static str]) -> Option<&'static str> {
         // Most options are not given, and then the text below need not be made.
         self.get(key)?;
         let expected = format!("one of `{}`", choices.join("`, `"));
@@ -121,7 +121,7 @@ impl Options {
     }
 
     /// `None`, and a finding, if `read` refuses the value. `expected` says what it takes, as in "a length".
-    pub(super) fn read_value<T>(
+    pub fn read_value<T>(
         &self,
         key: &str,
         parser: &mut Parser,

@@ -50,11 +50,13 @@ pub struct Row {
 }
 
 impl Row {
+    /// Marks a directive whose body is not the page's markup. This matters in the output of a project's template.
     const fn with_literal_body(self) -> Self {
         Self { has_literal_body: true, ..self }
     }
 }
 
+/// `names` and `options` are each separated by spaces.
 const fn row(names: &'static str, first_line: FirstLine, options: &'static str, run: Run) -> Row {
     Row { names, first_line, options: Some(options), has_literal_body: false, run }
 }

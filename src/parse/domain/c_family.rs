@@ -56,8 +56,7 @@ pub fn describe(parser: &mut Parser, directive: &Directive) -> Vec<Block> {
         }
     }
     if terms.is_empty() {
-        let message = format!("`{}` declares nothing", directive.name);
-        parser.report(Code::InvalidSyntax, directive.span.clone(), message, "write the declaration after its name");
+        directive.report_syntax(parser, "declares nothing", "write the declaration after its name");
     }
     *parser.domains.scope(domain) = inner;
     let mut body = parser.blocks(&directive.body);

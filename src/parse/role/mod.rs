@@ -1,7 +1,10 @@
 //! The roles, shared by Markdown and reST.
 //!
 //! To add one, write a function that turns a [`Role`] into inlines, such as [`formatting::abbreviation`], and give
-//! it a row in [`registry`]. The roles that refer to symbols are in [`super::domain::roles`].
+//! it a row in [`registry`] and one in `docs/directives.md`.
+//!
+//! The roles that refer to symbols have no rows. They are in [`super::domain::roles`], which is asked first, so a row
+//! cannot take one of their names, such as `type` or `data`.
 
 mod custom;
 mod design;

@@ -146,7 +146,7 @@ fn split_directive(text: &Excerpt) -> Option<Directive> {
     let (first_lines, after) = split_first_lines(rest);
     let (options, body) = Options::from_fields(&text.part(after));
     if directive::takes_argument(name) {
-        // Options may be indented less than the body, and a listing keeps what is left of that.
+        // The body may be indented further than the options. Only a listing, such as `code-block`, keeps that indentation.
         let body = if name.contains("code") { body } else { body.dedented() };
         return Some(Directive::new(text.part(name), text.part(first_lines.trim()), options, body));
     }
