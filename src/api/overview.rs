@@ -89,7 +89,7 @@ fn cut_after_first_sentence(line: &mut Vec<Inline>) {
         if let Inline::Text(text) = inline
             && let Some(end) = sentence_end(text)
         {
-            text.truncate(end);
+            *text = text.substr(..end);
             line.truncate(index + 1);
             return;
         }
