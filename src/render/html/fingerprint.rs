@@ -9,8 +9,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Website;
-use crate::document::references;
-use crate::site::{LinkTarget, PageId, Site};
+use crate::site::{PageId, Site};
 use crate::source::path;
 
 impl Website {
@@ -26,7 +25,8 @@ impl Website {
         let program =
             env::current_exe().and_then(fs::metadata).ok().map(|program| (program.len(), program.modified().ok()));
         let redirects: Vec<_> = site.redirects().map(|(old, _)| old).collect();
-        hash((program, format!("{:?}", site.config.settings), revision, site.root, pages, files, redirects))
+        let links = &site.check().link_hashes;
+        hash((program, format!("{:?}", site.config.settings), revision, site.root, pages, links, files, redirects))
     }
 }
 
@@ -39,15 +39,6 @@ fn of_page(site: &Site, id: PageId) -> u64 {
         .ok()
         .map(|_| path::between(&site.config.project_root, &page.source.path));
     let toctrees: Vec<_> = site.toctrees(id).iter().map(|resolved| (&resolved.toctree, &resolved.items)).collect();
-    // Where a link leads also depends on which files exist.
-    let leads_to = |reference| match site.resolve(id, reference) {
-        Ok(LinkTarget::Page { page, anchor, .. }) => hash((page, anchor)),
-        Ok(LinkTarget::File { path, .. } | LinkTarget::Url(path)) => hash(path),
-        Ok(LinkTarget::OtherProject { url, title, project }) => hash((url, title, project)),
-        Ok(LinkTarget::Generated(page)) => hash(page),
-        Ok(LinkTarget::NoLink) | Err(_) => 0,
-    };
-    let links: Vec<_> = references(&page.document.blocks).into_iter().map(leads_to).collect();
     let content = (
         &page.document.blocks,
         &page.document.fields,
@@ -56,7 +47,7 @@ fn of_page(site: &Site, id: PageId) -> u64 {
         page.source.text.is_empty(),
     );
     let drawings: Vec<_> = page.outline.diagrams.iter().map(|diagram| site.drawings.svg(diagram)).collect();
-    hash((&page.name, file, content, drawings, toctrees, links, site.is_fragment(id), site.is_unindexed(id)))
+    hash((&page.name, file, content, drawings, toctrees, site.is_fragment(id), site.is_unindexed(id)))
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -1,8 +1,9 @@
 //! Finds the files that cannot be in the site, because something else has their path.
 
+use std::borrow::Cow;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::site::placement::folders_above;
@@ -45,12 +46,12 @@ pub fn remove_colliding_assets(site: &Site, assets: &mut Assets) -> Vec<Diagnost
 
 /// Two outputs that differ only in case are one file on Windows and macOS.
 pub fn differing_only_in_case(site: &Site, assets: &Assets) -> Vec<Diagnostic> {
-    let pages = site.pages.iter().map(|page| (page.name.html_path(), &page.source.path));
-    let copied = assets.iter().map(|(output, source)| (output.clone(), source));
+    let page_outputs: Vec<String> = site.pages.iter().map(|page| page.name.html_path()).collect();
+    let pages = page_outputs.iter().zip(site.pages.iter().map(|page| &page.source.path));
     let mut findings = Vec::new();
-    let mut by_lower_case: FxHashMap<String, String> = FxHashMap::default();
-    for (output, source) in pages.chain(copied) {
-        if let Some(other) = by_lower_case.insert(output.to_lowercase(), output.clone())
+    let mut by_lower_case = FxHashMap::with_capacity_and_hasher(page_outputs.len() + assets.len(), FxBuildHasher);
+    for (output, source) in pages.chain(assets) {
+        if let Some(other) = by_lower_case.insert(lower_case(output), output)
             && other != output
         {
             let message =
@@ -59,6 +60,12 @@ pub fn differing_only_in_case(site: &Site, assets: &Assets) -> Vec<Diagnostic> {
         }
     }
     findings
+}
+
+/// Most paths are in lower case already, and are not copied.
+fn lower_case(path: &str) -> Cow<'_, str> {
+    let is_lower_case = path.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_lower_case { path.into() } else { path.to_lowercase().into() }
 }
 
 /// Each folder that holds one of `paths`, with the first of the paths in it.

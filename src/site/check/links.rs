@@ -1,6 +1,10 @@
 //! Follows the links of one page.
 
+use std::hash::{Hash, Hasher};
+use std::mem;
 use std::path::PathBuf;
+
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::explain::Explainer;
 use crate::diagnostic::{Code, Diagnostic};
@@ -15,6 +19,8 @@ const MAX_BROKEN_LINKS_PER_PAGE: usize = 5_000;
 pub struct PageLinks<'s> {
     /// The files to copy, each with its path in the site.
     pub files: Vec<(String, PathBuf)>,
+    /// A hash of where all the links lead.
+    pub targets_hash: u64,
     broken: Vec<(&'s Reference, LinkError)>,
     /// Each `numref` whose target has no number.
     unnumbered: Vec<&'s Reference>,
@@ -22,8 +28,11 @@ pub struct PageLinks<'s> {
 
 pub fn follow(site: &Site, page: PageId) -> PageLinks<'_> {
     let mut links = PageLinks::default();
+    let mut hasher = Xxh3Default::new();
     for reference in references(&site[page].document.blocks) {
-        match site.resolve(page, reference) {
+        let resolved = site.resolve(page, reference);
+        hash_target(resolved.as_ref().unwrap_or(&LinkTarget::NoLink), &mut hasher);
+        match resolved {
             Ok(LinkTarget::File { path, source, .. }) => links.files.push((path, source)),
             Ok(target) if reference.kind == ReferenceKind::Number && lacks_number(site, &target) => {
                 links.unnumbered.push(reference);
@@ -33,7 +42,20 @@ pub fn follow(site: &Site, page: PageId) -> PageLinks<'_> {
             Err(error) => links.broken.push((reference_at_fault(site, page, reference, &error), error)),
         }
     }
+    links.targets_hash = hasher.finish();
     links
+}
+
+/// Leaves out absolute paths, so that equal sources give equal hashes anywhere.
+fn hash_target(target: &LinkTarget, hasher: &mut impl Hasher) {
+    mem::discriminant(target).hash(hasher);
+    match target {
+        LinkTarget::Page { page, anchor, .. } => (page, anchor).hash(hasher),
+        LinkTarget::File { path, .. } | LinkTarget::Url(path) => path.hash(hasher),
+        LinkTarget::OtherProject { url, title, project } => (url, title, project).hash(hasher),
+        LinkTarget::Generated(page) => page.hash(hasher),
+        LinkTarget::NoLink => {}
+    }
 }
 
 pub fn findings(site: &Site, page: PageId, links: PageLinks, explainer: &mut Explainer) -> Vec<Diagnostic> {

@@ -21,11 +21,15 @@ pub struct CheckResult {
     /// These are sorted, and at the project's levels.
     pub findings: Vec<Diagnostic>,
     pub assets: Assets,
+    /// For each page, a hash of where its links lead. That depends on which files exist, and so can
+    /// change while no page does.
+    pub link_hashes: Vec<u64>,
 }
 
 pub fn whole_site(site: &Site) -> CheckResult {
     let follow_links = |page| site.try_on_page("checking", page, || links::follow(site, page)).unwrap_or_default();
     let links_by_page: Vec<PageLinks> = site.pages.parallel_ids().map(follow_links).collect();
+    let link_hashes = links_by_page.iter().map(|links| links.targets_hash).collect();
 
     let mut assets = (*site.files.static_files).clone();
     assets.retain(|path, _| !site.edition.excludes(path));
@@ -41,7 +45,7 @@ pub fn whole_site(site: &Site) -> CheckResult {
     }
     findings.extend(collisions::remove_colliding_assets(site, &mut assets));
     findings.extend(site_findings(site, &assets));
-    CheckResult { findings: diagnostic::apply_levels_and_sort(findings, &site.config.levels), assets }
+    CheckResult { findings: diagnostic::apply_levels_and_sort(findings, &site.config.levels), assets, link_hashes }
 }
 
 /// What [`whole_site`] would find in `page`, apart from what it finds by comparing pages.
