@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand, ValueEnum};
 
-use super::since::Base;
+use super::since::MergeBase;
 use super::{Docs, Programs, Verdict, report};
 use crate::api::PublicSymbol;
 use crate::api_changes::{self, Coverage};
@@ -74,7 +74,7 @@ pub fn run(command: &Command) -> Result<Verdict> {
 }
 
 fn coverage(arguments: &CoverageArguments) -> Result<Verdict> {
-    let (site, symbols) = site_and_symbols(&mut arguments.docs.pipeline(Programs::IsolatedDoxygen)?)?;
+    let (site, symbols) = site_and_symbols(&mut pipeline_with_doxygen(&arguments.docs)?)?;
     let coverage = Coverage::new(&symbols, &site);
     print(&match arguments.format {
         CoverageFormat::Human => coverage.as_text(),
@@ -86,8 +86,8 @@ fn coverage(arguments: &CoverageArguments) -> Result<Verdict> {
         counted(symbols.len(), "public symbol")
     ));
     match arguments.min {
-        Some(least) if percent < least => {
-            report::always(&format!("That is less than the {least}% that --min asks for"));
+        Some(minimum) if percent < minimum => {
+            report::always(&format!("That is less than the {minimum}% that --min asks for"));
             Ok(Verdict::Faulty)
         }
         _ => Ok(Verdict::Clean),
@@ -95,9 +95,9 @@ fn coverage(arguments: &CoverageArguments) -> Result<Verdict> {
 }
 
 fn diff(arguments: &DiffArguments) -> Result<Verdict> {
-    let mut pipeline = arguments.docs.pipeline(Programs::IsolatedDoxygen)?;
+    let mut pipeline = pipeline_with_doxygen(&arguments.docs)?;
     let config = pipeline.config()?;
-    let base = Base::find(&arguments.since, &config)?;
+    let base = MergeBase::find(&arguments.since, &config)?;
     let (_, after) = site_and_symbols(&mut pipeline)?;
     let before = base.public_symbols(&arguments.docs, &mut pipeline)?;
     let changes = api_changes::between(&before, &after);
@@ -108,6 +108,11 @@ fn diff(arguments: &DiffArguments) -> Result<Verdict> {
     })?;
     report::status(&format!("{} since {}", counted(changes.len(), "change"), base.name));
     Ok(Verdict::Clean)
+}
+
+fn pipeline_with_doxygen(docs: &Docs) -> Result<Pipeline> {
+    ensure!(!docs.no_api, "this command reads the headers, which --no-api forbids\nhelp: run it without --no-api");
+    docs.pipeline(Programs::IsolatedDoxygen)
 }
 
 fn site_and_symbols(pipeline: &mut Pipeline) -> Result<(Site, Vec<PublicSymbol>)> {
@@ -123,6 +128,6 @@ fn site_and_symbols(pipeline: &mut Pipeline) -> Result<(Site, Vec<PublicSymbol>)
 /// Names come from the headers, which may hold characters that a terminal would obey.
 fn print(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
-    let written = text.lines().try_for_each(|line| writeln!(out, "{}", report::loggable(&printable(line))));
-    report::unless_pipe_closed(written).context("cannot write the report")
+    let written = text.lines().try_for_each(|line| writeln!(out, "{}", report::safe_for_log(&printable(line))));
+    report::ignore_closed_pipe(written).context("cannot write the report")
 }

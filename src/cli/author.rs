@@ -10,7 +10,6 @@ use super::{Verdict, report};
 use crate::config::{self, Config, Overrides};
 use crate::edit::{self, Plan};
 use crate::pipeline::Pipeline;
-use crate::source::path::printable;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -27,7 +26,7 @@ pub enum Command {
         /// The file to create, such as docs/guide/tuning.md
         page: PathBuf,
         #[command(flatten)]
-        trial: Trial,
+        options: EditOptions,
     },
     /// Move a page, a file, a folder or an anchor, rewrite the paths to and from it, and record a redirect
     Mv {
@@ -36,12 +35,12 @@ pub enum Command {
         /// Its new path, or a folder to move it into
         new: PathBuf,
         #[command(flatten)]
-        trial: Trial,
+        options: EditOptions,
     },
 }
 
 #[derive(Args)]
-pub struct Trial {
+pub struct EditOptions {
     /// Print the changes, and make none
     #[arg(long)]
     dry_run: bool,
@@ -50,39 +49,58 @@ pub struct Trial {
 }
 
 pub fn run(command: Command) -> Result<Verdict> {
-    let (plan, is_dry_run) = match command {
-        Command::Init { folder, settings } => {
-            let overrides = settings.overrides()?;
-            let folder =
-                folder.or_else(|| config::find_docs(None, &Overrides::default()).ok()).unwrap_or_else(|| "docs".into());
-            let docs = dunce::canonicalize(&folder).or_else(|_| edit::locate(&folder))?;
-            report::notes(&edit::recover(&docs, &Overrides::default())?);
-            (edit::init(&docs, &overrides)?, false)
+    match command {
+        Command::Init { folder, settings } => report::changes(&init(folder, &settings.overrides()?)?),
+        Command::New { page, options } => options.report(&new_page(&page, &options)?),
+        Command::Mv { old, new, options } => {
+            let plan = match split_anchor(&old) {
+                Some((file, anchor)) => move_anchor(file, anchor, &new, &options)?,
+                None => move_file(&old, &new, &options)?,
+            };
+            options.report(&plan);
         }
-        Command::New { page, trial } => {
-            let page = edit::locate(&page)?;
-            (edit::new_page(&loader(&page, &trial)?, &page, trial.dry_run)?, trial.dry_run)
-        }
-        Command::Mv { ref old, ref new, ref trial } if let Some((old, old_anchor)) = split_anchor(old) => {
-            let (new, new_anchor) = split_anchor(new).unwrap_or((new, ""));
-            let old = edit::locate(old)?;
-            let new = if new.as_os_str().is_empty() { old.clone() } else { edit::locate(new)? };
-            let load = loader(&old, trial)?;
-            (edit::move_anchor(&load, (&old, old_anchor), (&new, new_anchor), trial.dry_run)?, trial.dry_run)
-        }
-        Command::Mv { old, new, trial } => {
-            let old = edit::locate(&old)?;
-            let is_other_folder = new.is_dir() && dunce::canonicalize(&new)? != old;
-            let goes_inside = is_other_folder || (!old.is_dir() && new.to_string_lossy().ends_with(path::is_separator));
-            let new = edit::locate(&if goes_inside { new.join(old.file_name().unwrap_or_default()) } else { new })?;
-            (edit::move_file(&loader(&old, &trial)?, &old, &new, trial.dry_run)?, trial.dry_run)
-        }
-    };
-    tell(&plan, is_dry_run);
+    }
     Ok(Verdict::Clean)
 }
 
-/// `None` also for a file that has a `#` in its name.
+fn init(folder: Option<PathBuf>, overrides: &Overrides) -> Result<Plan> {
+    let folder = match folder {
+        Some(folder) => folder,
+        None => config::find_docs(None, &Overrides::default()).unwrap_or("docs".into()),
+    };
+    // The folder need not exist.
+    let docs = dunce::canonicalize(&folder).or_else(|_| edit::locate(&folder))?;
+    report::notes(edit::recover(&docs, &Overrides::default())?);
+    edit::init(&docs, overrides)
+}
+
+fn new_page(page: &Path, options: &EditOptions) -> Result<Plan> {
+    let page = edit::locate(page)?;
+    edit::new_page(&options.loader_for(&page)?, &page, options.dry_run)
+}
+
+fn move_anchor(old_file: &Path, old_anchor: &str, new: &Path, options: &EditOptions) -> Result<Plan> {
+    let old_file = edit::locate(old_file)?;
+    let (new_file, new_anchor) = split_anchor(new).unwrap_or((new, ""));
+    // `#anchor` alone is in the same page.
+    let new_file = if new_file.as_os_str().is_empty() { old_file.clone() } else { edit::locate(new_file)? };
+    let load = options.loader_for(&old_file)?;
+    edit::move_anchor(&load, (&old_file, old_anchor), (&new_file, new_anchor), options.dry_run)
+}
+
+fn move_file(old: &Path, new: &Path, options: &EditOptions) -> Result<Plan> {
+    let old = edit::locate(old)?;
+    let is_other_folder = new.is_dir() && dunce::canonicalize(new)? != old;
+    let is_new_folder_for_file = !old.is_dir() && new.to_string_lossy().ends_with(path::is_separator);
+    let new = if is_other_folder || is_new_folder_for_file {
+        edit::locate(&new.join(old.file_name().unwrap_or_default()))?
+    } else {
+        edit::locate(new)?
+    };
+    edit::move_file(&options.loader_for(&old)?, &old, &new, options.dry_run)
+}
+
+/// Splits `page.md#anchor`. Returns `None` without an anchor, and for a file that has a `#` in its name.
 fn split_anchor(argument: &Path) -> Option<(&Path, &str)> {
     let (file, anchor) = argument.to_str()?.rsplit_once('#')?;
     if anchor.is_empty() || anchor.contains(path::is_separator) || argument.symlink_metadata().is_ok() {
@@ -91,23 +109,23 @@ fn split_anchor(argument: &Path) -> Option<(&Path, &str)> {
     Some((Path::new(file), anchor))
 }
 
-fn loader(file: &Path, trial: &Trial) -> Result<impl Fn() -> Result<Pipeline> + use<>> {
-    let overrides = trial.settings.overrides()?;
-    let docs = edit::docs_around(file, &overrides)?;
-    if !trial.dry_run {
-        report::notes(&edit::recover(&docs, &overrides)?);
+impl EditOptions {
+    /// Gives the [`edit::Load`] for the docs that `file` lies in, after taking back an unfinished change to them.
+    fn loader_for(&self, file: &Path) -> Result<impl Fn() -> Result<Pipeline> + use<>> {
+        let overrides = self.settings.overrides()?;
+        let docs = edit::docs_around(file, &overrides)?;
+        if !self.dry_run {
+            report::notes(edit::recover(&docs, &overrides)?);
+        }
+        report::setup(&Config::load(&docs, &overrides)?);
+        Ok(move || Ok(Pipeline::new(docs.clone(), overrides.clone())))
     }
-    report::setup(&Config::load(&docs, &overrides)?);
-    Ok(move || Ok(Pipeline::new(docs.clone(), overrides.clone())))
-}
 
-/// What a dry run prints is all that it is for, so `--quiet` leaves it.
-pub fn tell(plan: &Plan, is_dry_run: bool) {
-    for line in plan.lines.iter().map(|line| printable(line)) {
-        if is_dry_run { report::always(&line) } else { report::status(&line) }
-    }
-    report::notes(&plan.notes);
-    if is_dry_run {
-        report::status("This was a dry run: nothing was changed");
+    fn report(&self, plan: &Plan) {
+        if self.dry_run {
+            report::dry_run(plan);
+        } else {
+            report::changes(plan);
+        }
     }
 }

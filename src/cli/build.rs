@@ -7,8 +7,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, editions, fetch};
+use super::reporting::Reporting;
+use super::variant_findings::VariantFindings;
+use super::{Docs, Programs, Verdict, fetch, leave_to_system, report};
 use crate::config::{Config, Edition, Format};
 use crate::diagnostic::{self, Diagnostic, counted};
 use crate::output::{self, Destination, Tally};
@@ -43,7 +44,7 @@ pub struct Arguments {
     pub reporting: Reporting,
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Output {
     /// Where to write [default: DIR/_build/html, or pdf or man beside it]
     #[arg(long, value_name = "DIR")]
@@ -63,14 +64,15 @@ impl Output {
         is_one_of_several: bool,
     ) -> Result<Destination> {
         let folder = match &self.out {
-            Some(out) => out.join(variant.filter(|_| is_one_of_several).unwrap_or_default()),
+            Some(out) if is_one_of_several => out.join(variant.unwrap_or_default()),
+            Some(out) => out.clone(),
             None => docs.join("_build").join(variant.unwrap_or_default()).join(format.name()),
         };
         Destination::new(&folder, docs, self.force)
     }
 }
 
-/// The usual folder of an output that a command then takes elsewhere. It follows `--cache-dir`.
+/// The folder for an output that `install` or `publish` then copies elsewhere. It follows `--cache-dir`.
 fn cached_destination(config: &Config, variant: Option<&str>, format: Format) -> Result<Destination> {
     Destination::new(&config.cache.join(variant.unwrap_or_default()).join(format.name()), &config.docs, false)
 }
@@ -84,47 +86,64 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let config = pipeline.config()?;
     report::setup(&config);
     let variants = arguments.variants(&config)?;
-    let (mut findings, mut summaries) = (editions::Findings::default(), Vec::new());
-    for &variant in &variants {
-        let destination = arguments.output.destination(
-            &config.docs,
-            variant,
-            arguments.to,
-            arguments.all_variants || variants.len() > 1,
-        )?;
+    let are_several = arguments.all_variants || variants.len() > 1;
+    let mut findings = VariantFindings::default();
+    let mut summaries = Vec::new();
+    for (index, variant) in variants.into_iter().enumerate() {
+        let destination = arguments.output.destination(&config.docs, variant, arguments.to, are_several)?;
         pipeline.select(variant, arguments.to);
         let site = Arc::new(pipeline.update(&Changes::default())?);
-        report::notes(site.notes().filter(|_| summaries.is_empty()));
-        let (summary, own_findings) = match arguments.to {
+        // The other variants would repeat the notes.
+        let prints_notes = index == 0;
+        if prints_notes {
+            report::notes(site.notes());
+        }
+        let written = match arguments.to {
             Format::Html => {
                 let website = Website::new(site.clone())?;
-                report::notes(website.notes().iter().filter(|_| summaries.is_empty()));
-                (write_html(&website, &destination, start)?, Vec::new())
+                if prints_notes {
+                    report::notes(website.notes());
+                }
+                let summary = write_html(&website, &destination, start)?;
+                if !are_several {
+                    leave_to_system(website);
+                }
+                Written { summary, findings: Vec::new() }
             }
             Format::Pdf => write_pdf(&site, &destination, start)?,
             Format::Man => write_man(&site, &destination, start)?,
         };
-        let found =
-            [&site.all_findings()[..], &diagnostic::apply_levels_and_sort(own_findings, &config.levels)].concat();
-        summaries.push(format!("{summary}: {}", report::tally(&found)));
+        let found = [&site.all_findings()[..], &written.findings].concat();
+        summaries.push(format!("{}: {}", written.summary, report::tally(&found)));
         findings.add(variant, &found);
         start = Instant::now();
     }
-    let verdict = arguments.reporting.remark(&findings.into_sorted())?;
-    summaries.iter().for_each(|summary| report::status(summary));
-    // Freeing a large site takes longer than the system's reclaiming it.
-    std::mem::forget(pipeline);
+    let verdict = arguments.reporting.print(&findings.into_sorted())?;
+    for summary in &summaries {
+        report::status(summary);
+    }
+    leave_to_system(pipeline);
     Ok(verdict)
 }
 
 impl Arguments {
+    /// The variants to build, where `None` is the site without a variant.
     fn variants<'a>(&'a self, config: &'a Config) -> Result<Vec<Option<&'a str>>> {
-        let names: Vec<&String> =
-            if self.all_variants { config.settings.variants.keys().collect() } else { self.variant.iter().collect() };
-        ensure!(!self.all_variants || !names.is_empty(), "docsbuild.toml has no `[variants.NAME]` table");
-        // A wrong name must not leave half the variants built.
-        names.iter().try_for_each(|name| Edition::new(config, Some(name), Format::Html).map(drop))?;
-        Ok(if names.is_empty() { vec![None] } else { names.into_iter().map(|name| Some(name.as_str())).collect() })
+        let names: Vec<&String> = if self.all_variants {
+            ensure!(!config.settings.variants.is_empty(), "docsbuild.toml has no `[variants.NAME]` table");
+            config.settings.variants.keys().collect()
+        } else if self.variant.is_empty() {
+            return Ok(vec![None]);
+        } else {
+            self.variant.iter().collect()
+        };
+        let mut variants = Vec::new();
+        for name in names {
+            // A wrong name must not leave half the variants built.
+            Edition::new(config, Some(name), Format::Html)?;
+            variants.push(Some(name.as_str()));
+        }
+        Ok(variants)
     }
 }
 
@@ -139,7 +158,7 @@ pub fn refresh_printed(pipeline: &mut Pipeline, variant: Option<&str>, format: F
     }
     pipeline.select(variant, format);
     let site = pipeline.update(&Changes::default())?;
-    let (summary, findings) = if format == Format::Man {
+    let written = if format == Format::Man {
         write_man(&site, &destination, start)?
     } else if destination.is_up_to_date(ship::typst::fingerprint(&site)?)? {
         return Ok(destination.folder);
@@ -151,8 +170,7 @@ pub fn refresh_printed(pipeline: &mut Pipeline, variant: Option<&str>, format: F
     if let Some(failure) = site.failures().first() {
         bail!("{}: {}\nhelp: {}", failure.span, failure.message, failure.help);
     }
-    let findings = diagnostic::apply_levels_and_sort(findings, &site.config.levels);
-    report::status(&format!("{summary}: {}", report::tally(&findings)));
+    report::status(&format!("{}: {}", written.summary, report::tally(&written.findings)));
     Ok(destination.folder)
 }
 
@@ -169,7 +187,7 @@ pub fn refresh_html(
     let summary = write_html(&website, &destination, start)?;
     let findings = &website.site.all_findings().into_owned();
     report::notes(website.site.notes().chain(website.notes()));
-    let verdict = reporting.remark(findings)?;
+    let verdict = reporting.print(findings)?;
     report::status(&format!("{summary}: {}", report::tally(findings)));
     Ok((website, verdict))
 }
@@ -180,22 +198,36 @@ pub fn write_html(website: &Website, destination: &Destination, start: Instant) 
     Ok(summary(&counted(website.site.page_ids().len(), "page"), destination, &tally, start))
 }
 
-fn write_pdf(site: &Site, destination: &Destination, start: Instant) -> Result<(String, Vec<Diagnostic>)> {
+/// What came of writing one output.
+struct Written {
+    /// A line that says what was done.
+    summary: String,
+    /// Those that only this format has, at the project's levels.
+    findings: Vec<Diagnostic>,
+}
+
+impl Written {
+    fn new(site: &Site, summary: String, findings: Vec<Diagnostic>) -> Self {
+        Self { summary, findings: diagnostic::apply_levels_and_sort(findings, &site.config.levels) }
+    }
+}
+
+fn write_pdf(site: &Site, destination: &Destination, start: Instant) -> Result<Written> {
     let inputs = ship::typst::fingerprint(site)?;
     let (pdf, findings) = ship::typst::compile(site, print::date(site)?)?;
     let name = format!("{}.pdf", print::short_name(site));
     let only_path = [name.clone()].into();
     let tally = output::sync(destination, &only_path, |_| Ok(Content::Bytes(pdf.clone())), || Some(inputs))?;
-    Ok((summary(&name, destination, &tally, start), findings))
+    Ok(Written::new(site, summary(&name, destination, &tally, start), findings))
 }
 
-fn write_man(site: &Site, destination: &Destination, start: Instant) -> Result<(String, Vec<Diagnostic>)> {
+fn write_man(site: &Site, destination: &Destination, start: Instant) -> Result<Written> {
     let Manual { files, findings, .. } = Manual::new(site, print::date(site)?);
     if files.is_empty() && findings.is_empty() {
-        report::notes([&"no page has `man: SECTION` in its front matter, and no function is documented".to_owned()]);
+        report::note("no page has `man: SECTION` in its front matter, and no function is documented");
     }
     let tally = ship::write(destination, &files)?;
-    Ok((summary(&counted(files.len(), "man page"), destination, &tally, start), findings))
+    Ok(Written::new(site, summary(&counted(files.len(), "man page"), destination, &tally, start), findings))
 }
 
 fn summary(product: &str, destination: &Destination, tally: &Tally, start: Instant) -> String {

@@ -1,14 +1,18 @@
 //! `docsbuild check`
 
+use std::mem;
+
 use anyhow::Result;
 use clap::Args;
 
-use super::drift::Drift;
-use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, author, editions, since};
+use super::header_changes::HeaderChanges;
+use super::reporting::Reporting;
+use super::since::MergeBase;
+use super::variant_findings::VariantFindings;
+use super::{Docs, Programs, Verdict, leave_to_system, report};
 use crate::config::Format;
 use crate::diagnostic::{self, Diagnostic, counted};
-use crate::edit;
+use crate::edit::{self, Load};
 use crate::external::Links;
 use crate::interrupt;
 use crate::pipeline::{Changes, Pipeline};
@@ -37,18 +41,125 @@ pub struct Arguments {
     since: Option<String>,
 }
 
-/// Of all the variants together.
-pub struct Checked {
+pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    let docs = &arguments.docs;
+    let load = docs.loader(arguments.programs())?;
+    if arguments.fix {
+        fix_indexes_and_addresses(arguments, &load)?;
+    }
+    let mut pipeline = load()?;
+    let config = pipeline.config()?;
+    report::setup(&config);
+    let base = match &arguments.since {
+        Some(name) => Some(MergeBase::find(name, &config)?),
+        None => None,
+    };
+
+    let mut header_changes = HeaderChanges::default();
+    if arguments.api
+        && let Some(base) = &base
+    {
+        header_changes = HeaderChanges::since(base, docs, &mut pipeline)?;
+        if arguments.fix && header_changes.has_mentions_to_rename() {
+            report::changes(&edit::rename_symbols(&config.docs, &header_changes.stale_mentions)?);
+            // The name may have been in a heading, whose anchor has then changed.
+            report::changes(&base.redirect_lost(docs)?);
+            pipeline = load()?;
+            header_changes = HeaderChanges::since(base, docs, &mut pipeline)?;
+        }
+    }
+
+    let mut checked = check_all_variants(&mut pipeline, arguments.external)?;
+    let mut scope = counted(checked.site.page_ids().len(), "page");
+    if let Some(base) = &base {
+        keep_only_new_findings(base, docs, &mut pipeline, &mut checked)?;
+        scope += &format!(" against {}", base.name);
+    }
+    let CheckedDocs { mut findings, links, site, notes } = checked;
+    report::notes(&notes);
+    if arguments.api {
+        header_changes.add_findings_to(&mut findings);
+        findings = diagnostic::apply_levels_and_sort(findings, &config.levels);
+    }
+    if arguments.external {
+        let external = links.check(&config.settings.external, report::detail)?;
+        report::notes(&external.notes);
+        findings.extend(external.findings);
+        findings = diagnostic::apply_levels_and_sort(findings, &config.levels);
+        scope += &format!(" and {}", counted(external.asked, "URL"));
+    }
+
+    let verdict = arguments.reporting.print_as_output(&findings)?;
+    arguments.reporting.add_to_job_summary(|| header_changes.summary);
+    if !arguments.fix
+        && let Some(remedy) = diagnostic::remedy(&findings)
+    {
+        report::status(remedy);
+    }
+    report::status(&format!("Checked {scope}: {}", report::tally(&findings)));
+    leave_to_system((pipeline, site));
+    Ok(verdict)
+}
+
+impl Arguments {
+    fn programs(&self) -> Programs {
+        if self.full {
+            Programs::Run
+        } else if self.api {
+            Programs::IsolatedDoxygen
+        } else {
+            Programs::Skip
+        }
+    }
+}
+
+fn fix_indexes_and_addresses(arguments: &Arguments, load: Load) -> Result<()> {
+    let docs = &arguments.docs;
+    report::notes(edit::recover(&docs.find()?, &docs.overrides()?)?);
+    // This comes first, so that a renamed page keeps its place in the index.
+    if let Some(name) = &arguments.since {
+        let config = load()?.config()?;
+        report::changes(&MergeBase::find(name, &config)?.redirect_lost(docs)?);
+    }
+    report::changes(&edit::fix(load)?);
+    // Ctrl+C may have come too late to take the changes back.
+    interrupt::check()?;
+    Ok(())
+}
+
+/// Drops the findings that `base` has too, and adds one for each address that has been lost since.
+fn keep_only_new_findings(
+    base: &MergeBase,
+    docs: &Docs,
+    pipeline: &mut Pipeline,
+    checked: &mut CheckedDocs,
+) -> Result<()> {
+    let count_of_all = checked.findings.len();
+    let lost = base.compare(docs, pipeline, checked)?;
+    let dropped = count_of_all - checked.findings.len();
+    if dropped > 0 {
+        checked.notes.push(format!("left out {} that {} has too", counted(dropped, "finding"), base.name));
+    }
+    let mut findings = mem::take(&mut checked.findings);
+    findings.extend(lost.into_iter().map(|address| address.finding));
+    checked.findings = diagnostic::apply_levels_and_sort(findings, &checked.site.config.levels);
+    Ok(())
+}
+
+/// The result for all variants together.
+pub struct CheckedDocs {
     pub findings: Vec<Diagnostic>,
+    /// The http(s) links, if they were asked for.
     pub links: Links,
-    /// The one without a variant.
+    /// The site without a variant.
     pub site: Site,
     pub notes: Vec<String>,
 }
 
-pub fn check(pipeline: &mut Pipeline, gathers_links: bool) -> Result<Checked> {
+pub fn check_all_variants(pipeline: &mut Pipeline, gathers_links: bool) -> Result<CheckedDocs> {
     let config = pipeline.config()?;
-    let (mut findings, mut links) = (editions::Findings::default(), Links::default());
+    let mut findings = VariantFindings::default();
+    let mut links = Links::default();
     let mut check_variant = |variant: Option<&str>| -> Result<Site> {
         pipeline.select(variant, Format::Html);
         let site = pipeline.update(&Changes::default())?;
@@ -62,76 +173,5 @@ pub fn check(pipeline: &mut Pipeline, gathers_links: bool) -> Result<Checked> {
     for variant in config.settings.variants.keys() {
         check_variant(Some(variant))?;
     }
-    Ok(Checked { findings: findings.into_sorted(), links, notes: site.notes().cloned().collect(), site })
-}
-
-pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let programs = match (arguments.full, arguments.api) {
-        (true, _) => Programs::Run,
-        (false, true) => Programs::IsolatedDoxygen,
-        (false, false) => Programs::Skip,
-    };
-    let load = || arguments.docs.pipeline(programs);
-    if arguments.fix {
-        report::notes(&edit::recover(&arguments.docs.find()?, &arguments.docs.overrides()?)?);
-        // First, so that a renamed page keeps its place in the index.
-        if let Some(name) = &arguments.since {
-            let base = since::Base::find(name, &*load()?.config()?)?;
-            author::tell(&base.redirect_lost(&arguments.docs)?, false);
-        }
-        author::tell(&edit::fix(&load)?, false);
-        // Ctrl+C may have come too late to take the changes back.
-        interrupt::check()?;
-    }
-    let mut pipeline = load()?;
-    let config = pipeline.config()?;
-    report::setup(&config);
-    let base = arguments.since.as_deref().map(|name| since::Base::find(name, &config)).transpose()?;
-    let mut drift = Drift::default();
-    if let Some(base) = &base
-        && arguments.api
-    {
-        drift = Drift::find(base, &arguments.docs, &mut pipeline)?;
-        if arguments.fix && drift.stale.iter().any(|mention| mention.new_name.is_some()) {
-            author::tell(&edit::rename_symbols(&config.docs, &drift.stale)?, false);
-            // The name may have been in a heading.
-            author::tell(&base.redirect_lost(&arguments.docs)?, false);
-            pipeline = load()?;
-            drift = Drift::find(base, &arguments.docs, &mut pipeline)?;
-        }
-    }
-    let mut checked = check(&mut pipeline, arguments.external)?;
-    let mut scope = counted(checked.site.page_ids().len(), "page");
-    if let Some(base) = base {
-        let all = checked.findings.len();
-        let lost = base.compare(&arguments.docs, &mut pipeline, &mut checked)?;
-        scope += &format!(" against {}", base.name);
-        if checked.findings.len() < all {
-            let known = counted(all - checked.findings.len(), "finding");
-            checked.notes.push(format!("left out {known} that {} has too", base.name));
-        }
-        checked.findings.extend(lost.into_iter().map(|address| address.finding));
-        checked.findings = diagnostic::apply_levels_and_sort(checked.findings, &config.levels);
-    }
-    let Checked { mut findings, links, site, notes } = checked;
-    report::notes(&notes);
-    if arguments.api {
-        drift.add_to(&mut findings);
-        findings = diagnostic::apply_levels_and_sort(findings, &config.levels);
-    }
-    if arguments.external {
-        let checked = links.check(&config.settings.external, report::detail)?;
-        report::notes(&checked.notes);
-        findings = diagnostic::apply_levels_and_sort([findings, checked.findings].concat(), &config.levels);
-        scope += &format!(" and {}", counted(checked.asked, "URL"));
-    }
-    let verdict = arguments.reporting.print(&findings)?;
-    arguments.reporting.summarize(|| drift.summary);
-    if let Some(remedy) = diagnostic::remedy(&findings).filter(|_| !arguments.fix) {
-        report::status(remedy);
-    }
-    report::status(&format!("Checked {scope}: {}", report::tally(&findings)));
-    // Freeing a large site takes longer than the system's reclaiming it.
-    std::mem::forget((pipeline, site));
-    Ok(verdict)
+    Ok(CheckedDocs { findings: findings.into_sorted(), links, notes: site.notes().cloned().collect(), site })
 }

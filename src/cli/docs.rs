@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::programs::report_progress;
+use super::report;
 use crate::config::{self, Overrides};
 use crate::edit;
 use crate::pipeline::Pipeline;
+use crate::source::Tree;
 
 #[derive(Args)]
 pub struct Docs {
@@ -62,7 +63,7 @@ impl GivenSettings {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Programs {
     Run,
-    /// No step, and Doxygen only in a way that is safe on a stranger's files.
+    /// No step runs, and Doxygen runs only in a way that is safe on a stranger's files.
     IsolatedDoxygen,
     Skip,
 }
@@ -79,10 +80,20 @@ impl Docs {
     pub fn pipeline(&self, programs: Programs) -> Result<Pipeline> {
         let mut pipeline = Pipeline::new(self.find()?, self.overrides()?);
         match programs {
-            Programs::Run => pipeline.allow_programs(report_progress, self.no_api),
-            Programs::IsolatedDoxygen if !self.no_api => pipeline.allow_isolated_doxygen(report_progress),
+            Programs::Run => pipeline.allow_programs(report::progress, self.no_api),
+            Programs::IsolatedDoxygen if !self.no_api => pipeline.allow_isolated_doxygen(report::progress),
             Programs::IsolatedDoxygen | Programs::Skip => {}
         }
         Ok(pipeline)
+    }
+
+    /// Gives an [`edit::Load`], for a command that reads the docs again after it has changed them.
+    pub fn loader(&self, programs: Programs) -> Result<impl Fn() -> Result<Pipeline>> {
+        let first = self.pipeline(programs)?;
+        Ok(move || match programs {
+            // An isolated run leaves nothing on the disk, so the pipelines have to share its results.
+            Programs::IsolatedDoxygen => Ok(first.for_tree(Tree::Disk)),
+            Programs::Run | Programs::Skip => self.pipeline(programs),
+        })
     }
 }

@@ -30,18 +30,19 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     Ok(Verdict::Clean)
 }
 
-/// For a build, which goes on with what there is.
+/// For `build --fetch`, which goes on after a failure with the inventories that it has.
 pub fn try_download(docs: &Docs) -> Result<()> {
     for failure in download(docs)?.failures {
-        report::always(&format!("\x1b[1;33mwarning\x1b[0m: {failure}"));
+        report::always(&report::warning_line(&failure));
     }
     Ok(())
 }
 
 fn download(docs: &Docs) -> Result<Fetched> {
-    let (folder, overrides) = (docs.find()?, docs.overrides()?);
+    let folder = docs.find()?;
+    let overrides = docs.overrides()?;
     let list = external::fetch_project_list(&Config::load(&folder, &overrides)?, report::status)?;
-    // The settings now have the projects of the list.
+    // The settings are loaded again, since they now have the projects of that list.
     let inventories = external::fetch_inventories(&Config::load(&folder, &overrides)?, report::status)?;
     Ok(Fetched { count: list.count + inventories.count, failures: [list.failures, inventories.failures].concat() })
 }

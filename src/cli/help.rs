@@ -6,9 +6,11 @@ use anyhow::Context;
 use clap::Command;
 use clap_complete::Shell;
 
-/// Arguments, and what they do. A command's help shows the rows that start with its name, and the
-/// program's help the first row of each command.
-const EXAMPLES: &[(&str, &str)] = &[
+/// The arguments, and what they do.
+type Example = (&'static str, &'static str);
+
+/// A command's help shows the examples that start with its name. The program's help shows the first of each command.
+const EXAMPLES: &[Example] = &[
     ("init", "start docs/, or take over the settings of a Sphinx tree"),
     ("init source/docs", "the same, in that folder"),
     ("serve --open", "preview the site while you write"),
@@ -36,27 +38,39 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("completions zsh > ~/.zfunc/_docsbuild", "install completions for zsh"),
 ];
 
+const EXIT_STATUSES: &str =
+    "Exit status: 0 if the docs are clean, 1 if they have errors, 2 if docsbuild could not do its job.";
+
 pub fn with_examples(program: Command) -> Command {
-    let command_of = |row: &(&'static str, &str)| row.0.split(' ').next();
-    let firsts = EXAMPLES.chunk_by(|a, b| command_of(a) == command_of(b)).map(|rows| &rows[0]);
-    let status = "Exit status: 0 if the docs are clean, 1 if they have errors, 2 if docsbuild could not do its job.";
-    program.after_help(format!("{}\n{status}", table(&firsts.collect::<Vec<_>>()))).mut_subcommands(|command| {
-        let rows: Vec<_> = EXAMPLES.iter().filter(|row| command_of(row) == Some(command.get_name())).collect();
-        if rows.is_empty() { command } else { command.after_help(table(&rows)) }
-    })
+    let mut first_of_each = EXAMPLES.to_vec();
+    first_of_each.dedup_by_key(|example| command_of(example));
+    program.after_help(format!("{}\n{EXIT_STATUSES}", table(&first_of_each))).mut_subcommands(with_own_examples)
 }
 
-fn table(rows: &[&(&str, &str)]) -> String {
-    let width = rows.iter().map(|(arguments, _)| arguments.len()).max().unwrap_or(0);
-    let lines = rows.iter().map(|(arguments, effect)| format!("  docsbuild {arguments:width$}  # {effect}\n"));
-    format!("\x1b[1;4mExamples:\x1b[0m\n{}", lines.collect::<String>())
+fn with_own_examples(command: Command) -> Command {
+    let mut examples = EXAMPLES.to_vec();
+    examples.retain(|example| command_of(example) == command.get_name());
+    if examples.is_empty() { command } else { command.after_help(table(&examples)) }
+}
+
+fn command_of((arguments, _): &Example) -> &'static str {
+    arguments.split(' ').next().unwrap_or_default()
+}
+
+fn table(examples: &[Example]) -> String {
+    let width = examples.iter().map(|(arguments, _)| arguments.len()).max().unwrap_or(0);
+    let mut table = "\x1b[1;4mExamples:\x1b[0m\n".to_owned();
+    for (arguments, effect) in examples {
+        table += &format!("  docsbuild {arguments:width$}  # {effect}\n");
+    }
+    table
 }
 
 pub fn print_completions(shell: Shell, mut program: Command) -> anyhow::Result<()> {
-    // Written to memory first, since the generator panics at a closed pipe.
+    // It goes to memory first, since the generator panics at a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut program, "docsbuild", &mut script);
-    super::report::unless_pipe_closed(std::io::stdout().write_all(&script)).context("cannot write the script")
+    super::report::ignore_closed_pipe(std::io::stdout().write_all(&script)).context("cannot write the script")
 }
 
 #[cfg(test)]

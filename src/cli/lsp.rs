@@ -24,7 +24,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     progress::hide();
     let overrides = arguments.settings.overrides()?;
-    let folder = arguments.folder.as_deref().map(|folder| config::find_docs(Some(folder), &overrides)).transpose()?;
+    let folder = match &arguments.folder {
+        Some(folder) => Some(config::find_docs(Some(folder), &overrides)?),
+        None => None,
+    };
+    let was_shut_down = lsp::serve(folder, overrides)?;
     // The protocol asks for status 1 after an exit without a shutdown.
-    Ok(if lsp::serve(folder, overrides)? { Verdict::Clean } else { Verdict::Faulty })
+    Ok(if was_shut_down { Verdict::Clean } else { Verdict::Faulty })
 }

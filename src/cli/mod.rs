@@ -1,33 +1,37 @@
 //! The command line: arguments, printing and exit status. Each command has a module.
+//!
+//! `report` prints progress and notes, and `reporting` prints findings.
 
 mod api;
 mod author;
 mod build;
 mod check;
 mod docs;
-mod drift;
-mod editions;
+mod doctor;
 mod fetch;
+mod header_changes;
 mod help;
 mod lsp;
-mod programs;
 mod publish;
 mod publish_versions;
 mod release;
 mod report;
+mod reporting;
 mod serve;
 mod since;
+mod variant_findings;
 mod watch;
+mod watch_loop;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{STACK_BYTES, interrupt};
 use docs::{Docs, Programs};
@@ -72,13 +76,16 @@ enum Command {
     Publish(publish::Arguments),
     #[command(flatten)]
     Release(release::Command),
-    #[command(flatten)]
-    Programs(programs::Command),
+    /// Say which other programs these docs need, which were found, and how to get the rest
+    Doctor(doctor::Arguments),
     /// Print a script that completes docsbuild's commands and options in a shell
     Completions { shell: clap_complete::Shell },
 }
 
-/// How a command that did its job found the docs.
+/// The exit status if docsbuild could not do its job.
+const FAILURE_STATUS: u8 = 2;
+
+/// What a command that did its job says of the docs.
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
     Clean,
@@ -94,7 +101,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
-            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+            return ExitCode::from(if usage.use_stderr() { FAILURE_STATUS } else { 0 });
         }
     };
     cli.verbosity.apply();
@@ -103,46 +110,57 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Verdict::Faulty) => ExitCode::from(1),
         Err(error) => {
             report::failure(&error);
-            ExitCode::from(if interrupt::is_requested() { interrupt::EXIT_STATUS } else { 2 })
+            ExitCode::from(if interrupt::is_requested() { interrupt::EXIT_STATUS } else { FAILURE_STATUS })
         }
     }
 }
 
-/// Only global options may stand before a command: `build`'s would be lost there without a word.
+/// Also refuses the command lines of which clap would silently drop a part.
 fn parse(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Cli, clap::Error> {
     let mut program = help::with_examples(Cli::command());
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let matches = program.try_get_matches_from_mut(&arguments)?;
-    // Clap keeps only those after the command, if there are any.
-    let is_set = |argument: &&OsString| *argument == "--set" || argument.as_encoded_bytes().starts_with(b"--set=");
-    if arguments.iter().filter(is_set).count() > matches.get_many::<String>("set").map_or(0, Iterator::count) {
+    if has_dropped_a_set(&arguments, &matches) {
         return Err(program.error(ErrorKind::ArgumentConflict, "every '--set' must be on the same side of the command"));
     }
-    let is_given = |argument: &&clap::Arg| {
-        matches.try_contains_id(argument.get_id().as_str()).is_ok_and(|is_set| is_set)
-            && matches.value_source(argument.get_id().as_str()) == Some(ValueSource::CommandLine)
-    };
-    let stray = program.get_arguments().filter(|argument| !argument.is_global_set()).find(is_given);
-    match stray.map(ToString::to_string).zip(matches.subcommand_name()) {
-        Some((stray, name)) => {
-            Err(program.error(ErrorKind::ArgumentConflict, format!("'{stray}' must follow '{name}'")))
-        }
-        None => Cli::from_arg_matches(&matches),
+    if let Some(command) = matches.subcommand_name()
+        && let Some(option) = build_option_before_command(&program, &matches)
+    {
+        return Err(program.error(ErrorKind::ArgumentConflict, format!("'{option}' must follow '{command}'")));
     }
+    Cli::from_arg_matches(&matches)
 }
 
+/// If `--set` is given on both sides of the command, clap keeps only those after it.
+fn has_dropped_a_set(arguments: &[OsString], matches: &ArgMatches) -> bool {
+    let is_set = |argument: &&OsString| *argument == "--set" || argument.as_encoded_bytes().starts_with(b"--set=");
+    let kept = matches.get_many::<String>("set").unwrap_or_default().count();
+    arguments.iter().filter(is_set).count() > kept
+}
+
+/// The options of `build` are accepted without a command, and would have no effect before one.
+fn build_option_before_command(program: &clap::Command, matches: &ArgMatches) -> Option<String> {
+    for argument in program.get_arguments().filter(|argument| !argument.is_global_set()) {
+        let id = argument.get_id().as_str();
+        let has_value = matches.try_contains_id(id).unwrap_or(false);
+        if has_value && matches.value_source(id) == Some(ValueSource::CommandLine) {
+            return Some(argument.to_string());
+        }
+    }
+    None
+}
+
+/// Deeply nested markup needs more stack than a thread has by default.
 fn on_large_stacks(cli: Cli) -> Result<Verdict> {
-    // It fails only if the calling program has set up the pool, which then serves.
-    let _ = rayon::ThreadPoolBuilder::new()
-        .num_threads(cli.jobs.map_or(0, NonZeroUsize::get))
-        .stack_size(STACK_BYTES)
-        .build_global();
-    let command = thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(|| dispatch(cli.command.unwrap_or(Command::Build(cli.build))))?;
-    command
-        .join()
-        .map_err(|_| anyhow!("this is a fault in docsbuild; please report it with the page that caused it"))?
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.jobs.map_or(0, NonZeroUsize::get));
+    // This fails only if the calling program has set up the pool already. That pool is then used.
+    let _ = pool.stack_size(STACK_BYTES).build_global();
+    let command = cli.command.unwrap_or(Command::Build(cli.build));
+    let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| dispatch(command))?;
+    match thread.join() {
+        Ok(result) => result,
+        Err(_) => bail!("this is a fault in docsbuild; please report it with the page that caused it"),
+    }
 }
 
 fn dispatch(command: Command) -> Result<Verdict> {
@@ -157,10 +175,15 @@ fn dispatch(command: Command) -> Result<Verdict> {
         Command::Author(command) => author::run(command),
         Command::Publish(arguments) => publish::run(&arguments),
         Command::Release(command) => release::run(command),
-        Command::Programs(command) => programs::run(command),
+        Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Completions { shell } => {
             help::print_completions(shell, Cli::command())?;
             Ok(Verdict::Clean)
         }
     }
+}
+
+/// Freeing a large site takes long, and the system reclaims it at once when the process ends.
+fn leave_to_system<T>(value: T) {
+    std::mem::forget(value);
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, build, publish_versions};
+use super::reporting::Reporting;
+use super::{Docs, Programs, Verdict, build, publish_versions, report};
 use crate::config::{Config, Edition, Format};
 use crate::diagnostic::counted;
 use crate::output::{self, Destination};
@@ -58,8 +58,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         paths.insert(NO_JEKYLL.to_owned());
     }
     let render = |path: &str| {
-        let content = if path == NO_JEKYLL { Some(Content::Bytes(Vec::new())) } else { website.get(path)? };
-        content.with_context(|| format!("nothing renders {path}"))
+        if path == NO_JEKYLL {
+            return Ok(Content::Bytes(Vec::new()));
+        }
+        website.get(path)?.with_context(|| format!("nothing renders {path}"))
     };
     let tally = output::sync(&destination, &paths, render, || None)?;
     report::kept_files(&tally.kept);
@@ -77,6 +79,7 @@ fn run_with_versions(arguments: &Arguments, destination: &Destination) -> Result
     let config = Config::load(&arguments.docs.find()?, &overrides)?;
     report::setup(&config);
     let variant = arguments.variant.as_deref();
+    // This fails on a variant that the settings do not have.
     Edition::new(&config, variant, Format::Html)?;
     let request = Request { config: &config, overrides: &overrides, variant, skips_api: arguments.docs.no_api };
     match &arguments.version {

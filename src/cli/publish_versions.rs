@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::Verdict;
-use super::programs::report_progress;
-use super::report::{self, Reporting};
+use super::reporting::Reporting;
+use super::{Verdict, report};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::interrupt::Postponement;
 use crate::output::Destination;
@@ -15,27 +14,31 @@ use crate::versions::{Event, Origin, Progress, Publication, Request};
 
 /// A branch with errors keeps what was published of it, and the others go ahead.
 pub fn from_git(request: &Request, destination: &Destination, reporting: &Reporting) -> Result<Verdict> {
-    // So that Ctrl+C leaves no copy of a revision behind.
+    // Ctrl+C must wait, or it would leave a copy of a revision behind.
     let _postponement = Postponement::begin();
     let mut publication = Publication::open(request, destination)?;
-    let (mut of_branches, mut held_back) = (Vec::new(), Vec::new());
+    let mut findings_of_branches = Vec::new();
+    let mut held_back = Vec::new();
     publication.add_revisions(|progress| {
-        tell(&progress);
-        let is_fit = match progress.event {
-            _ if progress.origin == Origin::Tag => true,
+        report_version(&progress);
+        // A tag cannot be mended, so it is published whatever its findings.
+        if progress.origin == Origin::Tag {
+            return true;
+        }
+        let is_publishable = match progress.event {
             Event::Built(draft) => {
-                of_branches.extend(draft.findings.iter().cloned());
+                findings_of_branches.extend(draft.findings.iter().cloned());
                 reporting.verdict(&draft.findings) == Verdict::Clean
             }
             Event::Skipped(_) => false,
             Event::UpToDate => true,
         };
-        if !is_fit {
+        if !is_publishable {
             held_back.push(progress.name.to_owned());
         }
-        is_fit
+        is_publishable
     })?;
-    reporting.remark(&of_branches)?;
+    reporting.print(&findings_of_branches)?;
     finish(request, publication, destination)?;
     held_back.sort();
     for name in &held_back {
@@ -51,9 +54,9 @@ pub fn from_work_tree(
     reporting: &Reporting,
 ) -> Result<Verdict> {
     let _postponement = Postponement::begin();
-    let draft = request.draft(name, destination, report_progress)?;
+    let draft = request.draft(name, destination, report::progress)?;
     report::notes(&draft.notes);
-    if reporting.remark(&draft.findings)? == Verdict::Faulty {
+    if reporting.print(&draft.findings)? == Verdict::Faulty {
         report::status(&format!("Nothing was published: {}", report::tally(&draft.findings)));
         return Ok(Verdict::Faulty);
     }
@@ -63,19 +66,22 @@ pub fn from_work_tree(
     Ok(Verdict::Clean)
 }
 
-fn tell(Progress { name, origin, event, done, total }: &Progress) {
+fn report_version(Progress { name, origin, event, done, total }: &Progress) {
     let say = |text: &str| report::status(&format!("[{done}/{total}] {name}: {text}"));
     match event {
         Event::UpToDate => say("up to date"),
         Event::Skipped(reason) => {
             say("skipped");
-            report::notes([&format!("{name} is skipped: {reason}")]);
+            report::note(format!("{name} is skipped: {reason}"));
         }
         Event::Built(draft) => {
             say(&format!("{}, {}", counted(draft.record.pages.len(), "page"), summary(&draft.findings)));
-            report::notes(&Vec::from_iter(draft.notes.iter().map(|note| format!("{name}: {note}"))));
-            for finding in draft.findings.iter().filter(|_| *origin == Origin::Tag) {
-                report::detail(&printable(&format!("{name}: {}: {}", finding.span, finding.message)));
+            report::notes(draft.notes.iter().map(|note| format!("{name}: {note}")));
+            // The findings of a branch are printed in full at the end.
+            if *origin == Origin::Tag {
+                for finding in &draft.findings {
+                    report::detail(&printable(&format!("{name}: {}: {}", finding.span, finding.message)));
+                }
             }
         }
     }
@@ -97,13 +103,16 @@ fn finish(request: &Request, publication: Publication, destination: &Destination
     report::notes(&published.notes);
     report::kept_files(&published.tally.kept);
     if request.config.settings.html.base_url.is_none() {
-        report::notes([&"set `html.base-url` for canonical URLs, a sitemap and links on the 404 page".to_owned()]);
+        report::note("set `html.base-url` for canonical URLs, a sitemap and links on the 404 page");
     }
+    let stable = match published.stable {
+        Some(name) => format!(", with {name} as stable"),
+        None => String::new(),
+    };
     report::status(&format!(
-        "Published {} into {}{} ({} written, {} removed)",
+        "Published {} into {}{stable} ({} written, {} removed)",
         counted(published.versions, "version"),
         shown(&destination.folder),
-        published.stable.map(|name| format!(", with {name} as stable")).unwrap_or_default(),
         counted(published.tally.written, "file"),
         published.tally.removed
     ));

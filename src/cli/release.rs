@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 
-use super::report::{self, Reporting};
-use super::{Docs, Programs, Verdict, build};
+use super::reporting::Reporting;
+use super::{Docs, Programs, Verdict, build, report};
 use crate::config::Format;
 use crate::diagnostic::counted;
 use crate::output::{Tally, transaction};
@@ -103,7 +103,9 @@ fn package(arguments: &Package) -> Result<Verdict> {
     let out = crate::edit::locate(&arguments.out)?;
     report::notes(&transaction::recover(&out, &out)?);
     ship::deliver(&out, &artifact.files)?;
-    artifact.warnings.iter().for_each(|warning| report::status(&format!("\x1b[1;33mwarning\x1b[0m: {warning}")));
+    for warning in &artifact.warnings {
+        report::status(&report::warning_line(warning));
+    }
     report::status(&format!("Packed {} into {}", counted(artifact.packed, "file"), shown(&out.join(artifact.name))));
     Ok(Verdict::Clean)
 }

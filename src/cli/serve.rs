@@ -1,14 +1,17 @@
 //! `docsbuild serve`
 
-use std::net::IpAddr;
+use std::net::{AddrParseError, IpAddr, Ipv4Addr};
+use std::slice;
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::report::{self, Reporting};
-use super::watch::{self, Polling, Stage};
-use super::{Docs, Programs, Verdict};
+use super::reporting::Reporting;
+use super::watch::Polling;
+use super::watch_loop::{self, Output};
+use super::{Docs, Programs, Verdict, report};
 use crate::diagnostic::counted;
 use crate::pipeline::Changes;
 use crate::preview::{Server, Watcher};
@@ -31,67 +34,82 @@ pub struct Arguments {
     polling: Polling,
 }
 
-fn address(host: &str) -> Result<IpAddr, std::net::AddrParseError> {
-    if host == "localhost" { "127.0.0.1" } else { host }.parse()
+fn address(host: &str) -> Result<IpAddr, AddrParseError> {
+    if host == "localhost" { Ok(Ipv4Addr::LOCALHOST.into()) } else { host.parse() }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let docs = arguments.docs.find()?;
-    let watcher = Watcher::new(&docs, None, arguments.polling.poll)?;
-    let mut running: Option<Server> = None;
-    let mut has_failed = false;
-    watch::follow(arguments.docs.pipeline(Programs::Run)?, watcher, |stage| {
-        match (stage, &running) {
-            (Stage::Read(website, changes), server) => {
-                try_templates(website, changes, has_failed)?;
-                has_failed = false;
-                match server {
-                    Some(server) => server.show(website.clone(), changes),
-                    None => running = Some(start(arguments, website.clone())?),
-                }
-            }
-            (Stage::Checked(website, start), Some(server)) => {
-                let (pages, findings) = (counted(website.site.page_ids().len(), "page"), &website.site.all_findings());
-                server.report(findings);
-                Reporting::default().remark(findings)?;
-                report::status(&format!(
-                    "Checked {pages} in {:.2} s: {}",
-                    start.elapsed().as_secs_f64(),
-                    report::tally(findings)
-                ));
-            }
-            (Stage::Failed(error), Some(server)) => {
-                has_failed = true;
-                server.fail(error);
-            }
-            (_, None) => {}
-        }
-        Ok(())
-    })
+    let watcher = Watcher::new(&docs, None, arguments.polling.poll);
+    let preview = Preview { arguments, server: None, has_failed: false };
+    watch_loop::run(arguments.docs.pipeline(Programs::Run)?, watcher, preview)
 }
 
-/// A project's template can fail as it runs, and that must not replace the last good site.
+struct Preview<'a> {
+    arguments: &'a Arguments,
+    /// It is started with the first site.
+    server: Option<Server>,
+    /// Whether the last update failed.
+    has_failed: bool,
+}
+
+impl Output for Preview<'_> {
+    fn site_was_read(&mut self, website: &Arc<Website>, changes: &Changes) -> Result<()> {
+        try_templates(website, changes, self.has_failed)?;
+        self.has_failed = false;
+        match &self.server {
+            Some(server) => server.show_site(website.clone(), changes),
+            None => self.server = Some(start(self.arguments, website.clone())?),
+        }
+        Ok(())
+    }
+
+    fn site_was_checked(&mut self, website: &Website, start: Instant) -> Result<()> {
+        let findings = website.site.all_findings();
+        if let Some(server) = &self.server {
+            server.show_findings(&findings);
+        }
+        Reporting::HUMAN.print(&findings)?;
+        let pages = counted(website.site.page_ids().len(), "page");
+        let seconds = start.elapsed().as_secs_f64();
+        report::status(&format!("Checked {pages} in {seconds:.2} s: {}", report::tally(&findings)));
+        Ok(())
+    }
+
+    fn update_failed(&mut self, error: &anyhow::Error) {
+        self.has_failed = true;
+        if let Some(server) = &self.server {
+            server.show_error(error);
+        }
+    }
+}
+
+/// A project's template can fail as it runs, and such a site must not replace the last good one.
 fn try_templates(website: &Website, changes: &Changes, has_failed: bool) -> Result<()> {
     let site = &website.site;
-    if !site.files.theme.keys().any(|name| name.ends_with(".html")) {
+    let has_own_templates = site.files.theme.keys().any(|name| name.ends_with(".html"));
+    if !has_own_templates {
         return Ok(());
     }
-    let saved: Vec<_> =
-        site.page_ids().filter(|page| changes.touch_any(std::slice::from_ref(&site[*page].source.path))).collect();
     let only_pages_were_saved =
         !changes.is_empty() && changes.paths().all(|path| site.config.split_suffix(&path.to_string_lossy()).is_some());
-    // Rendering every page on every save would make a large site's preview slow.
     if has_failed || !only_pages_were_saved {
         return website.try_every_page();
     }
-    saved.into_iter().try_for_each(|page| website.get(&site[page].name.html_path()).map(drop))
+    // Rendering every page on every save would make a large site's preview slow.
+    for page in site.page_ids().map(|page| &site[page]) {
+        if changes.touch_any(slice::from_ref(&page.source.path)) {
+            website.get(&page.name.html_path())?;
+        }
+    }
+    Ok(())
 }
 
 fn start(arguments: &Arguments, website: Arc<Website>) -> Result<Server> {
     let server = Server::start(arguments.host, arguments.port, website)?;
     report::always(&format!("Serving at {}", server.url));
     if arguments.open && open::that_detached(&server.url).is_err() {
-        report::notes([&"found no browser to open; visit the address above".to_owned()]);
+        report::note("found no browser to open; visit the address above");
     }
     Ok(server)
 }

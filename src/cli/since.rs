@@ -1,12 +1,12 @@
 //! `check --since`: the same check on the merge base, whose findings are then left out.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::check::{Checked, check};
-use super::{Docs, Programs, report};
+use super::check::{CheckedDocs, check_all_variants};
+use super::{Docs, Programs, leave_to_system, report};
 use crate::api::PublicSymbol;
 use crate::config::{self, Config, Overrides};
 use crate::diagnostic::{self, identity};
@@ -21,52 +21,29 @@ use crate::source::revision::{git, repository_around};
 const FETCH_HISTORY: &str = "fetch the history with `git fetch --unshallow`, with `fetch-depth: 0` for \
                              actions/checkout, or with `GIT_DEPTH: 0` on GitLab";
 
-pub struct Base {
-    /// As the user wrote it.
+/// The last commit that HEAD has in common with the one that `--since` names.
+pub struct MergeBase {
+    /// The argument of `--since`.
     pub name: String,
     repository: PathBuf,
-    /// `None` before the first commit.
+    /// This is `None` before the repository's first commit.
     commit: Option<String>,
 }
 
-impl Base {
+impl MergeBase {
     pub fn find(name: &str, config: &Config) -> Result<Self> {
         let repository = repository_around(&config.docs)
             .with_context(|| format!("--since needs a git repository, and {} is in none", shown(&config.docs)))?;
-        let git = |arguments: &[&str]| git(repository, arguments);
-        let commit_of = |name: &str| git(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
-        let found = commit_of(name);
-        let commit = found.as_ref().and_then(|commit| git(&["merge-base", commit, "HEAD"]));
+        let named = git(repository, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
+        let commit = named.as_ref().and_then(|named| git(repository, &["merge-base", named, "HEAD"]));
         let name = printable(name);
         if commit.is_none() {
-            ensure!(
-                which::which("git").is_ok(),
-                "--since needs git\nhelp: install it with the system's package manager"
-            );
-            let Some(is_shallow) = git(&["rev-parse", "--is-shallow-repository"]).map(|answer| answer == "true") else {
-                bail!(
-                    "git cannot read the repository in {}\nhelp: see what `git status` says there",
-                    shown(repository)
-                );
-            };
-            match (found, is_shallow) {
-                (None, _) if name == "HEAD" => {}
-                (None, true) => bail!("this shallow clone has no `{name}`\nhelp: {FETCH_HISTORY}"),
-                (None, false) => bail!(
-                    "no branch, tag or commit is named `{name}`\nhelp: fetch it; a remote's branch is named as in `origin/main`"
-                ),
-                (Some(_), true) => {
-                    bail!("this shallow clone ends before the merge base with `{name}`\nhelp: {FETCH_HISTORY}")
-                }
-                (Some(_), false) => bail!(
-                    "`{name}` and HEAD have no commit in common\nhelp: name the branch that this one is to be merged into"
-                ),
-            }
+            explain_missing_base(repository, &name, named.is_some())?;
         }
         Ok(Self { name, repository: repository.to_owned(), commit })
     }
 
-    /// What the headers offered then. `now` must have been updated.
+    /// The symbols that the headers had in this commit. `now` must have been updated.
     pub fn public_symbols(&self, docs: &Docs, now: &mut Pipeline) -> Result<Vec<PublicSymbol>> {
         let Some(id) = &self.commit else { return Ok(Vec::new()) };
         let config = now.config()?;
@@ -86,13 +63,13 @@ impl Base {
                 now.public_symbols_in(&with_old_files)?.unwrap_or_default()
             }
         };
-        ensure!(!commit.is_incomplete(), "{}", lacks_files(id));
+        ensure_complete(&commit, id)?;
         Ok(symbols)
     }
 
-    /// Takes from `now` the findings and the links that the base has too. Returns the addresses that only the base has.
-    /// `pipeline` has made `now`, and reads the base afterwards.
-    pub fn compare(&self, docs: &Docs, pipeline: &mut Pipeline, now: &mut Checked) -> Result<Vec<LostAddress>> {
+    /// Removes from `now` the findings and the links that this commit has too, and returns the addresses
+    /// that only this commit has. `pipeline` is the one that made `now`. It is left reading the commit.
+    pub fn compare(&self, docs: &Docs, pipeline: &mut Pipeline, now: &mut CheckedDocs) -> Result<Vec<LostAddress>> {
         let Some(id) = &self.commit else { return Ok(Vec::new()) };
         report::detail(&format!("Merge base: {id}"));
         let folder = pipeline.config()?.docs.clone();
@@ -105,9 +82,9 @@ impl Base {
             let mut changes = Changes::default();
             changes.extend(commit.differences_in(&folder)?);
             pipeline.switch_tree(tree.clone(), &changes);
-            check(pipeline, !now.links.is_empty())
+            check_all_variants(pipeline, !now.links.is_empty())
         };
-        ensure!(!commit.is_incomplete(), "{}", lacks_files(id));
+        ensure_complete(&commit, id)?;
         let before = match checked {
             Ok(before) => before,
             Err(error) => {
@@ -116,35 +93,57 @@ impl Base {
                 return Ok(Vec::new());
             }
         };
-        now.findings = identity::new_findings(&now.findings, &before.findings, |it| tree.exists(it), |it| it.exists());
+        now.findings = identity::new_findings(&now.findings, &before.findings, |file| tree.exists(file), Path::exists);
         now.links.remove(&before.links);
         let lost = lost_addresses::find(&before.site, &now.site, &self.name);
         lost_addresses::explain_broken_links(&now.site, &lost, &mut now.findings);
-        // Freeing a large site takes longer than the system's reclaiming it.
-        std::mem::forget(before);
+        leave_to_system(before);
         Ok(lost)
     }
 
-    /// Adds a redirect for each lost address whose new place is plain, and makes the links follow.
+    /// Adds a redirect for each lost address whose new place is certain, and makes the links follow.
     pub fn redirect_lost(&self, docs: &Docs) -> Result<Plan> {
         let load = || docs.pipeline(Programs::Skip);
         let mut pipeline = load()?;
-        let mut now = check(&mut pipeline, false)?;
+        let mut now = check_all_variants(&mut pipeline, false)?;
         let mut lost = self.compare(docs, &mut pipeline, &mut now)?;
-        // What a comment or a setting allows is not to be mended either.
-        lost.retain(|it| {
-            !diagnostic::apply_levels_and_sort(vec![it.finding.clone()], &now.site.config.levels).is_empty()
-        });
+        let is_allowed = |address: &LostAddress| {
+            diagnostic::apply_levels_and_sort(vec![address.finding.clone()], &now.site.config.levels).is_empty()
+        };
+        lost.retain(|address| !is_allowed(address));
         edit::redirect_lost(&load, &lost)
     }
 }
 
-/// The docs folder has been renamed since.
-fn check_in_other_folder(docs: &Docs, tree: &Tree, gathers_links: bool) -> Result<Checked> {
+/// For a commit in which the docs folder had another name.
+fn check_in_other_folder(docs: &Docs, tree: &Tree, gathers_links: bool) -> Result<CheckedDocs> {
     let overrides = Overrides { tree: tree.clone(), ..docs.overrides()? };
-    check(&mut Pipeline::new(config::find_docs(None, &overrides)?, overrides), gathers_links)
+    check_all_variants(&mut Pipeline::new(config::find_docs(None, &overrides)?, overrides), gathers_links)
 }
 
-fn lacks_files(commit: &str) -> String {
-    format!("git lacks files of the commit {commit}\nhelp: fetch them, or see what `git fsck` says")
+/// Fails with the reason why git found no merge base, unless that is only that HEAD has no commit yet.
+fn explain_missing_base(repository: &Path, name: &str, names_a_commit: bool) -> Result<()> {
+    ensure!(which::which("git").is_ok(), "--since needs git\nhelp: install it with the system's package manager");
+    let Some(answer) = git(repository, &["rev-parse", "--is-shallow-repository"]) else {
+        bail!("git cannot read the repository in {}\nhelp: see what `git status` says there", shown(repository));
+    };
+    let is_shallow = answer == "true";
+    if names_a_commit {
+        ensure!(!is_shallow, "this shallow clone ends before the merge base with `{name}`\nhelp: {FETCH_HISTORY}");
+        bail!("`{name}` and HEAD have no commit in common\nhelp: name the branch that this one is to be merged into");
+    }
+    if name == "HEAD" {
+        return Ok(());
+    }
+    ensure!(!is_shallow, "this shallow clone has no `{name}`\nhelp: {FETCH_HISTORY}");
+    bail!("no branch, tag or commit is named `{name}`\nhelp: fetch it; a remote's branch is named as in `origin/main`")
+}
+
+/// A file that git could not give has seemed unreadable, so the comparison would be wrong.
+fn ensure_complete(commit: &Commit, id: &str) -> Result<()> {
+    ensure!(
+        !commit.is_incomplete(),
+        "git lacks files of the commit {id}\nhelp: fetch them, or see what `git fsck` says"
+    );
+    Ok(())
 }

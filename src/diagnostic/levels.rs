@@ -35,7 +35,7 @@ impl Levels {
             match nearest(code, comments.codes_allowed_on(finding.span.line())) {
                 Some(allowed) if allowed == code => finding.level = Level::Allow,
                 Some(misspelt) => {
-                    finding.set_help(format!("the comment allows `{misspelt}`; to allow this, write `{code}`"));
+                    finding.help = format!("the comment allows `{misspelt}`; to allow this, write `{code}`");
                 }
                 None => {}
             }

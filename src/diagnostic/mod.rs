@@ -1,13 +1,7 @@
 //! Findings as data, and the writers that print them.
 //!
-//! To add a finding:
-//!
-//! 1. Give it a row in `code.rs`, and a row in `docs/findings.md` with its meaning and its cure.
-//! 2. Make it with [`Diagnostic::new`]. If one page alone shows the fault, do so in `parse`, through
-//!    `Parser::report`. If it takes the whole site to see it, do so in `site::check`.
-//! 3. If the cure is to replace a name, say so with [`Help::did_you_mean`], and editors will offer the change.
-//!
-//! Levels, `allow` comments, sorting and the output formats then apply to it by themselves.
+//! A finding is made with [`Diagnostic::new`], in the stage that sees the fault. Levels, `allow` comments, sorting
+//! and the output formats are applied to it afterwards. `docs/architecture.md` has the steps to add one.
 
 mod allow_comments;
 mod code;
@@ -28,7 +22,7 @@ pub use help::{Fix, Help};
 pub use levels::Levels;
 pub use spelling::nearest;
 
-use crate::source::{Fault, MAX_FILE_BYTES, Source, Span};
+use crate::source::{Fault, MAX_FILE_BYTES, PageName, Source, Span};
 
 /// One thing that is wrong with the docs: what, where, and how to cure it.
 #[derive(Clone, Debug)]
@@ -38,7 +32,7 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub help: String,
-    /// The change that the help proposes, if an editor can make it.
+    /// The change that the help proposes, if an editor or `--fix` can make it.
     pub fix: Option<Box<Fix>>,
 }
 
@@ -119,10 +113,18 @@ impl Diagnostic {
         Help { text: self.help, fix: self.fix } = help.into();
     }
 
-    /// The text that its fix replaces, and the replacements to choose from. Returns `None` if it has no fix, or
-    /// if the wrong name is not written out in its span.
-    pub fn locate_fix(&self) -> Option<(Span, &[String])> {
-        let Fix { wrong_name, replacements } = self.fix.as_deref()?;
+    /// The page that its fix adds to an index.
+    pub fn page_to_list(&self) -> Option<&PageName> {
+        match self.fix.as_deref()? {
+            Fix::ListPage(name) => Some(name),
+            Fix::Replace { .. } => None,
+        }
+    }
+
+    /// The text that its fix replaces, and the replacements to choose from. Returns `None` if it has no such
+    /// fix, or if the wrong name is not written out in its span.
+    pub fn replacements(&self) -> Option<(Span, &[String])> {
+        let Fix::Replace { wrong_name, replacements } = self.fix.as_deref()? else { return None };
         // Labels are compared in lower case, and a link's own text may repeat the name before it.
         let offset = self.span.text().to_ascii_lowercase().rfind(&wrong_name.to_ascii_lowercase())?;
         let start = self.span.range.start + offset;
@@ -159,7 +161,7 @@ pub fn apply_levels_and_sort(mut findings: Vec<Diagnostic>, levels: &Levels) -> 
 
 /// The one command that cures some of `findings`, if there is one.
 pub fn remedy(findings: &[Diagnostic]) -> Option<&'static str> {
-    if findings.iter().any(|finding| finding.code == Code::UnindexedPage) {
+    if findings.iter().any(|finding| finding.page_to_list().is_some()) {
         Some("To list the unindexed pages, run `docsbuild check --fix`")
     } else {
         None
@@ -179,5 +181,5 @@ fn fix_from_words(code: Code, message: &str, help: &str) -> Option<Box<Fix>> {
         None if code == Code::UnresolvedReference && help.starts_with("write `") => quoted(help),
         None => return None,
     };
-    Some(Box::new(Fix { wrong_name: quoted(message).pop()?, replacements }))
+    Some(Box::new(Fix::Replace { wrong_name: quoted(message).pop()?, replacements }))
 }

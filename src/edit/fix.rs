@@ -4,7 +4,6 @@
 //! and may be the better place for those that remain.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::ptr;
 
 use anyhow::Result;
@@ -15,7 +14,7 @@ use super::plan::Plan;
 use super::splice::Splice;
 use super::typos::{NameIndex, is_typo};
 use super::{Load, link_text, path_style, read_site};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::document::references;
 use crate::interrupt;
 use crate::output::transaction::Transaction;
@@ -34,8 +33,8 @@ pub fn fix(load: Load) -> Result<Plan> {
 }
 
 /// For one unindexed page: corrects the entry that was meant for it, or else adds one.
-pub fn plan_to_list(site: &Site, page: PageId) -> Plan {
-    Round::plan(site, &[page], 1).plan
+pub fn plan_to_list(site: &Site, name: &PageName) -> Plan {
+    Round::plan(site, &[name], 1).plan
 }
 
 fn fix_in_rounds(transaction: &mut Transaction, load: Load, mut site: Site) -> Result<Plan> {
@@ -44,12 +43,12 @@ fn fix_in_rounds(transaction: &mut Transaction, load: Load, mut site: Site) -> R
     // This is halved after a round that failed, so as to find the page that cannot be listed.
     let mut max_pages = usize::MAX;
     loop {
-        let mut pages = reported_as_unindexed(&site);
-        pages.retain(|page| !given_up.contains(&site[*page].name));
-        if pages.is_empty() {
+        let mut names = Vec::from_iter(reported_as_unindexed(&site));
+        names.retain(|name| !given_up.contains(*name));
+        if names.is_empty() {
             return Ok(done);
         }
-        let round = Round::plan(&site, &pages, max_pages);
+        let round = Round::plan(&site, &names, max_pages);
         let earlier_steps = transaction.step_count();
         round.plan.perform_in(transaction)?;
         let after = read_site(load);
@@ -73,10 +72,8 @@ fn fix_in_rounds(transaction: &mut Transaction, load: Load, mut site: Site) -> R
 }
 
 /// It goes by the findings, so that a project which allows unindexed pages keeps them.
-fn reported_as_unindexed(site: &Site) -> Vec<PageId> {
-    let findings = site.check().findings.iter().filter(|finding| finding.code == Code::UnindexedPage);
-    let files: BTreeSet<&Path> = findings.map(|finding| &*finding.span.source.path).collect();
-    site.page_ids().filter(|page| files.contains(&*site[*page].source.path)).collect()
+fn reported_as_unindexed(site: &Site) -> BTreeSet<&PageName> {
+    site.check().findings.iter().filter_map(Diagnostic::page_to_list).collect()
 }
 
 #[derive(Default)]
@@ -87,23 +84,30 @@ struct Round {
 }
 
 impl Round {
-    /// A round for at least one and at most `max_pages` of the `unindexed` pages. Typos are corrected first.
-    fn plan(site: &Site, unindexed: &[PageId], max_pages: usize) -> Self {
+    /// A round for at least one and at most `max_pages` of `names`. Typos are corrected first, and
+    /// an API reference is listed last.
+    fn plan(site: &Site, names: &[&PageName], max_pages: usize) -> Self {
         let mut round = Self::default();
-        for (page, splice) in typo_corrections(site, unindexed).into_iter().take(max_pages) {
+        let mut unindexed: Vec<PageId> = names.iter().filter_map(|name| site.page_named(name)).collect();
+        unindexed.retain(|page| !site[*page].document.is_api_reference);
+        if unindexed.is_empty() {
+            let references = names.iter().take(max_pages).map(|name| PageToList::of_api_reference(name));
+            round.add_entries(site, references.collect());
+            return round;
+        }
+        for (page, splice) in typo_corrections(site, &unindexed).into_iter().take(max_pages) {
             let description = format!("correct `{}` to `{}`", splice.span.text(), splice.text);
             round.plan.splice(splice, &description);
             round.pages.push(site[page].name.clone());
         }
         if round.pages.is_empty() {
-            let mut pages = topmost(site, unindexed);
-            pages.truncate(max_pages);
-            round.add_entries(site, &pages);
+            let pages = topmost(site, &unindexed).into_iter().take(max_pages);
+            round.add_entries(site, pages.map(|page| PageToList::existing(site, page)).collect());
         }
         round
     }
 
-    fn add_entries(&mut self, site: &Site, pages: &[PageId]) {
+    fn add_entries(&mut self, site: &Site, pages: Vec<PageToList>) {
         let mut used_places = BTreeSet::new();
         for (placement, group) in group_by_placement(site, pages) {
             // An inner list of `_toc.yml` may end where the outer one does. The order of two insertions
@@ -117,23 +121,24 @@ impl Round {
     }
 
     fn has_worked(&self, after: &Site) -> bool {
-        self.pages.iter().all(|name| after.page_named(name).is_some_and(|page| !after.is_unindexed(page)))
+        let still_unindexed = reported_as_unindexed(after);
+        self.pages.iter().all(|name| !still_unindexed.contains(name))
     }
 }
 
 /// The groups are in the order of their first pages.
-fn group_by_placement<'s>(site: &'s Site, pages: &[PageId]) -> Vec<(Placement<'s>, Vec<PageToList>)> {
+fn group_by_placement(site: &Site, pages: Vec<PageToList>) -> Vec<(Placement<'_>, Vec<PageToList>)> {
     let placements = Placements::of(site);
     let mut groups = Vec::new();
     let mut index_of_group = FxHashMap::default();
-    for &page in pages {
-        let placement = placements.for_page(&site[page].name);
+    for page in pages {
+        let placement = placements.for_page(&page.name);
         let key = (placement.toctree.map(ptr::from_ref), placement.entry.map(ptr::from_ref));
         let index = *index_of_group.entry(key).or_insert(groups.len());
         if index == groups.len() {
             groups.push((placement, Vec::new()));
         }
-        groups[index].1.push(PageToList::existing(site, page));
+        groups[index].1.push(page);
     }
     groups
 }

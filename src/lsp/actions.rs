@@ -1,30 +1,32 @@
-//! The cures of findings, as code actions.
+//! The fixes of findings, as code actions.
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::cursor::Cursor;
 use super::draft::Draft;
-use super::project::diagnostic;
-use super::protocol::{Cursor, offset_of, text_edit, uri_of};
-use crate::diagnostic::{Code, Diagnostic};
+use super::protocol::{diagnostic, offset_of, text_edit, uri_of};
+use crate::diagnostic::Diagnostic;
 use crate::edit;
 
-/// For the findings on the lines of the range in `parameters`.
-pub fn within(cursor: &Cursor, parameters: &Value) -> Result<Value> {
-    let (site, source) = (cursor.site, &cursor.source);
-    let [first, last] = ["start", "end"].map(|end| source.line_at(offset_of(source, &parameters["range"][end])).0);
+/// For the findings on the lines of `range`.
+pub fn within(cursor: &Cursor, range: &Value) -> Result<Value> {
+    let Cursor { site, source, .. } = cursor;
+    let (first_line, _) = source.line_at(offset_of(source, &range["start"]));
+    let (last_line, _) = source.line_at(offset_of(source, &range["end"]));
     let mut actions = Vec::new();
     for finding in site.all_findings().iter().filter(|finding| finding.span.source.path == source.path) {
-        // It is about the whole page, wherever in that the author is.
-        if finding.code == Code::UnindexedPage && site[cursor.page].source.path == source.path {
+        // Such a finding is about the whole file, wherever in it the author is.
+        if let Some(name) = finding.page_to_list() {
             let mut draft = Draft::of(cursor.project);
-            draft.apply(&edit::plan_to_list(site, cursor.page))?;
-            actions.push(action("List this page", finding, draft.into_workspace_edit()));
+            draft.apply(&edit::plan_to_list(site, name))?;
+            let is_this_page = site[cursor.page].name == *name;
+            let title = if is_this_page { "List this page".to_owned() } else { format!("List `{name}`") };
+            actions.push(action(&title, finding, draft.into_workspace_edit()));
         }
-        if finding.span.line() <= last
-            && source.line_at(finding.span.range.end).0 >= first
-            && let Some((span, replacements)) = finding.locate_fix()
-        {
+        let (last_line_of_finding, _) = source.line_at(finding.span.range.end);
+        let is_in_range = finding.span.line() <= last_line && last_line_of_finding >= first_line;
+        if is_in_range && let Some((span, replacements)) = finding.replacements() {
             for text in replacements {
                 let edit = json!({"changes": {uri_of(&source.path): [text_edit(&span, text)]}});
                 actions.push(action(&format!("Change to `{text}`"), finding, edit));

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::context::{self, Typing};
+use super::cursor::Cursor;
 use super::places;
-use super::protocol::{Cursor, text_edit};
+use super::protocol::text_edit;
+use super::typing::{self, Typing};
 use crate::config::Syntax;
 use crate::document::{TargetKind, plain_text};
 use crate::parse;
@@ -12,10 +13,10 @@ use crate::site::Site;
 use crate::source::{Kind as FileKind, is_skipped_name, path};
 use crate::symbol::{Domain, Kind, Wanted};
 
-/// With more, the editor is told to ask again as the author types on.
+/// If there are more, the editor is told to ask again as the author types on.
 const MAX_ITEMS: usize = 200;
 
-/// The protocol's kinds of item.
+// The protocol's numbers for the kinds of item.
 const FUNCTION: u8 = 3;
 const PROPERTY: u8 = 10;
 const KEYWORD: u8 = 14;
@@ -23,6 +24,7 @@ const FILE: u8 = 17;
 const REFERENCE: u8 = 18;
 const FOLDER: u8 = 19;
 
+#[derive(Clone)]
 struct Item {
     text: String,
     detail: String,
@@ -34,50 +36,61 @@ fn item(text: impl Into<String>, detail: &str, kind: u8) -> Item {
 }
 
 pub fn at(cursor: &Cursor) -> Value {
-    let (site, before) = (cursor.site, &cursor.source.text[..cursor.offset]);
-    let file = cursor.source.path.to_string_lossy();
-    let typing = match site.config.split_suffix(&file) {
-        _ if cursor.is_in_toc() => context::in_toc(before),
-        Some((_, syntax)) => context::in_page(before, syntax == Syntax::Markdown),
-        None => context::in_page(before, site[cursor.page].source.path.extension().is_some_and(|it| it == "md")),
-    };
-    let Some((typing, typed)) = typing else { return Value::Null };
-    let wanted = typed.to_lowercase();
-    let mut items = candidates(cursor, &typing, typed);
-    items.retain(|item| item.text.to_lowercase().contains(&wanted));
+    let before = &cursor.source.text[..cursor.offset];
+    let found = if cursor.is_in_toc() { typing::in_toc(before) } else { typing::in_page(before, is_markdown(cursor)) };
+    let Some((typing, typed)) = found else { return Value::Null };
+    let items = best_first(candidates(cursor, &typing, typed), typed);
+
+    let replaced = cursor.source.span(cursor.offset - typed.len()..cursor.offset);
+    let mut shown = Vec::new();
+    for (rank, Item { text, detail, kind }) in items.iter().take(MAX_ITEMS).enumerate() {
+        shown.push(json!({
+            "label": text,
+            "detail": detail,
+            "kind": kind,
+            "sortText": format!("{rank:03}"),
+            "textEdit": text_edit(&replaced, text),
+        }));
+    }
+    json!({"isIncomplete": items.len() > MAX_ITEMS, "items": shown})
+}
+
+/// An included file without a page's suffix is read like the page that includes it.
+fn is_markdown(cursor: &Cursor) -> bool {
+    match cursor.site.config.split_suffix(&cursor.source.path.to_string_lossy()) {
+        Some((_, syntax)) => syntax == Syntax::Markdown,
+        None => cursor.site[cursor.page].source.path.extension().is_some_and(|extension| extension == "md"),
+    }
+}
+
+/// Keeps the items that hold `typed`. Those that start with it come first, and then the shorter paths.
+fn best_first(mut items: Vec<Item>, typed: &str) -> Vec<Item> {
+    let typed = typed.to_lowercase();
+    items.retain(|item| item.text.to_lowercase().contains(&typed));
     items.sort_by_cached_key(|item| {
-        (!item.text.to_lowercase().starts_with(&wanted), item.text.matches('/').count(), item.text.clone())
+        (!item.text.to_lowercase().starts_with(&typed), item.text.matches('/').count(), item.text.clone())
     });
     items.dedup_by(|a, b| a.text == b.text);
-    let replaced = cursor.source.span(cursor.offset - typed.len()..cursor.offset);
-    let shown = items.iter().take(MAX_ITEMS).enumerate().map(|(rank, Item { text, detail, kind })| {
-        json!({"label": text, "detail": detail, "kind": kind, "sortText": format!("{rank:03}"), "textEdit": text_edit(&replaced, text)})
-    });
-    json!({"isIncomplete": items.len() > MAX_ITEMS, "items": shown.collect::<Vec<_>>()})
+    items
 }
 
 fn candidates(cursor: &Cursor, typing: &Typing, typed: &str) -> Vec<Item> {
-    let (site, settings) = (cursor.site, &cursor.site.config.settings);
+    let site = cursor.site;
+    let settings = &site.config.settings;
     let folder = site[cursor.page].name.folder();
-    let keywords = |built_in: Vec<&str>, own: Vec<&String>| {
-        let own = own.into_iter().map(|name| item(name, "the project's own", KEYWORD));
-        built_in.into_iter().map(|name| item(name, "", KEYWORD)).chain(own).collect()
-    };
     match *typing {
         Typing::Address => {
             let mut items = pages(site, folder, typed, true);
             items.extend(files(site, folder, typed));
-            items.iter_mut().for_each(|item| item.text = item.text.replace(' ', "%20"));
+            for item in &mut items {
+                item.text = item.text.replace(' ', "%20");
+            }
             items
         }
-        Typing::Anchor("") => {
-            [anchors(site, &site[cursor.page].name), targets(site, TargetKind::Label)].into_iter().flatten().collect()
-        }
+        Typing::Anchor("") => [anchors(site, &site[cursor.page].name), targets(site, TargetKind::Label)].concat(),
         Typing::Anchor(page) => anchors(site, &path::join(folder, &page.trim_end_matches(".html").replace("%20", " "))),
-        Typing::DirectiveName => keywords(parse::directive_names().collect(), settings.directives.keys().collect()),
-        Typing::RoleName => {
-            keywords(parse::role_names().collect(), settings.roles.keys().chain(settings.extlinks.keys()).collect())
-        }
+        Typing::DirectiveName => keywords(parse::directive_names(), settings.directives.keys()),
+        Typing::RoleName => keywords(parse::role_names(), settings.roles.keys().chain(settings.extlinks.keys())),
         Typing::OptionName(directive) => {
             parse::options_of(directive).map(|option| item(format!("{option}:"), "", PROPERTY)).collect()
         }
@@ -88,10 +101,7 @@ fn candidates(cursor: &Cursor, typing: &Typing, typed: &str) -> Vec<Item> {
         Typing::RoleTarget("option") => targets(site, TargetKind::Option),
         Typing::RoleTarget("eq") => targets(site, TargetKind::Equation),
         Typing::RoleTarget("any") => {
-            [targets(site, TargetKind::Label), pages(site, folder, typed, false), symbols(site, "any")]
-                .into_iter()
-                .flatten()
-                .collect()
+            [targets(site, TargetKind::Label), pages(site, folder, typed, false), symbols(site, "any")].concat()
         }
         Typing::RoleTarget("download")
         | Typing::DirectiveArgument("include" | "literalinclude" | "image" | "figure" | "graphviz" | "cmake-module") => {
@@ -102,49 +112,58 @@ fn candidates(cursor: &Cursor, typing: &Typing, typed: &str) -> Vec<Item> {
     }
 }
 
-/// From the docs folder if `typed` starts with a slash.
+fn keywords<'a>(built_in: impl Iterator<Item = &'static str>, own: impl Iterator<Item = &'a String>) -> Vec<Item> {
+    let mut items: Vec<Item> = built_in.map(|name| item(name, "", KEYWORD)).collect();
+    items.extend(own.map(|name| item(name, "the project's own", KEYWORD)));
+    items
+}
+
+/// The paths of all pages from `folder`, or from the docs folder if `typed` starts with a slash.
 fn pages(site: &Site, folder: &str, typed: &str, has_suffix: bool) -> Vec<Item> {
     let mut items = Vec::new();
     for page in site.page_ids().map(|page| &site[page]) {
         let is_file = has_suffix && !page.document.is_api_reference;
         let name = if is_file { path::between(&site.config.docs, &page.source.path) } else { page.name.to_string() };
-        let way = if typed.starts_with('/') { format!("/{name}") } else { path::relative(folder, &name) };
-        items.push(item(way, page.title(), FILE));
+        let written = if typed.starts_with('/') { format!("/{name}") } else { path::relative(folder, &name) };
+        items.push(item(written, page.title(), FILE));
     }
     items
 }
 
-/// Those in the folder that `typed` has reached.
+/// The files and folders in the folder that `typed` has reached.
 fn files(site: &Site, folder: &str, typed: &str) -> Vec<Item> {
-    let way = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
-    let Ok(found) = site.config.files().find(&site.config.docs.join(path::join(folder, way))) else {
+    let typed_folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
+    let Ok(found) = site.config.files().find(&site.config.docs.join(path::join(folder, typed_folder))) else {
         return Vec::new();
     };
     let mut items = Vec::new();
     for (name, kind) in site.config.tree.list(&found.real).unwrap_or_default() {
         let name = name.to_string_lossy();
-        match kind {
-            _ if is_skipped_name(&name, true) => {}
-            FileKind::Folder => items.push(item(format!("{way}{name}/"), "", FOLDER)),
-            _ => items.push(item(format!("{way}{name}"), "", FILE)),
+        if is_skipped_name(&name, true) {
+            continue;
         }
+        items.push(match kind {
+            FileKind::Folder => item(format!("{typed_folder}{name}/"), "", FOLDER),
+            _ => item(format!("{typed_folder}{name}"), "", FILE),
+        });
     }
     items
 }
 
 fn anchors(site: &Site, page: &str) -> Vec<Item> {
     let Some(page) = site.page_at(page).map(|page| &site[page]) else { return Vec::new() };
-    let headings = places::headings(page).into_iter().map(|it| item(&it.anchor, &plain_text(&it.content), REFERENCE));
-    let named = page
-        .outline
-        .targets
-        .iter()
-        .filter(|it| matches!(it.kind, TargetKind::Label | TargetKind::Term | TargetKind::Symbol));
-    headings.chain(named.map(|target| item(&target.anchor, &target.name, REFERENCE))).collect()
+    let mut items = Vec::new();
+    for heading in places::headings(page) {
+        items.push(item(&heading.anchor, &plain_text(&heading.content), REFERENCE));
+    }
+    for target in places::named_targets(page) {
+        items.push(item(&target.anchor, &target.name, REFERENCE));
+    }
+    items
 }
 
 fn targets(site: &Site, kind: TargetKind) -> Vec<Item> {
-    let is_wanted = |own: TargetKind| own == kind || (kind, own) == (TargetKind::Label, TargetKind::SectionLabel);
+    let is_wanted = |own: TargetKind| own == kind || (kind == TargetKind::Label && own == TargetKind::SectionLabel);
     let of_kind = site.targets().filter(|(_, target)| is_wanted(target.kind));
     of_kind.map(|(page, target)| item(&target.name, &site[page].name, REFERENCE)).collect()
 }
@@ -172,7 +191,7 @@ fn symbols_in_headers(cursor: &Cursor, directive: &str) -> Vec<Item> {
         None => return Vec::new(),
     };
     let Some(wanted) = Wanted::by_role(role) else { return Vec::new() };
-    let symbols = cursor.project.pipeline.public_symbols(&cursor.site.config).ok().flatten().unwrap_or_default();
+    let Ok(Some(symbols)) = cursor.project.pipeline.public_symbols(&cursor.site.config) else { return Vec::new() };
     let of_kind = symbols.iter().filter(|symbol| wanted.is_met_by(symbol.kind));
     of_kind.map(|symbol| item(symbol.name.written(Domain::Cpp), &symbol.declaration.text, FUNCTION)).collect()
 }

@@ -16,10 +16,10 @@ use crate::source::{Buffers, Source, Tree};
 
 pub struct Draft<'a> {
     project: &'a Project,
-    /// The editor's, with the changes.
+    /// A copy of the editor's buffers, with the changes made.
     buffers: Buffers,
-    /// By path: the file as it is, or `None` for a new one, and its new text.
-    changed: BTreeMap<PathBuf, (Option<Arc<Source>>, String)>,
+    /// For each changed file, its text before the first change and after the last.
+    changed: BTreeMap<PathBuf, NewText>,
     /// A file or a folder that is to move once the text is changed.
     pub moved: Option<(PathBuf, PathBuf)>,
 }
@@ -33,23 +33,26 @@ impl<'a> Draft<'a> {
         Self { project, buffers, changed: BTreeMap::new(), moved: None }
     }
 
-    /// One that reads the files as they are in this draft.
+    /// A pipeline that reads the files as they are in this draft.
     pub fn pipeline(&self) -> Pipeline {
         self.project.pipeline.for_tree(Tree::Edited(self.buffers.clone()))
     }
 
-    /// Leaves out the move of a file that the plan may have.
+    /// If `plan` also moves a file, that is left out.
     pub fn apply(&mut self, plan: &Plan) -> Result<()> {
-        for NewText { file, before, after } in plan.new_texts()? {
-            self.buffers.set(&file, Some(&after));
-            self.changed.entry(file).or_insert((before, String::new())).1 = after;
+        for change in plan.new_texts()? {
+            self.buffers.set(&change.file, Some(&change.after));
+            match self.changed.get_mut(&change.file) {
+                Some(earlier) => earlier.after = change.after,
+                None => drop(self.changed.insert(change.file.clone(), change)),
+            }
         }
         Ok(())
     }
 
     pub fn into_workspace_edit(self) -> Value {
         let mut steps = Vec::new();
-        for (file, (before, after)) in self.changed {
+        for NewText { file, before, after } in self.changed.into_values() {
             if before.is_none() {
                 steps.push(json!({"kind": "create", "uri": uri_of(&file)}));
             }
@@ -65,20 +68,33 @@ impl<'a> Draft<'a> {
 
 /// Only what differs is replaced, so that the editor keeps its marks and the file its line ends.
 fn edit_of_document(file: &Path, before: &Arc<Source>, after: &str) -> Value {
-    let starts = |text: &str| -> Vec<usize> {
-        let ends = text.split_inclusive('\n').scan(0, |end, line| Some(*end + line.len()).inspect(|next| *end = *next));
-        [0].into_iter().chain(ends).collect()
-    };
-    let (old_starts, new_starts) = (starts(&before.text), starts(after));
+    let old_starts = line_starts(&before.text);
+    let new_starts = line_starts(after);
+    let diff = TextDiff::from_lines(&*before.text, after);
     let mut edits = Vec::new();
-    for operation in TextDiff::from_lines(&*before.text, after).ops().iter().filter(|it| it.tag() != DiffTag::Equal) {
-        let (old, new) = (operation.old_range(), operation.new_range());
-        let (mut range, mut text) =
-            (old_starts[old.start]..old_starts[old.end], &after[new_starts[new.start]..new_starts[new.end]]);
-        if before.text[range.clone()].ends_with('\n') && text.ends_with('\n') {
-            (range.end, text) = (range.end - 1, &text[..text.len() - 1]);
+    for operation in diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal) {
+        let old_lines = operation.old_range();
+        let new_lines = operation.new_range();
+        let mut range = old_starts[old_lines.start]..old_starts[old_lines.end];
+        let mut text = &after[new_starts[new_lines.start]..new_starts[new_lines.end]];
+        if before.text[range.clone()].ends_with('\n')
+            && let Some(without_line_end) = text.strip_suffix('\n')
+        {
+            range.end -= 1;
+            text = without_line_end;
         }
         edits.push(text_edit(&before.span(range), text));
     }
     json!({"textDocument": {"uri": uri_of(file), "version": null}, "edits": edits})
+}
+
+/// The offset of each line, and then that of the end of the text.
+fn line_starts(text: &str) -> Vec<usize> {
+    let mut starts = vec![0];
+    let mut end = 0;
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        starts.push(end);
+    }
+    starts
 }

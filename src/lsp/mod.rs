@@ -1,25 +1,32 @@
 //! The language server: the same pipeline as every command's, over the editor's unsaved text.
 //!
 //! It writes nothing. A change is a list of edits that the editor makes.
+//!
+//! A new kind of request needs a line in `capabilities`, and one in `handler_at_cursor` or `Server::result_of`.
 
 mod actions;
 mod completion;
-mod context;
+mod cursor;
 mod draft;
+mod hover;
 mod navigation;
 mod places;
 mod project;
 mod protocol;
+mod published;
 mod rename;
+mod symbols;
+mod typing;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
+use cursor::Cursor;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use project::Project;
-use protocol::{Cursor, path_of};
+use protocol::path_of;
 use serde_json::{Value, json};
 
 use crate::config::Overrides;
@@ -34,14 +41,14 @@ struct Server {
     /// Its tree is the disk with `buffers` over it.
     overrides: Overrides,
     buffers: Buffers,
-    /// The docs folder that the command line names. Else each file's own is looked for.
+    /// The docs folder that the command line names. Without one, each file's own is looked for.
     folder: Option<PathBuf>,
     runs_doxygen: bool,
     /// By their docs folder.
     projects: BTreeMap<PathBuf, Project>,
 }
 
-/// Serves on standard input and output until the editor says to exit. Says whether it asked to shut down first.
+/// Serves on standard input and output until the editor says to exit. Returns whether it asked to shut down first.
 pub fn serve(folder: Option<PathBuf>, overrides: Overrides) -> Result<bool> {
     let (connection, threads) = Connection::stdio();
     let (id, parameters) = connection.initialize_start()?;
@@ -90,18 +97,19 @@ impl Server {
                 }
                 Ok(Message::Request(request)) => self.answer(request)?,
                 Ok(Message::Notification(notification)) if notification.method == "exit" => return Ok(false),
-                Ok(Message::Notification(notification)) => self.notice(&notification),
+                Ok(Message::Notification(notification)) => self.follow_edit(&notification),
                 Err(error) if error.is_disconnected() => return Ok(false),
                 Ok(Message::Response(_)) | Err(_) => {}
             }
             // Keystrokes that are waiting are checked together.
             if self.connection.receiver.is_empty() {
-                self.update()?;
+                self.update();
             }
         }
     }
 
-    fn notice(&mut self, notification: &Notification) {
+    /// Keeps `buffers` equal to the text that the editor has.
+    fn follow_edit(&mut self, notification: &Notification) {
         let parameters = &notification.params;
         let Some(file) = path_of(&parameters["textDocument"]["uri"]) else { return };
         let text = match &*notification.method {
@@ -110,42 +118,41 @@ impl Server {
                 parameters["textDocument"]["text"].as_str()
             }
             "textDocument/didChange" => {
-                let Some(last) = parameters["contentChanges"].as_array().and_then(|changes| changes.last()) else {
-                    return;
-                };
+                // Each change holds the whole text.
+                let Some([.., last]) = parameters["contentChanges"].as_array().map(Vec::as_slice) else { return };
                 last["text"].as_str()
             }
             "textDocument/didClose" => None,
             _ => return,
         };
-        let real_path = self.buffers.set(&file, text);
+        let real_file = self.buffers.set(&file, text);
         for project in self.projects.values_mut() {
-            project.note_change([file.clone(), real_path.clone()]);
+            project.note_edit(&file, &real_file);
         }
     }
 
     /// A file in no docs folder, such as a README that no page includes, is left alone.
     fn open_project_of(&mut self, file: &Path) {
         let Some(docs) = self.folder.clone().or_else(|| edit::docs_around(file, &self.overrides).ok()) else { return };
-        let (overrides, runs_doxygen) = (&self.overrides, self.runs_doxygen);
-        self.projects.entry(docs.clone()).or_insert_with(|| Project::new(docs, overrides.clone(), runs_doxygen));
+        if !self.projects.contains_key(&docs) {
+            self.projects.insert(docs.clone(), Project::new(docs, self.overrides.clone(), self.runs_doxygen));
+        }
     }
 
-    fn update(&mut self) -> Result<()> {
+    fn update(&mut self) {
+        // Sending fails only if the editor has gone, which ends the loop in `run` too.
+        let notify = |notification: Notification| drop(self.connection.sender.send(notification.into()));
         for project in self.projects.values_mut() {
-            // If the editor has gone, the next message to or from it ends the server.
-            let tell_at_once = |notification: Notification| drop(self.connection.sender.send(notification.into()));
-            for notification in project.update(tell_at_once) {
-                self.connection.sender.send(notification.into())?;
-            }
+            project.update(&notify);
         }
-        Ok(())
     }
 
     fn answer(&mut self, request: Request) -> Result<()> {
-        self.update()?;
-        let result = panics::catch(|| self.result_of(&request.method, &request.params))
-            .unwrap_or_else(|panic| bail!("{panic}; this is a fault in docsbuild, please report it"));
+        self.update();
+        let result = match panics::catch(|| self.result_of(&request.method, &request.params)) {
+            Ok(result) => result,
+            Err(panic) => Err(anyhow!("{panic}; this is a fault in docsbuild, please report it")),
+        };
         let response = match result {
             Ok(Some(result)) => Response::new_ok(request.id, result),
             Ok(None) => {
@@ -157,50 +164,69 @@ impl Server {
         Ok(self.connection.sender.send(response.into())?)
     }
 
-    /// `None` for a method that it does not have.
+    /// Returns `None` for a method that it does not have.
     fn result_of(&self, method: &str, parameters: &Value) -> Result<Option<Value>> {
-        let answer: fn(&Cursor, &Value) -> Result<Value> = match method {
+        let result = match method {
             "workspace/symbol" => {
                 let sites = self.projects.values().filter_map(|project| project.site.as_ref());
-                return Ok(Some(navigation::workspace_symbols(
-                    sites,
-                    parameters["query"].as_str().unwrap_or_default(),
-                )));
+                symbols::search(sites, parameters["query"].as_str().unwrap_or_default())
             }
-            "workspace/willRenameFiles" => return self.before_renaming_files(parameters).map(Some),
-            "textDocument/completion" => |cursor, _| Ok(completion::at(cursor)),
-            "textDocument/codeAction" => actions::within,
-            "textDocument/definition" => |cursor, _| navigation::definition(cursor),
-            "textDocument/hover" => |cursor, _| Ok(navigation::hover(cursor)),
-            "textDocument/references" => |cursor, parameters| {
-                Ok(navigation::references_to(cursor, parameters["context"]["includeDeclaration"] == true))
-            },
-            "textDocument/documentSymbol" => |cursor, _| Ok(navigation::document_symbols(cursor)),
-            "textDocument/prepareRename" => |cursor, _| rename::prepare(cursor),
-            "textDocument/rename" => |cursor, parameters| {
-                rename::perform(cursor, parameters["newName"].as_str().context("no name is given")?)
-            },
-            _ => return Ok(None),
+            "workspace/willRenameFiles" => self.before_renaming_files(parameters)?,
+            _ => {
+                let Some(handler) = handler_at_cursor(method) else { return Ok(None) };
+                match self.cursor(parameters) {
+                    Some(cursor) => handler(&cursor, parameters)?,
+                    None => Value::Null,
+                }
+            }
         };
-        let file = path_of(&parameters["textDocument"]["uri"]).unwrap_or_default();
-        match self.project_of(&file).and_then(|project| Cursor::new(project, &file, &parameters["position"])) {
-            Some(cursor) => answer(&cursor, parameters).map(Some),
-            None => Ok(Some(Value::Null)),
-        }
+        Ok(Some(result))
     }
 
-    /// The innermost that holds the file, or else one that has read it.
+    fn cursor(&self, parameters: &Value) -> Option<Cursor<'_>> {
+        let file = path_of(&parameters["textDocument"]["uri"])?;
+        Cursor::new(self.project_of(&file)?, &file, &parameters["position"])
+    }
+
+    /// The innermost project that holds the file, or else one that has read it.
     fn project_of(&self, file: &Path) -> Option<&Project> {
-        let holding = self.projects.iter().rfind(|(docs, _)| file.starts_with(docs)).map(|(_, project)| project);
-        holding.or_else(|| self.projects.values().find(|project| project.pipeline.dependencies().any(|it| it == file)))
+        if let Some((_, holding)) = self.projects.iter().rfind(|(docs, _)| file.starts_with(docs)) {
+            return Some(holding);
+        }
+        self.projects.values().find(|project| project.pipeline.dependencies().any(|read| read == file))
     }
 
     fn before_renaming_files(&self, parameters: &Value) -> Result<Value> {
-        let files = parameters["files"].as_array().into_iter().flatten();
-        let renames: Vec<_> = files.filter_map(|file| path_of(&file["oldUri"]).zip(path_of(&file["newUri"]))).collect();
+        let mut renames = Vec::new();
+        for file in parameters["files"].as_array().into_iter().flatten() {
+            if let (Some(old), Some(new)) = (path_of(&file["oldUri"]), path_of(&file["newUri"])) {
+                renames.push((old, new));
+            }
+        }
         match renames.first().and_then(|(old, _)| self.project_of(old)) {
             Some(project) => rename::follow_files(project, &renames),
             None => Ok(Value::Null),
         }
     }
+}
+
+/// Answers a request about a place in a file, given the request's parameters.
+type Handler = fn(&Cursor, &Value) -> Result<Value>;
+
+fn handler_at_cursor(method: &str) -> Option<Handler> {
+    Some(match method {
+        "textDocument/completion" => |cursor, _| Ok(completion::at(cursor)),
+        "textDocument/codeAction" => |cursor, parameters| actions::within(cursor, &parameters["range"]),
+        "textDocument/definition" => |cursor, _| navigation::definition(cursor),
+        "textDocument/hover" => |cursor, _| Ok(hover::at(cursor)),
+        "textDocument/references" => |cursor, parameters| {
+            Ok(navigation::references_to(cursor, parameters["context"]["includeDeclaration"] == true))
+        },
+        "textDocument/documentSymbol" => |cursor, _| Ok(symbols::outline(cursor)),
+        "textDocument/prepareRename" => |cursor, _| rename::prepare(cursor),
+        "textDocument/rename" => {
+            |cursor, parameters| rename::perform(cursor, parameters["newName"].as_str().context("no name is given")?)
+        }
+        _ => return None,
+    })
 }

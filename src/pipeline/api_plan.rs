@@ -8,7 +8,7 @@ use super::project_files::ProjectFiles;
 use crate::api::extract::{Answer, Answers, ApiProject, Job, Projects, Request, Resolution};
 use crate::api::{Api, Layout};
 use crate::config::{Config, Edition};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Help};
 use crate::document::{Page, ReferenceKind, is_url, references};
 use crate::source::{PageName, Span, path};
 
@@ -91,7 +91,8 @@ impl ApiPlan {
             self.jobs.push(PlannedJob { job: candidate.job.clone(), layout: Some(layout) });
             if !has_own_index {
                 let message = "the API reference is not listed";
-                let help = format!("add `{}/index` to the index, as if it were a page", candidate.folder);
+                let index = PageName::new(&format!("{}/index", candidate.folder));
+                let help = Help::list_page(index.clone(), format!("add `{index}` to the index, as if it were a page"));
                 self.findings.push(Diagnostic::new(Code::UnindexedPage, span.clone(), message, help));
             }
         }

@@ -1,10 +1,14 @@
-//! Follows the user's saves: [`Watcher`] tells what changed, and [`Server`] shows the result.
+//! Follows the user's saves: [`Watcher`] tells what has changed, and [`Server`] shows the result.
+//!
+//! After a save, the server gets a new snapshot of the site and tells each open tab. The tab fetches
+//! its page again, which is rendered only then, and `templates/js/live.js` patches it in place.
 
 mod files;
 mod live_tags;
+mod origin;
 mod server;
+mod snapshot;
 mod tabs;
-mod watched_paths;
 mod watcher;
 
 pub use server::Server;

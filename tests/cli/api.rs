@@ -213,3 +213,27 @@ fn each_of_many_unnamed_structs_has_only_its_own_fields() {
         assert_eq!(text.matches(&format!("int field_{n}_")).count(), 1, "{text}");
     }
 }
+
+#[test]
+fn fix_lists_a_reference_that_nothing_lists() {
+    for (index, listed) in [
+        ("# Kettle\n\n```{toctree}\nguide\n```\n", "guide\nfaq\napi/index\n```"),
+        ("# Kettle\n\n- [Guide](guide.md)\n", "- [FAQ](faq.md)\n- [API reference](api/index.md)\n"),
+    ] {
+        let project = with_header(index, ("docs/docsbuild.toml", INPUT));
+        project.write("docs/guide.md", "# Guide\n");
+        project.write("docs/faq.md", "# FAQ\n");
+        project.run(&["check"]).expect(1, &["run `docsbuild check --fix`"]);
+        project.run(&["check", "--fix", "--strict"]).expect(0, &["list faq.md", "list api/index"]);
+        assert_holds(&project.read("docs/index.md"), &[listed]);
+    }
+}
+
+#[test]
+#[ignore = "needs Doxygen"]
+fn fix_lists_the_reference_after_doxygen_has_run_too() {
+    let project = with_header("# Kettle\n\n- [Guide](guide.md)\n", ("docs/docsbuild.toml", INPUT));
+    project.write("docs/guide.md", "# Guide\n");
+    project.run(&["check", "--full", "--fix"]).expect(0, &["list api/index"]);
+    assert_holds(&project.article("index.html"), &["href=\"api/index.html\""]);
+}

@@ -194,6 +194,29 @@ fn without_headers_the_api_commands_say_how_to_name_them() {
     project.run(&["api", "coverage", "--min", "101"]).expect(2, &["from 0 to 100"]);
 }
 
+#[test]
+fn the_api_commands_say_that_they_cannot_do_without_the_headers() {
+    let project = committed();
+    for command in [&["api", "coverage", "--no-api"][..], &["api", "diff", "--since", "HEAD", "--no-api"]] {
+        let outcome = project.run(command);
+        outcome.expect(2, &["run it without --no-api"]);
+        assert_lacks(&outcome.stderr, &["found no headers"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Doxygen"]
+fn fix_runs_doxygen_once_for_each_state_of_the_headers() {
+    let project = committed();
+    let runs = || project.run(&["check", "--since", "HEAD", "--api", "--fix"]).stderr.matches("Ran Doxygen").count();
+    assert_eq!(runs(), 1);
+    project.write("include/kettle.h", HEADER.replace("drain", "kettle_drain"));
+    assert_eq!(runs(), 2);
+    // The fix changes a comment in the header, which gives a third state.
+    project.write("include/kettle.h", HEADER.replace("void kettle_stop", "void kettle_switch_off"));
+    assert_eq!(runs(), 3);
+}
+
 /// Each way of reading the file outside would make Doxygen warn of a `leaked` word, or put it in a declaration.
 #[cfg(unix)]
 #[test]

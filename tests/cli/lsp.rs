@@ -58,6 +58,16 @@ fn findings_follow_unsaved_text_across_files_and_nothing_is_written() {
     assert_eq!(editor.shut_down(), Some(0));
 }
 
+/// The check of the whole site sends its findings in the order of the files' names.
+#[test]
+fn new_findings_in_the_edited_page_are_sent_before_those_of_the_whole_site() {
+    let project = kettle();
+    let mut editor = editing(&project);
+    editor.set_text("docs/parts/lid.rst", &LID.replace("../guide", "gone").replace("boil(", "boils("));
+    assert_eq!(editor.findings(), ["unresolved-reference docs/index.md:2:54", "broken-link docs/parts/lid.rst:6:30"]);
+    assert_eq!(editor.published, ["docs/parts/lid.rst", "docs/index.md"]);
+}
+
 #[test]
 fn broken_settings_and_half_typed_markup_do_not_end_it() {
     let project = kettle();

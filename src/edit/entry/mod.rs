@@ -30,6 +30,11 @@ impl PageToList {
     pub fn existing(site: &Site, page: PageId) -> Self {
         Self { name: site[page].name.clone(), file: site.file_of(page), title: site[page].title().to_owned() }
     }
+
+    /// The first page of an API reference, which exists only once Doxygen has run.
+    pub fn of_api_reference(name: &PageName) -> Self {
+        Self { name: name.clone(), file: format!("{name}.md"), title: "API reference".to_owned() }
+    }
 }
 
 /// Adds an entry for each of `pages` at their common `placement`.

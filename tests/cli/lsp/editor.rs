@@ -21,6 +21,8 @@ pub struct Editor<'a> {
     /// Of the open files, by their path in the project. Nothing is ever saved.
     pub texts: BTreeMap<String, String>,
     diagnostics: BTreeMap<String, Vec<Value>>,
+    /// The files whose findings the server has sent, in that order.
+    pub published: Vec<String>,
 }
 
 impl<'a> Editor<'a> {
@@ -31,8 +33,15 @@ impl<'a> Editor<'a> {
         thread::spawn(
             move || while Message::read(&mut output).ok().flatten().is_some_and(|it| sender.send(it).is_ok()) {},
         );
-        let mut editor =
-            Self { project, server, input, messages, texts: BTreeMap::new(), diagnostics: BTreeMap::new() };
+        let mut editor = Self {
+            project,
+            server,
+            input,
+            messages,
+            texts: BTreeMap::new(),
+            diagnostics: BTreeMap::new(),
+            published: Vec::new(),
+        };
         editor.request("initialize", json!({"capabilities": {}, "initializationOptions": options})).unwrap();
         editor.notify("initialized", json!({}));
         editor
@@ -58,6 +67,7 @@ impl<'a> Editor<'a> {
             let message = serde_json::to_value(self.messages.recv_timeout(Duration::from_secs(60)).unwrap()).unwrap();
             if message["method"] == "textDocument/publishDiagnostics" {
                 let file = self.file(&message["params"]["uri"]);
+                self.published.push(file.clone());
                 self.diagnostics.insert(file, message["params"]["diagnostics"].as_array().unwrap().clone());
             } else if let Some(error) = message["error"]["message"].as_str() {
                 return Err(error.to_owned());

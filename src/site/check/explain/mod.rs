@@ -50,12 +50,8 @@ impl<'s> Explainer<'s> {
             None => site.file_of(site.root),
         };
         let message = format!("{} is not listed in {index}", site.file_of(page));
-        Diagnostic::new(
-            Code::UnindexedPage,
-            site[page].source.first_line(),
-            message,
-            how_to_list(site, name, placement),
-        )
+        let help = Help::list_page(name.clone(), how_to_list(site, name, placement));
+        Diagnostic::new(Code::UnindexedPage, site[page].source.first_line(), message, help)
     }
 
     /// For an entry of `owner` that names no page.

@@ -8,13 +8,15 @@ use regex::Regex;
 pub enum Typing<'t> {
     /// In the parentheses of a Markdown link or image.
     Address,
-    /// After the `#` of an address. Holds what is before that.
+    /// After the `#` of an address. It holds what stands before the `#`.
     Anchor(&'t str),
     DirectiveName,
-    /// Holds the name of the directive, as do the next.
+    /// It holds the name of the directive.
     DirectiveArgument(&'t str),
+    /// It holds the name of the directive.
     OptionName(&'t str),
     RoleName,
+    /// It holds the name of the role.
     RoleTarget(&'t str),
     /// A line of a toctree.
     Entry,
@@ -26,7 +28,8 @@ fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("it is a constant")
 }
 
-/// The last group of each is what has been typed so far.
+// Each pattern matches a line up to the cursor. Its last group is what has been typed so far.
+
 static DIRECTIVE_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[\s>]*(?:(?:`{3,}|:{3,}|~{3,})\{|\.\. )([\w:-]*)$"));
 static OPENING: LazyLock<Regex> =
@@ -40,11 +43,12 @@ static RST_ROLE_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[\s(]):(
 static ENTRY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:.*<)?([^\s<>`:]*)$"));
 static TOC_FILE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[\s-]*(?:file|root):\s+["']?([^\s"']*)$"#));
 
-/// Also returns the part of it that has been typed.
+/// Like [`in_page`], for `_toc.yml`.
 pub fn in_toc(before: &str) -> Option<(Typing<'_>, &str)> {
     Some((Typing::TocFile, typed(&TOC_FILE, before.rsplit('\n').next()?)?))
 }
 
+/// `before` is the file's text up to the cursor. Also returns the part of the name that has been typed.
 pub fn in_page(before: &str, is_markdown: bool) -> Option<(Typing<'_>, &str)> {
     let mut lines = before.rsplit('\n');
     let line = lines.next()?;
@@ -73,11 +77,13 @@ pub fn in_page(before: &str, is_markdown: bool) -> Option<(Typing<'_>, &str)> {
     if is_in_toctree(line, lines) {
         return Some((Typing::Entry, typed(&ENTRY, line)?));
     }
-    Some((Typing::RoleName, typed(if is_markdown { &MARKDOWN_ROLE_NAME } else { &RST_ROLE_NAME }, line)?))
+    let role_name = if is_markdown { &MARKDOWN_ROLE_NAME } else { &RST_ROLE_NAME };
+    Some((Typing::RoleName, typed(role_name, line)?))
 }
 
 fn typed<'t>(pattern: &Regex, line: &'t str) -> Option<&'t str> {
-    Some(pattern.captures(line)?.iter().last()??.as_str())
+    let groups = pattern.captures(line)?;
+    Some(groups.get(groups.len() - 1)?.as_str())
 }
 
 /// The name of the directive that starts on this line.
@@ -93,7 +99,9 @@ fn is_in_toctree<'t>(line: &str, above: impl Iterator<Item = &'t str>) -> bool {
     for earlier in above.filter(|earlier| !earlier.trim().is_empty()) {
         let text = earlier.trim_start();
         if let Some(directive) = opened_by(earlier) {
-            return directive == "toctree" && (!text.starts_with("..") || least_indent > indent(earlier));
+            // A directive in reST ends at the first line that is not indented under it.
+            let has_ended = text.starts_with("..") && least_indent <= indent(earlier);
+            return directive == "toctree" && !has_ended;
         }
         if ["```", ":::", "~~~"].iter().any(|fence| text.starts_with(fence)) {
             return false;
