@@ -86,19 +86,29 @@ pub fn join_page(folder: &str, name: &str) -> String {
 
 /// The way from `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
-    // Most links of a page are to its neighbours.
-    if let Some(below) = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
-        return below.to_owned();
+    let (climbs, rest) = climbs_and_descent(folder, path);
+    "../".repeat(climbs) + rest
+}
+
+/// How many folders the way from `folder` to `path` goes up, and the rest of that way.
+pub fn climbs_and_descent<'p>(folder: &str, path: &'p str) -> (usize, &'p str) {
+    if folder.is_empty() {
+        return (0, path);
     }
-    let mut climbs = 0;
-    let mut rest = path;
-    for part in folder.split('/').filter(|part| !part.is_empty()) {
-        match rest.split_once('/') {
-            Some((first, after)) if climbs == 0 && first == part => rest = after,
-            _ => climbs += 1,
+    if let Some(below) = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
+        return (0, below);
+    }
+    let mut end_of_shared_folders = 0;
+    for (index, (in_folder, in_path)) in folder.bytes().zip(path.bytes()).enumerate() {
+        if in_folder != in_path {
+            break;
+        }
+        if in_folder == b'/' {
+            end_of_shared_folders = index + 1;
         }
     }
-    "../".repeat(climbs) + rest
+    let slashes = folder[end_of_shared_folders..].bytes().filter(|byte| *byte == b'/').count();
+    (slashes + 1, &path[end_of_shared_folders..])
 }
 
 /// Encodes a path or an anchor for a URL, in which `/` keeps its meaning.

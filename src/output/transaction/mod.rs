@@ -180,8 +180,9 @@ pub fn recover(folder: &Path, root: &Path) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     for scratch in Scratch::all_in(folder).into_iter().filter_map(Scratch::take_over) {
         let mut steps = scratch.read_journal(root);
-        let last = steps.iter().rfind(|step| !step.changes_nothing());
-        if last.is_some_and(|last| !last.is_done()) {
+        if let Some(last_change) = steps.iter().rfind(|step| !step.changes_nothing())
+            && !last_change.is_done()
+        {
             // A move is a last step, so it has not happened.
             steps.retain(|step| !matches!(step, Step::Move { .. }));
             let changed = undo(&steps, &scratch)?;

@@ -78,7 +78,10 @@ impl Scratch {
     /// A journal can come with a stranger's checkout, so steps that reach outside `root` are left out.
     pub fn read_journal(&self, root: &Path) -> Vec<Step> {
         let journal = self.folder.join(JOURNAL_NAME);
-        let (true, Ok(root)) = (journal.is_file(), dunce::canonicalize(root)) else { return Vec::new() };
+        if !journal.is_file() {
+            return Vec::new();
+        }
+        let Ok(root) = dunce::canonicalize(root) else { return Vec::new() };
         let bytes = fs::read(journal).unwrap_or_default();
         let mut steps: Vec<Step> = serde_json::from_slice(&bytes).unwrap_or_default();
         for file in steps.iter_mut().flat_map(Step::paths_mut) {

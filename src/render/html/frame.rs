@@ -57,9 +57,11 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
         let title = if is_untitled_root { site.title() } else { &navigation[node].title };
         Neighbour { title, url: urls.entry(&navigation[node].target) }
     };
-    let mut breadcrumbs: Vec<_> =
-        node.into_iter().flat_map(|node| navigation.ancestors(node)).take(MAX_BREADCRUMBS).map(neighbour).collect();
-    breadcrumbs.reverse();
+    let mut breadcrumbs = Vec::new();
+    if let Some(node) = node {
+        breadcrumbs.extend(navigation.ancestors(node).take(MAX_BREADCRUMBS).map(neighbour));
+        breadcrumbs.reverse();
+    }
     let config = &site.config;
     let mut facts = PageFacts {
         name: &page.name,
@@ -78,8 +80,9 @@ pub fn of_page(site: &Site, id: PageId) -> Context {
         fields: page.document.fields.iter().map(|(key, value)| (&**key, &**value)).collect(),
     };
     add_sharing_tags(site, &mut facts);
-    let (article, members) = blocks::article(site, id);
-    context(urls, &facts, &(article + &redirects::moved_anchors(site, id)), &outline::render(urls, id, &members))
+    let (mut content, members) = blocks::article(site, id);
+    content += &redirects::moved_anchors(site, id);
+    context(urls, &facts, &content, &outline::render(urls, id, &members))
 }
 
 /// Only a page with a file of its own in the docs folder has one.

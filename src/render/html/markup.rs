@@ -5,7 +5,7 @@ use std::fmt;
 use pulldown_cmark_escape::{FmtWriter, escape_html};
 
 use crate::site::{EntryTarget, LinkTarget, PageId, Site};
-use crate::source::path::{relative, to_url};
+use crate::source::path::{climbs_and_descent, to_url};
 
 /// Appends formatted markup to a `String`, which cannot fail.
 macro_rules! put {
@@ -22,6 +22,13 @@ pub fn escape(text: &str) -> impl fmt::Display {
 
 pub fn push_text(out: &mut String, text: &str) {
     let _ = pulldown_cmark_escape::escape_html_body_text(out, text);
+}
+
+/// Writes `<a href="url"`, and leaves the tag open for more attributes.
+pub fn push_link_start(out: &mut String, url: &str) {
+    out.push_str("<a href=\"");
+    let _ = escape_html(&mut *out, url);
+    out.push('"');
 }
 
 /// Like [`push_text`], but a long name may wrap where its parts meet.
@@ -64,25 +71,39 @@ pub struct Urls<'a> {
 
 impl Urls<'_> {
     pub fn file(&self, path: &str) -> String {
-        let folder = self.page.map_or("", |page| self.site[page].name.folder());
-        [self.prefix, &to_url(&relative(folder, path))].concat()
+        self.file_with_suffix(path, "")
     }
 
     pub fn page(&self, page: PageId, anchor: &str) -> String {
-        let file = if self.page == Some(page) && !anchor.is_empty() {
-            String::new()
-        } else {
-            self.file(&self.site[page].name.html_path())
-        };
-        // Anything but `%` and spaces may stand in a fragment, and is easier to read there.
-        if anchor.is_empty() { file } else { format!("{file}#{}", anchor.replace('%', "%25").replace(' ', "%20")) }
+        let is_on_this_page = self.page == Some(page) && !anchor.is_empty();
+        let mut url =
+            if is_on_this_page { String::new() } else { self.file_with_suffix(&self.site[page].name, ".html") };
+        if !anchor.is_empty() {
+            push_fragment(&mut url, anchor);
+        }
+        url
+    }
+
+    /// `suffix` is not encoded.
+    fn file_with_suffix(&self, path: &str, suffix: &str) -> String {
+        let folder = self.page.map_or("", |page| self.site[page].name.folder());
+        let (climbs, descent) = climbs_and_descent(folder, path);
+        let descent = to_url(descent);
+        let mut url = String::with_capacity(self.prefix.len() + climbs * "../".len() + descent.len() + suffix.len());
+        url.push_str(self.prefix);
+        for _ in 0..climbs {
+            url.push_str("../");
+        }
+        url.push_str(&descent);
+        url.push_str(suffix);
+        url
     }
 
     pub fn entry(&self, target: &EntryTarget) -> String {
         match target {
             EntryTarget::Page(page) | EntryTarget::LinkToPage(page) => self.page(*page, ""),
             EntryTarget::Url(url) => url.clone(),
-            EntryTarget::Generated(page) => self.file(&format!("{}.html", page.name())),
+            EntryTarget::Generated(page) => self.file_with_suffix(page.name(), ".html"),
         }
     }
 
@@ -91,8 +112,19 @@ impl Urls<'_> {
             LinkTarget::Url(url) | LinkTarget::OtherProject { url, .. } => url.clone(),
             LinkTarget::Page { page, anchor, .. } => self.page(*page, anchor),
             LinkTarget::Generated(page) => self.entry(&EntryTarget::Generated(*page)),
-            LinkTarget::File { path, suffix, .. } => self.file(path) + suffix,
+            LinkTarget::File { path, suffix, .. } => self.file_with_suffix(path, suffix),
             LinkTarget::NoLink => return None,
         })
+    }
+}
+
+/// Anything but `%` and spaces may stand in a fragment, and is easier to read there.
+fn push_fragment(url: &mut String, anchor: &str) {
+    url.reserve(anchor.len() + 1);
+    url.push('#');
+    if anchor.contains(['%', ' ']) {
+        url.push_str(&anchor.replace('%', "%25").replace(' ', "%20"));
+    } else {
+        url.push_str(anchor);
     }
 }

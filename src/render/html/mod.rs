@@ -95,7 +95,7 @@ impl Website {
             return Ok(Some(file.content()));
         }
         if let Some(name) = path.strip_prefix(SEARCH_FOLDER) {
-            return Ok(self.search().file(site, name).map(Content::from));
+            return Ok(self.search().file(site, name).map(Content::Bytes));
         }
         if let Some(name) = path.strip_prefix(previews::FOLDER) {
             return Ok(previews::of_page(site, name).map(Content::from));

@@ -3,7 +3,7 @@
 //! The whole tree on every page would make a site quadratic. So a large site's pages hold only
 //! the way down to themselves and the entries near it, and a script loads the rest on demand.
 
-use super::markup::{Urls, escape, push_breakable_text, put};
+use super::markup::{Urls, escape, push_breakable_text, push_link_start, put};
 use crate::site::{EntryTarget, GeneratedPage, Navigation, NodeId, Site};
 
 /// Up to this many entries, every page holds them all.
@@ -11,6 +11,7 @@ const WHOLE_TREE_LIMIT: usize = 150;
 /// How many siblings are shown around the current one.
 const SHOWN_SIBLINGS: usize = 40;
 const MAX_DEPTH: usize = 12;
+const USUAL_BYTES: usize = 8 << 10;
 
 pub fn render(urls: Urls) -> String {
     let navigation = &urls.site.navigation;
@@ -21,8 +22,8 @@ pub fn render(urls: Urls) -> String {
         trail.extend(navigation.ancestors(current));
         trail.reverse();
     }
-    let mut sidebar =
-        Sidebar { out: String::new(), urls, trail, is_whole: navigation.node_ids().len() <= WHOLE_TREE_LIMIT };
+    let is_whole = navigation.node_ids().len() <= WHOLE_TREE_LIMIT;
+    let mut sidebar = Sidebar { out: String::with_capacity(USUAL_BYTES), urls, trail, is_whole };
     sidebar.children(Navigation::ROOT, 1);
     sidebar.out
 }
@@ -81,7 +82,10 @@ impl Sidebar<'_> {
             EntryTarget::Url(_) => " class=\"external\"",
             _ => "",
         };
-        put!(self.out, "<li><a href=\"{}\"{state}>", escape(&self.urls.entry(&node.target)));
+        self.out.push_str("<li>");
+        push_link_start(&mut self.out, &self.urls.entry(&node.target));
+        self.out.push_str(state);
+        self.out.push('>');
         push_breakable_text(&mut self.out, &title(site, id));
         self.out.push_str("</a>");
         if !node.children.is_empty() {
@@ -116,15 +120,11 @@ fn title(site: &Site, node: NodeId) -> std::borrow::Cow<'_, str> {
 /// A script with every entry's title, URL, caption and children's indexes; the root is first.
 pub fn whole_tree(site: &Site) -> String {
     let urls = Urls { site, page: None, prefix: "" };
-    let rows = site.navigation.node_ids().map(|id| {
+    let mut rows = Vec::new();
+    for id in site.navigation.node_ids() {
         let node = &site.navigation[id];
         let children: Vec<usize> = node.children.iter().map(|child| child.index()).collect();
-        serde_json::json!([
-            title(site, id),
-            urls.entry(&node.target),
-            node.caption.as_deref().unwrap_or_default(),
-            children
-        ])
-    });
-    format!("docsbuild.loaded(\"pages.js\",{});\n", rows.collect::<serde_json::Value>())
+        rows.push((title(site, id), urls.entry(&node.target), node.caption.as_deref().unwrap_or_default(), children));
+    }
+    format!("docsbuild.loaded(\"pages.js\",{});\n", serde_json::json!(rows))
 }

@@ -1,25 +1,26 @@
 //! The site's words, among which the browser looks for the one that a mistyped word was meant to be.
 //!
-//! They are filed by length, since a slip changes a word's length by one at most.
+//! They are filed by length, since a typing mistake changes a word's length by one at most.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::postings;
+use super::{Term, numbers};
 
 const LENGTHS: RangeInclusive<usize> = 3..=40;
 /// Of more words of one length, the commonest are kept.
 const MAX_BYTES_PER_LENGTH: usize = 30_000;
 
 /// For each length, the words end to end. String number N has those that about 2^N passages hold.
-pub fn by_length(terms: &[(Box<str>, String)]) -> BTreeMap<usize, Vec<String>> {
+pub fn by_length(terms: &[Term]) -> BTreeMap<usize, Vec<String>> {
     let mut counted: BTreeMap<usize, Vec<(u32, &str)>> = BTreeMap::new();
-    for (term, list) in terms {
+    for Term { text, postings } in terms {
         let is_word =
-            term.starts_with(|c: char| c.is_ascii_lowercase()) && term.bytes().all(|c| c.is_ascii_alphanumeric());
-        if is_word && LENGTHS.contains(&term.len()) {
-            counted.entry(term.len()).or_default().push((postings::count(list).max(1).ilog2(), term));
+            text.starts_with(|c: char| c.is_ascii_lowercase()) && text.bytes().all(|c| c.is_ascii_alphanumeric());
+        if is_word && LENGTHS.contains(&text.len()) {
+            let frequency = numbers::count(postings).max(1).ilog2();
+            counted.entry(text.len()).or_default().push((frequency, text));
         }
     }
     let mut lists = BTreeMap::new();

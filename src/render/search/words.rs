@@ -16,6 +16,7 @@ use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 /// Longer parts are hashes and encoded data.
 const MAX_PART_BYTES: usize = 40;
 
+/// Letters that Unicode does not take apart, though people type them as plain ones.
 const UNDECOMPOSED: [(char, &str); 5] = [('ß', "ss"), ('ł', "l"), ('ø', "o"), ('đ', "d"), ('ς', "σ")];
 
 /// Reused from text to text, so that splitting does not allocate.
@@ -23,9 +24,11 @@ const UNDECOMPOSED: [(char, &str); 5] = [('ß', "ss"), ('ł', "l"), ('ø', "o"),
 pub struct Splitter {
     /// The compound so far, folded and without its joints.
     compound: String,
+    /// Where in `compound` the last finished pair, the last finished part and the current part start.
     pair_start: usize,
     previous_start: usize,
     part_start: usize,
+    /// A word is one part, or several in camel case.
     word_start: usize,
     /// Where the name after the last `::` or `.` starts.
     unqualified_start: usize,
@@ -36,45 +39,58 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn split(&mut self, text: &str, emit: &mut impl FnMut(&str)) {
-        flags(text).for_each(&mut *emit);
-        let (mut rest, mut after_lower_case) = (text, false);
+        for flag in flags(text) {
+            emit(flag);
+        }
+        let mut rest = text;
+        let mut is_after_lower_case = false;
         while let Some(c) = rest.chars().next() {
-            // Most of any text is runs of these, which need no folding.
-            let plain = rest.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()).count();
-            let (taken, after) = rest.split_at(plain.max(c.len_utf8()));
-            rest = after;
-            match c {
-                // A word that stands alone is a term as it is.
-                _ if plain > 0
-                    && self.compound.is_empty()
-                    && rest.starts_with([' ', '\n', ',', '(', ')'])
-                    && plain <= MAX_PART_BYTES =>
-                {
-                    emit(taken)
+            // Most of any text is runs of lower-case letters and digits, which need no folding.
+            let run_length = rest.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()).count();
+            if run_length == 0 {
+                rest = &rest[c.len_utf8()..];
+                if c.is_ascii() || !is_combining_mark(c) {
+                    self.add_character(c, is_after_lower_case, emit);
+                    is_after_lower_case = c.is_lowercase();
                 }
-                _ if plain > 0 => self.compound.push_str(taken),
-                '_' | '-' => self.end_word(emit),
-                '.' | ':' => {
-                    self.end_word(emit);
-                    self.unqualified_start = self.compound.len();
-                }
-                _ if !c.is_ascii() && is_combining_mark(c) => continue,
-                _ if !c.is_alphanumeric() => self.end_compound(emit),
-                _ if is_unspaced(c) => {
-                    self.end_word(emit);
-                    self.push_folded(c);
-                    self.end_word(emit);
-                }
-                _ => {
-                    if after_lower_case && c.is_uppercase() {
-                        self.end_part(emit);
-                    }
-                    self.push_folded(c);
-                }
+                continue;
             }
-            after_lower_case = c.is_lowercase() || c.is_ascii_digit();
+            let (run, after) = rest.split_at(run_length);
+            let stands_alone =
+                self.compound.is_empty() && matches!(after.bytes().next(), Some(b' ' | b'\n' | b',' | b'(' | b')'));
+            if stands_alone && run_length <= MAX_PART_BYTES {
+                emit(run);
+                rest = &after[1..];
+                is_after_lower_case = false;
+            } else {
+                self.compound.push_str(run);
+                rest = after;
+                is_after_lower_case = true;
+            }
         }
         self.end_compound(emit);
+    }
+
+    fn add_character(&mut self, c: char, is_after_lower_case: bool, emit: &mut impl FnMut(&str)) {
+        match c {
+            '_' | '-' => self.end_word(emit),
+            '.' | ':' => {
+                self.end_word(emit);
+                self.unqualified_start = self.compound.len();
+            }
+            _ if !c.is_alphanumeric() => self.end_compound(emit),
+            _ if is_unspaced(c) => {
+                self.end_word(emit);
+                self.push_folded(c);
+                self.end_word(emit);
+            }
+            _ => {
+                if is_after_lower_case && c.is_uppercase() {
+                    self.end_part(emit);
+                }
+                self.push_folded(c);
+            }
+        }
     }
 
     fn push_folded(&mut self, c: char) {
@@ -105,8 +121,9 @@ impl Splitter {
                 self.first_pairs.push(self.previous_start..self.compound.len());
             }
         }
-        (self.pair_start, self.previous_start, self.part_start) =
-            (self.previous_start, self.part_start, self.compound.len());
+        self.pair_start = self.previous_start;
+        self.previous_start = self.part_start;
+        self.part_start = self.compound.len();
     }
 
     /// A camel-case word of many parts is also found by its lower-case spelling.
@@ -136,13 +153,18 @@ impl Splitter {
             emit(&self.compound[self.pair_start..]);
         }
         self.compound.clear();
-        (self.previous_start, self.part_start, self.word_start, self.unqualified_start) = (0, 0, 0, 0);
+        self.previous_start = 0;
+        self.part_start = 0;
+        self.word_start = 0;
+        self.unqualified_start = 0;
     }
 
     /// The term that finds a title only by all of its words.
     pub fn whole_title(&mut self, title: &str) -> String {
         self.compound.push('=');
-        title.chars().filter(|c| c.is_alphanumeric()).take(2 * MAX_PART_BYTES).for_each(|c| self.push_folded(c));
+        for c in title.chars().filter(|c| c.is_alphanumeric()).take(2 * MAX_PART_BYTES) {
+            self.push_folded(c);
+        }
         std::mem::take(&mut self.compound)
     }
 }
@@ -158,7 +180,7 @@ fn flags(text: &str) -> impl Iterator<Item = &str> {
         let flag = &rest[..rest.find(|c| !is_flag_part(c)).unwrap_or(rest.len())];
         let name = flag.strip_prefix("--").unwrap_or(&flag[1..]);
         let is_flag = name.starts_with(|c: char| c.is_ascii_alphabetic()) && flag.len() <= 2 * MAX_PART_BYTES;
-        is_flag.then_some(flag)
+        if is_flag { Some(flag) } else { None }
     })
 }
 
