@@ -11,6 +11,8 @@
     for (const code of document.querySelectorAll("article :not(pre) > code")) {
       const text = code.textContent ?? "";
       if (text.length > LONGEST_UNBROKEN && text.includes(" ")) code.classList.add("phrase");
+      // A line may break after anything that can scroll, which would leave a comma to start the next line.
+      if (text.length <= LONGEST_UNBROKEN) code.classList.add("unscrolled");
     }
     // What scrolls must be reachable by keyboard.
     const inline = [...document.querySelectorAll("article :not(pre, a) > code, .carousel, article :not(.table) > table, article > table")];

@@ -134,3 +134,14 @@ fn a_phone_has_an_outline_and_its_drawers_swallow_the_closing_tap() {
     browser.click(".footnote-back");
     browser.wait_for("document.querySelector(':target').parentElement.textContent === 'Text[1].' && scrollY < 300");
 }
+
+#[test]
+#[ignore = "needs a browser"]
+fn a_comma_stays_on_the_line_of_the_code_before_it() {
+    let page = "# Home\n\n<div style='width: min-content'>\n\n`urn_fill`, `urn_pour`.\n\n</div>\n";
+    let project = Project::new(&[("docs/index.md", page)]);
+    let browser = built(&project, "index.html");
+    let lines = "const paragraph = document.querySelector('article p'); \
+                 return Math.round(paragraph.offsetHeight / parseFloat(getComputedStyle(paragraph).lineHeight))";
+    assert_eq!(browser.run(lines), json!(2));
+}
