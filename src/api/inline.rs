@@ -51,7 +51,7 @@ impl Writer<'_> {
             "emoji" => line.push(Inline::text(text_of_html(element.attribute("unicode")))),
             "htmlonly" => line.push(Inline::Html(Box::new(raw_html(element)))),
             "manonly" | "rtfonly" | "latexonly" | "docbookonly" | "indexentry" => {}
-            name if element.content.is_empty() => line.extend(character(name).map(Inline::Text)),
+            name if element.content.is_empty() => line.extend(character(name).map(Inline::text)),
             _ => line.extend(self.inlines(element)),
         }
     }
