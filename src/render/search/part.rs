@@ -11,9 +11,9 @@ use crate::site::{PageId, Site};
 
 const TEXT_SHARD_BYTES: usize = 32_000;
 /// The weights of a term in a title.
-const IN_SYMBOL: u32 = 1;
-const IN_LONG_TITLE: u32 = 2;
-const IN_SHORT_TITLE: u32 = 3;
+const IN_SYMBOL: u8 = 1;
+const IN_LONG_TITLE: u8 = 2;
+const IN_SHORT_TITLE: u8 = 3;
 const SHORT_TITLE_WORDS: usize = 3;
 
 pub struct Part {
@@ -84,7 +84,7 @@ impl Indexer {
     fn add_terms(&mut self, passage: &Passage) {
         let title = passage.title.as_str();
         // Under the term for a whole title, the weight says what kind of passage it is.
-        self.collector.add(&self.splitter.whole_title(title), Place::Title(passage.rank as u32));
+        self.collector.add(&self.splitter.whole_title(title), Place::Title(passage.rank as u8));
         if passage.rank == Rank::Symbol {
             for (at, separator) in title.match_indices("::").chain(title.match_indices('.')) {
                 let without_scope = &title[at + separator.len()..];

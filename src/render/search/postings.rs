@@ -4,6 +4,8 @@
 //! the lists lie far apart. So a [`Collector`] keeps the postings by passage, and sorts them by term at the end.
 
 use std::cmp::Ordering;
+use std::mem;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -14,15 +16,16 @@ use super::numbers;
 /// [`TEXT_WEIGHTS`], plus its weight in the text. Each weight is from 0 to 3.
 const WEIGHTS: u32 = 16;
 const TEXT_WEIGHTS: u32 = 4;
-/// Stands for a mention in the text, where a mention in the title has its weight.
-const IN_TEXT: u32 = WEIGHTS - 1;
+/// How many mentions are looked up together. The table of terms is too large for the processor's nearest caches,
+/// and in a tight loop the processor waits for several of its entries at once.
+const BATCH_SIZE: usize = 256;
 
 /// Where a passage has a term.
 #[derive(Clone, Copy)]
 pub enum Place {
     Text,
     /// With a weight from 0 to 3.
-    Title(u32),
+    Title(u8),
 }
 
 /// Takes the terms of a run of passages. Both the passages and the terms are numbered from 0.
@@ -31,44 +34,75 @@ pub struct Collector {
     /// By the term's hash, which spares a comparison of strings for every word of the site.
     term_numbers: FxHashMap<u64, u32>,
     terms: Vec<Box<str>>,
-    /// Those of the current passage: the term's number times [`WEIGHTS`], plus a title's weight or [`IN_TEXT`].
-    mentions: Vec<u32>,
+    /// Those that have not been counted yet, and their terms end to end.
+    batch: Vec<Mention>,
+    batch_text: String,
+    /// For each term, what the current passage has of it.
+    tallies: Vec<Tally>,
+    /// The terms that the current passage has, and how many mentions these are in all.
+    current_terms: Vec<u32>,
+    current_length: u32,
     /// For each finished passage and each of its terms: the term's number times [`WEIGHTS`], plus its weights.
     passages: Vec<Box<[u32]>>,
 }
 
+struct Mention {
+    hash: u64,
+    /// In [`Collector::batch_text`].
+    term: Range<usize>,
+    place: Place,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    is_mentioned: bool,
+    title_weight: u8,
+    count_in_text: u32,
+}
+
 impl Collector {
     pub fn add(&mut self, term: &str, place: Place) {
-        let number = *self.term_numbers.entry(xxh3_64(term.as_bytes())).or_insert_with(|| {
-            self.terms.push(term.into());
-            self.terms.len() as u32 - 1
-        });
-        let place = match place {
-            Place::Text => IN_TEXT,
-            Place::Title(weight) => weight,
-        };
-        self.mentions.push(number * WEIGHTS + place);
+        let start = self.batch_text.len();
+        self.batch_text.push_str(term);
+        self.batch.push(Mention { hash: xxh3_64(term.as_bytes()), term: start..start + term.len(), place });
+        if self.batch.len() == BATCH_SIZE {
+            self.count_batch();
+        }
+    }
+
+    fn count_batch(&mut self) {
+        let mut numbers = [0; BATCH_SIZE];
+        for (mention, number) in self.batch.iter().zip(&mut numbers) {
+            *number = *self.term_numbers.entry(mention.hash).or_insert_with(|| {
+                self.terms.push(self.batch_text[mention.term.clone()].into());
+                self.tallies.push(Tally::default());
+                self.terms.len() as u32 - 1
+            });
+        }
+        for (mention, number) in self.batch.iter().zip(numbers) {
+            let tally = &mut self.tallies[number as usize];
+            if !tally.is_mentioned {
+                tally.is_mentioned = true;
+                self.current_terms.push(number);
+            }
+            match mention.place {
+                Place::Text => tally.count_in_text += 1,
+                Place::Title(weight) => tally.title_weight = tally.title_weight.max(weight),
+            }
+        }
+        self.current_length += self.batch.len() as u32;
+        self.batch.clear();
+        self.batch_text.clear();
     }
 
     pub fn end_passage(&mut self) {
-        let length = self.mentions.len() as u32;
-        self.mentions.sort_unstable();
-        let mut weighted_terms = Vec::with_capacity(self.mentions.len());
-        for mentions_of_term in self.mentions.chunk_by(|a, b| a / WEIGHTS == b / WEIGHTS) {
-            let mut title_weight = 0;
-            let mut count_in_text = 0;
-            for mention in mentions_of_term {
-                match mention % WEIGHTS {
-                    IN_TEXT => count_in_text += 1,
-                    weight => title_weight = title_weight.max(weight),
-                }
-            }
-            let weights = title_weight * TEXT_WEIGHTS + text_weight(count_in_text, length);
-            weighted_terms.push(without_weights(mentions_of_term[0]) + weights);
-        }
-        // A copy, so that it has no room to spare.
-        self.passages.push(weighted_terms.as_slice().into());
-        self.mentions.clear();
+        self.count_batch();
+        let length = mem::take(&mut self.current_length);
+        let with_weights = |number: u32| {
+            let tally = mem::take(&mut self.tallies[number as usize]);
+            number * WEIGHTS + u32::from(tally.title_weight) * TEXT_WEIGHTS + text_weight(tally.count_in_text, length)
+        };
+        self.passages.push(self.current_terms.drain(..).map(with_weights).collect());
     }
 
     /// Measures each term's list first, so that all can be written into one buffer.
@@ -190,10 +224,6 @@ fn text_weight(mentions: u32, length: u32) -> u32 {
     } else {
         1
     }
-}
-
-fn without_weights(number: u32) -> u32 {
-    number - number % WEIGHTS
 }
 
 #[cfg(test)]
