@@ -1,7 +1,7 @@
 //! Parses one file of Doxygen's XML straight into [`Element`]s.
 //!
 //! Every build with a reference reads all of the XML, and one header can yield ten megabytes of it. So no other
-//! tree is built on the way, and the members of a long section are read in parallel.
+//! tree is built on the way, and the parts of a long compound or section are read in parallel.
 
 use std::borrow::Cow;
 use std::fs;
@@ -20,7 +20,7 @@ use crate::source::{Source, Span};
 
 /// Markup that is nested deeper is kept as its text.
 const MAX_DEPTH: usize = 100;
-/// About how much of a long section one thread reads at a time.
+/// About how much of a long element one thread reads at a time.
 const BYTES_PER_CHUNK: usize = 128 * 1024;
 
 /// Whether no page shows the elements of this name.
@@ -120,12 +120,14 @@ impl<'a> XmlReader<'a> {
                 element.attributes.push((attribute.key.0.to_owned(), value.into_owned()));
             }
         }
-        element.content = if name == "sectiondef"
-            && let Some(members) = self.long_section_in_parallel(depth + 1)
-        {
-            members
-        } else {
-            self.content_until_end_of(Some(name), depth + 1)?
+        let read_in_parallel = match name {
+            "compounddef" => self.long_content_in_parallel("</compounddef>", "</sectiondef>", depth + 1),
+            "sectiondef" => self.long_content_in_parallel("</sectiondef>", "</memberdef>", depth + 1),
+            _ => None,
+        };
+        element.content = match read_in_parallel {
+            Some(content) => content,
+            None => self.content_until_end_of(Some(name), depth + 1)?,
         };
         mend::element(&mut element, self.file, self.options);
         Ok(element)
@@ -183,15 +185,15 @@ impl<'a> XmlReader<'a> {
         Ok(all_text)
     }
 
-    /// Reads the rest of a `sectiondef`. Returns `None`, and has read nothing, if the section is short or has a fault.
-    fn long_section_in_parallel(&mut self, depth: usize) -> Option<Vec<Content>> {
-        const END_TAG: &str = "</sectiondef>";
+    /// Reads through `end_tag`, in chunks that are cut after a `child_end_tag`. Returns `None`, and has read nothing,
+    /// if the content is short or has a fault.
+    fn long_content_in_parallel(&mut self, end_tag: &str, child_end_tag: &str, depth: usize) -> Option<Vec<Content>> {
         let start = self.position();
         if self.text[..start].ends_with("/>") {
             return None;
         }
-        let end = start + memmem::find(&self.text.as_bytes()[start..], END_TAG.as_bytes())?;
-        let chunks = split_between_members(self.text, start..end);
+        let end = start + memmem::find(&self.text.as_bytes()[start..], end_tag.as_bytes())?;
+        let chunks = split_after(child_end_tag, self.text, start..end);
         if chunks.len() < 2 {
             return None;
         }
@@ -200,7 +202,7 @@ impl<'a> XmlReader<'a> {
             reader.content_until_end_of(None, depth).ok()
         };
         let contents: Vec<Vec<Content>> = chunks.into_par_iter().map(read_chunk).collect::<Option<_>>()?;
-        self.parser_start = end + END_TAG.len();
+        self.parser_start = end + end_tag.len();
         self.parser = parser_for(&self.text[self.parser_start..]);
         Some(contents.into_iter().flatten().collect())
     }
@@ -252,19 +254,18 @@ fn parser_for(text: &str) -> Reader<&[u8]> {
     parser
 }
 
-/// Splits the content of a section into chunks that each hold whole members.
-fn split_between_members(text: &str, section: Range<usize>) -> Vec<Range<usize>> {
-    const END_TAG: &str = "</memberdef>";
+/// Splits an element's `content` into chunks that each hold whole children.
+fn split_after(end_tag: &str, text: &str, content: Range<usize>) -> Vec<Range<usize>> {
     let mut chunks = Vec::new();
-    let mut start = section.start;
-    while let Some(rest) = text.as_bytes().get(start + BYTES_PER_CHUNK..section.end)
-        && let Some(offset) = memmem::find(rest, END_TAG.as_bytes())
+    let mut start = content.start;
+    while let Some(rest) = text.as_bytes().get(start + BYTES_PER_CHUNK..content.end)
+        && let Some(offset) = memmem::find(rest, end_tag.as_bytes())
     {
-        let end = start + BYTES_PER_CHUNK + offset + END_TAG.len();
+        let end = start + BYTES_PER_CHUNK + offset + end_tag.len();
         chunks.push(start..end);
         start = end;
     }
-    chunks.push(start..section.end);
+    chunks.push(start..content.end);
     chunks
 }
 
@@ -291,6 +292,17 @@ mod tests {
         let names: Vec<&str> = compound.all_members().map(|member| member.field("name")).collect();
         assert_eq!(names, (0..count).map(|n| format!("é{n}")).collect::<Vec<_>>());
         assert_eq!(compound.children("sectiondef").count(), 2);
+        assert_eq!(compound.field("title"), "End");
+    }
+
+    #[test]
+    fn many_short_sections_keep_their_order() {
+        let count = BYTES_PER_CHUNK / 10;
+        let xml = compound_with_members(count).replace("</memberdef>\n", "</memberdef></sectiondef><sectiondef>");
+        let Ok(compound) = read(&xml) else { panic!("unreadable") };
+        let names: Vec<&str> = compound.all_members().map(|member| member.field("name")).collect();
+        assert_eq!(names, (0..count).map(|n| format!("é{n}")).collect::<Vec<_>>());
+        assert_eq!(compound.children("sectiondef").count(), count + 2);
         assert_eq!(compound.field("title"), "End");
     }
 
