@@ -83,6 +83,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     }
     let mut start = Instant::now();
     let mut pipeline = arguments.docs.pipeline(Programs::Run)?;
+    pipeline.find_revision_early();
     let config = pipeline.config()?;
     report::setup(&config);
     let variants = arguments.variants(&config)?;

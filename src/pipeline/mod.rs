@@ -29,7 +29,7 @@ use crate::api::extract::IsolatedRuns;
 use crate::config::{Config, Edition, Format, Overrides};
 use crate::diagram::Drawings;
 use crate::parse::toc::{self, ExternalToc};
-use crate::site::{Pending, Site, SiteInputs};
+use crate::site::{Pending, Revision, Site, SiteInputs};
 use crate::source::{PageName, Tree, path};
 use crate::steps::{FileSet, Plan, Report, Step};
 
@@ -38,6 +38,7 @@ pub struct Pipeline {
     overrides: Overrides,
     variant: Option<String>,
     format: Format,
+    finds_revision_early: bool,
     cached_config: Option<CachedConfig>,
     project_files: Option<Arc<ProjectFiles>>,
     pages: PageCache,
@@ -63,6 +64,7 @@ impl Pipeline {
             overrides,
             variant: None,
             format: Format::Html,
+            finds_revision_early: false,
             cached_config: None,
             project_files: None,
             pages: PageCache::default(),
@@ -100,6 +102,11 @@ impl Pipeline {
     /// From now on updates do not wait for programs; `wake` is called when one has ended.
     pub fn run_programs_in_background(&mut self, wake: impl Fn() + Send + Sync + 'static) {
         self.programs.wake = Some(Arc::new(wake));
+    }
+
+    /// From now on git is asked for the revision while an update reads the pages, and not when a page first needs it.
+    pub fn find_revision_early(&mut self) {
+        self.finds_revision_early = true;
     }
 
     /// Whether the last update found that the docs need Doxygen.
@@ -159,6 +166,10 @@ impl Pipeline {
 
         let CachedConfig { config, toc, .. } = self.load_config()?;
         let edition = Edition::new(&config, self.variant.as_deref(), self.format)?;
+        let revision = Revision::default();
+        if self.finds_revision_early {
+            revision.start_finding(config.clone());
+        }
         let project_files = self.list_project_files(&config)?;
         let unwritten_outputs = self.programs.unwritten_outputs().clone();
         let context =
@@ -194,6 +205,7 @@ impl Pipeline {
             config,
             edition,
             toc,
+            revision,
         };
         self.references.add_to(&mut inputs);
         self.draw_diagrams(&mut inputs);

@@ -24,6 +24,7 @@ mod pending;
 pub mod placement;
 mod redirects;
 mod resolve;
+mod revision;
 mod roles;
 mod symbols;
 mod targets;
@@ -49,6 +50,7 @@ pub use redirects::Address;
 use redirects::Redirects;
 use resolve::{LinkError, PathResolver, Resolver};
 pub use resolve::{LinkTarget, PathStart};
+pub use revision::Revision;
 use roles::{PageRole, PageRoles};
 use rustc_hash::FxHashSet;
 use symbols::Symbols;
@@ -61,7 +63,7 @@ use crate::diagnostic::{self, Diagnostic};
 use crate::diagram::Drawings;
 use crate::document::{Block, Page, Reference, Target, TargetKind};
 use crate::parse::toc::ExternalToc;
-use crate::source::{PageName, Span, revision};
+use crate::source::{PageName, Span};
 use crate::symbol::{Query, Symbol};
 
 /// All that a site is made from.
@@ -83,6 +85,7 @@ pub struct SiteInputs {
     pub has_api: bool,
     /// The folder of each Doxygen project's reference pages, whether they are there or pending.
     pub api_folders: Vec<String>,
+    pub revision: Revision,
 }
 
 pub struct Site {
@@ -103,6 +106,7 @@ pub struct Site {
     /// What was found outside the pages, and while the parts were built.
     findings: Vec<Diagnostic>,
     failures: Failures,
+    revision: Revision,
     on_demand: OnDemand,
 }
 
@@ -111,7 +115,6 @@ pub struct Site {
 struct OnDemand {
     check: OnceLock<CheckResult>,
     todo_list: OnceLock<Vec<Block>>,
-    revision: OnceLock<Option<String>>,
 }
 
 impl Site {
@@ -163,6 +166,7 @@ impl Site {
             redirects,
             findings,
             failures: Failures::default(),
+            revision: inputs.revision,
             on_demand: OnDemand::default(),
         })
     }
@@ -179,9 +183,8 @@ impl Site {
         self.config.notes.iter().chain(&self.config.inventories().note).chain(&self.pending.note)
     }
 
-    /// Runs git, unless the environment or the settings give the answer.
     pub fn revision(&self) -> Option<&str> {
-        self.on_demand.revision.get_or_init(|| find_revision(&self.config)).as_deref()
+        self.revision.get(&self.config)
     }
 
     /// What the `todolist` directive shows.
@@ -396,11 +399,4 @@ impl Index<PageId> for Site {
     fn index(&self, id: PageId) -> &Page {
         &self.pages[id]
     }
-}
-
-/// An empty revision in the environment or the settings means that the site shows none.
-fn find_revision(config: &Config) -> Option<String> {
-    let given = std::env::var("DOCSBUILD_REVISION").ok().or_else(|| config.settings.revision.clone());
-    let revision = given.or_else(|| revision::describe(&config.project_root))?;
-    if revision.is_empty() { None } else { Some(revision) }
 }
