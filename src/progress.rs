@@ -14,11 +14,9 @@ pub fn hide() {
 }
 
 pub fn bar(doing: &'static str, items: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg:>9} {bar:30} {pos}/{len}");
-    match style.ok().filter(|_| items >= FEWEST_ITEMS && IS_WANTED.load(Ordering::Relaxed)) {
-        Some(style) => {
-            ProgressBar::new(items as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
-        }
-        None => ProgressBar::hidden(),
+    if items < FEWEST_ITEMS || !IS_WANTED.load(Ordering::Relaxed) {
+        return ProgressBar::hidden();
     }
+    let style = ProgressStyle::with_template("{msg:>9} {bar:30} {pos}/{len}").expect("the template is valid");
+    ProgressBar::new(items as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
 }

@@ -47,7 +47,7 @@ pub fn header_path(field: &Definition) -> Option<&[Inline]> {
         return None;
     };
     let is_path = plain_text(label) == "Header" && !plain_text(path).contains([' ', '<', '"']);
-    is_path.then_some(path)
+    if is_path { Some(path) } else { None }
 }
 
 /// The start of a paragraph.

@@ -61,7 +61,7 @@ use toctrees::{ToctreeResolver, Toctrees};
 use crate::config::{Config, Edition};
 use crate::diagnostic::{self, Diagnostic};
 use crate::diagram::Drawings;
-use crate::document::{Block, Page, Reference, Target, TargetKind};
+use crate::document::{Block, Page, Reference, Target, TargetKind, Toctree};
 use crate::parse::toc::ExternalToc;
 use crate::source::{PageName, Span};
 use crate::symbol::{Query, Symbol};
@@ -241,6 +241,17 @@ impl Site {
     /// The page's own toctrees in order, and then those that `_toc.yml` or a plain index gives it.
     pub fn toctrees(&self, page: PageId) -> &[ResolvedToctree] {
         self.toctrees.of(page)
+    }
+
+    /// Those that `_toc.yml` or a plain index gives the page.
+    pub fn external_toctrees(&self, page: PageId) -> &[ResolvedToctree] {
+        let own_count = self[page].outline.toctrees.len();
+        &self.toctrees(page)[own_count..]
+    }
+
+    /// `toctree` is a block of the page.
+    pub fn resolved_toctree(&self, page: PageId, toctree: &Arc<Toctree>) -> Option<&ResolvedToctree> {
+        self.toctrees(page).iter().find(|resolved| Arc::ptr_eq(&resolved.toctree, toctree))
     }
 
     /// Whether the page lists other pages by its links and lines, because the site has no toctrees.

@@ -51,7 +51,7 @@ fn by_anchor(site: &Site, page: PageId) -> BTreeMap<&str, Preview<'_>> {
     // A link to a class or a namespace of the reference leads to the top of its page.
     if document.is_api_reference
         && let [_title, Block::Definitions(DefinitionKind::Objects, own), ..] = &document.blocks[..]
-        && let Some(target) = own.iter().flat_map(|it| &it.terms).find_map(|term| symbol_target(term))
+        && let Some(target) = own.iter().flat_map(|entry| &entry.terms).find_map(|term| symbol_target(term))
         && let Some(preview) = previews.get(target.anchor.as_str())
     {
         previews.insert("", preview.clone());

@@ -17,8 +17,7 @@ impl<'s> Writer<'s> {
 
     /// Those that `_toc.yml` gives the page.
     pub fn external_listings(&mut self, even_hidden: bool) {
-        let own_count = self.site[self.page].outline.toctrees.len();
-        for resolved in &self.site.toctrees(self.page)[own_count..] {
+        for resolved in self.site.external_toctrees(self.page) {
             if even_hidden || !resolved.toctree.options.is_hidden {
                 self.toctree(resolved);
             }

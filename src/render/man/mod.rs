@@ -38,9 +38,7 @@ impl<'s> Manual<'s> {
         for page in site.page_ids().filter(|page| !listed.contains(page) && !site.is_fragment(*page)) {
             if let Some(section) = site[page].document.fields.get("man") {
                 let entry = ManPage { page: String::new(), name: None, description: None, section: section.clone() };
-                let source = &site[page].source;
-                let span = source.text.find("man:").map_or_else(|| source.first_line(), |at| source.span(at..at + 4));
-                manual.add_page(page, &[], &entry, span);
+                manual.add_page(page, &[], &entry, span_of_man_key(&site[page]));
             }
         }
         for (name, function) in functions::all(site) {
@@ -52,7 +50,7 @@ impl<'s> Manual<'s> {
 
     /// As in Sphinx, such a page takes in all that its toctrees list.
     fn add_listed(&mut self, entry: &ManPage, span: Span) -> Option<PageId> {
-        let (site, navigation) = (self.site, &self.site.navigation);
+        let site = self.site;
         let name = site.config.page_name(&entry.page);
         let Some(page) = site.page_named(&name) else {
             if !["md", "rst"].iter().any(|suffix| site.edition.excludes(&format!("{name}.{suffix}"))) {
@@ -66,17 +64,17 @@ impl<'s> Manual<'s> {
             }
             return None;
         };
-        let is_below = |other: &PageId| {
-            let mut ancestors = navigation.node_of(*other).into_iter().flat_map(|node| navigation.ancestors(node));
-            ancestors.any(|above| Some(above) == navigation.node_of(page))
-        };
-        self.add_page(page, &navigation.reading_order().filter(is_below).collect::<Vec<_>>(), entry, span);
+        self.add_page(page, &pages_below(site, page), entry, span);
         Some(page)
     }
 
     fn add_page(&mut self, page: PageId, appended: &[PageId], entry: &ManPage, span: Span) {
-        let (site, section) = (self.site, entry.section.trim());
-        let name = entry.name.as_deref().map_or_else(|| default_name(site, page), file_name);
+        let site = self.site;
+        let section = entry.section.trim();
+        let name = match &entry.name {
+            Some(name) => file_name(name),
+            None => default_name(site, page),
+        };
         let path = file_path(&name, section);
         if !section.starts_with(|c: char| c.is_ascii_digit()) || !section.chars().all(|c| c.is_ascii_alphanumeric()) {
             let help = "write a section such as 1 for a command, 3 for a function, 5 for a file or 7 for an overview";
@@ -89,9 +87,12 @@ impl<'s> Manual<'s> {
             return self.findings.push(Diagnostic::new(Code::OutputCollision, span, message, help));
         }
         let (blocks, written) = without_summary(&site[page], &name);
-        let given = [entry.description.as_ref(), site[page].document.fields.get("description"), written.as_ref()];
-        let summary =
-            given.into_iter().flatten().find(|text| !text.trim().is_empty()).map_or(site[page].title(), String::as_str);
+        // The first that is given counts.
+        let summaries = [entry.description.as_ref(), site[page].document.fields.get("description"), written.as_ref()];
+        let summary = match summaries.into_iter().flatten().find(|text| !text.trim().is_empty()) {
+            Some(summary) => summary,
+            None => site[page].title(),
+        };
         let summary = without_leading_name(summary, &name);
 
         let mut writer = Writer::new(site, page);
@@ -106,15 +107,40 @@ impl<'s> Manual<'s> {
 
     fn text(&self, name: &str, section: &str, summary: &str, body: &str) -> Content {
         let site = self.site;
-        let revision = site.revision().map(|revision| format!("({revision})"));
-        let source = [Some(site.title()), site.config.settings.version.as_deref(), revision.as_deref()];
-        let source = source.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let mut source = site.title().to_owned();
+        if let Some(version) = &site.config.settings.version {
+            source += &format!(" {version}");
+        }
+        if let Some(revision) = site.revision() {
+            source += &format!(" ({revision})");
+        }
         let [title, source, volume] = [&name.to_uppercase(), &source, site.title()].map(roff::argument);
-        let (date, summary) = (self.date.strftime("%Y-%m-%d"), roff::words(summary.trim()));
+        let date = self.date.strftime("%Y-%m-%d");
+        let summary = roff::words(summary.trim());
         // The first line asks `man` for the table preprocessor. Hyphenation and justification would split identifiers.
         let head = format!("'\\\" t\n.TH {title} {section} {date} {source} {volume}\n.nh\n.ad l\n");
         format!("{head}.SH NAME\n{} \\- {summary}\n{body}", roff::words(name)).into()
     }
+}
+
+/// Where the front matter asks for a man page.
+fn span_of_man_key(page: &Page) -> Span {
+    const KEY: &str = "man:";
+    match page.source.text.find(KEY) {
+        Some(start) => page.source.span(start..start + KEY.len()),
+        None => page.source.first_line(),
+    }
+}
+
+/// In the order of reading.
+fn pages_below(site: &Site, top: PageId) -> Vec<PageId> {
+    let navigation = &site.navigation;
+    let Some(top) = navigation.node_of(top) else { return Vec::new() };
+    let is_below = |page: &PageId| match navigation.node_of(*page) {
+        Some(node) => navigation.ancestors(node).any(|ancestor| ancestor == top),
+        None => false,
+    };
+    navigation.reading_order().filter(is_below).collect()
 }
 
 /// The NAME section gives the name, so `kettle - boils water` becomes ` boils water`.

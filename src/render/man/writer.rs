@@ -1,7 +1,6 @@
 //! Blocks and text as roff.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use super::roff::{self, Roff};
 use crate::diagnostic::{Code, Diagnostic};
@@ -90,8 +89,11 @@ impl<'s> Writer<'s> {
             }
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => {
-                let number = self.site.number(self.page, &figure.anchor).map(|it| Inline::text(it.label() + " "));
-                self.paragraph(&number.into_iter().chain(figure.caption.clone()).collect::<Vec<_>>(), BOLD);
+                let mut caption = figure.caption.clone();
+                if let Some(number) = self.site.number(self.page, &figure.anchor) {
+                    caption.insert(0, Inline::text(number.label() + " "));
+                }
+                self.paragraph(&caption, BOLD);
                 self.blocks(&figure.body);
                 self.blocks(&figure.legend);
             }
@@ -100,15 +102,12 @@ impl<'s> Writer<'s> {
                 self.item(&roff::words(&format!("[{}]", note.mark)), note.mark.len() + 3, &note.body)
             }
             Block::Toctree(toctree) if self.shows_toctrees && !toctree.options.is_hidden => {
-                if let Some(resolved) =
-                    self.site.toctrees(self.page).iter().find(|it| Arc::ptr_eq(&it.toctree, toctree))
-                {
+                if let Some(resolved) = self.site.resolved_toctree(self.page, toctree) {
                     self.toctree(resolved);
                 }
             }
             Block::ExternalToctrees if self.shows_toctrees => {
-                let own = self.site[self.page].outline.toctrees.len();
-                for resolved in &self.site.toctrees(self.page)[own..] {
+                for resolved in self.site.external_toctrees(self.page) {
                     self.toctree(resolved);
                 }
             }
@@ -144,9 +143,10 @@ impl<'s> Writer<'s> {
 
     /// The body of an item or a definition: its first paragraph hangs from the mark.
     fn hanging(&mut self, body: &[Block], indent: usize) {
-        let hanging = usize::from(matches!(body.first(), Some(Block::Paragraph(_) | Block::Plain(_))));
-        self.blocks(&body[..hanging]);
-        self.indented(&body[hanging..], indent);
+        let starts_with_text = matches!(body.first(), Some(Block::Paragraph(_) | Block::Plain(_)));
+        let (beside_mark, below) = body.split_at(if starts_with_text { 1 } else { 0 });
+        self.blocks(beside_mark);
+        self.indented(below, indent);
     }
 
     fn item(&mut self, mark: &str, indent: usize, body: &[Block]) {
@@ -205,7 +205,8 @@ impl<'s> Writer<'s> {
     }
 
     fn inline(&self, inline: &Inline, face: Face) -> String {
-        let (bold, italic) = (Face { is_bold: true, ..face }, Face { is_italic: true, ..face });
+        let bold = Face { is_bold: true, ..face };
+        let italic = Face { is_italic: true, ..face };
         match inline {
             Inline::Text(text) => face.write(text),
             Inline::Code(text) => bold.write(text),

@@ -1,7 +1,5 @@
 //! Paragraphs, lists, definitions, figures and panels.
 
-use std::sync::Arc;
-
 use super::Writer;
 use super::syntax::{breakable, collapsed, string};
 use crate::document::{Block, Definition, DefinitionKind, Figure, FigureKind, Inline, List, Panel, PanelKind};
@@ -41,7 +39,9 @@ impl Writer<'_> {
             Block::Diagram(diagram) => self.diagram(diagram),
             Block::Quote(body) => format!("quotation({})", self.blocks(body)),
             Block::List(list) => self.list(list),
-            Block::Definitions(kind, definitions) => definitions.iter().map(|it| self.definition(*kind, it)).collect(),
+            Block::Definitions(kind, definitions) => {
+                definitions.iter().map(|definition| self.definition(*kind, definition)).collect()
+            }
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => self.figure(figure),
             Block::Panel(panel) => self.panel(panel),
@@ -54,8 +54,10 @@ impl Writer<'_> {
                 format!("endnote({mark}, {})", self.blocks(&note.body))
             }
             Block::Toctree(toctree) if !toctree.options.is_hidden => {
-                let resolved = self.site.toctrees(self.page).iter().find(|it| Arc::ptr_eq(&it.toctree, toctree));
-                resolved.map(|resolved| self.toctree(resolved)).unwrap_or_default()
+                match self.site.resolved_toctree(self.page, toctree) {
+                    Some(resolved) => self.toctree(resolved),
+                    None => String::new(),
+                }
             }
             Block::ExternalToctrees => self.external_listings(true),
             Block::Rule => "rule".into(),
@@ -150,7 +152,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn external_listings(&mut self, even_hidden: bool) -> String {
-        let external = &self.site.toctrees(self.page)[self.site[self.page].outline.toctrees.len()..];
+        let external = self.site.external_toctrees(self.page);
         let shown = external.iter().filter(|resolved| even_hidden || !resolved.toctree.options.is_hidden);
         shown.map(|resolved| self.toctree(resolved) + "\n").collect()
     }

@@ -28,7 +28,8 @@ impl Writer<'_> {
         if print::is_hidden(&image.classes) {
             return "[]".into();
         }
-        let (name, span) = (&image.reference.name, image.reference.span.clone());
+        let name = &image.reference.name;
+        let span = image.reference.span.clone();
         let destination = self.site.resolve(self.page, &image.reference).unwrap_or(LinkTarget::NoLink);
         let mut words = if image.alt.trim().is_empty() { "image" } else { image.alt.trim() }.to_owned();
         match &destination {
@@ -46,8 +47,8 @@ impl Writer<'_> {
                     self.cannot_show(span, format!("the PDF cannot show `{name}`: {reason}"), &help);
                 }
                 None => {
-                    let in_typst = |css: &Option<String>| css.as_deref().and_then(length).unwrap_or("auto".into());
-                    let (width, height) = (in_typst(&image.width), in_typst(&image.height));
+                    let width = length_or_auto(image.width.as_deref());
+                    let height = length_or_auto(image.height.as_deref());
                     let file = self.load(path, source, &image.alt);
                     let scale = image.scale.unwrap_or(100).max(1);
                     return format!("picture({file}, {width}, {height}, {scale}%)");
@@ -94,10 +95,18 @@ impl Writer<'_> {
     }
 }
 
-/// A CSS length in Typst's terms. The parser writes a scaled one as `calc(LENGTH * PERCENT / 100)`.
+fn length_or_auto(css: Option<&str>) -> String {
+    css.and_then(length).unwrap_or_else(|| "auto".to_owned())
+}
+
+/// The parser writes a scaled length as `calc(LENGTH * PERCENT / 100)`.
+fn length_and_percent(css: &str) -> Option<(&str, &str)> {
+    css.strip_prefix("calc(")?.strip_suffix(" / 100)")?.split_once(" * ")
+}
+
+/// A CSS length in Typst's terms.
 fn length(css: &str) -> Option<String> {
-    let scaled = css.strip_prefix("calc(").and_then(|it| it.strip_suffix(" / 100)")?.split_once(" * "));
-    let (css, percent) = scaled.unwrap_or((css, "100"));
+    let (css, percent) = length_and_percent(css).unwrap_or((css, "100"));
     let digits = css.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '%');
     let number = digits.trim().parse::<f32>().ok()? * percent.parse::<f32>().ok()? / 100.0;
     let (factor, unit) = match &css[digits.len()..] {

@@ -24,7 +24,7 @@ impl Writer<'_> {
         let has_long_word = content.len() > 1
             && plain_text(content).split([' ', '\n']).any(|word| word.chars().count() > self.line_width);
         let pieces: Vec<String> =
-            raw_html::inlines(content, &self.first_line()).iter().map(|it| self.inline(it)).collect();
+            raw_html::inlines(content, &self.first_line()).iter().map(|inline| self.inline(inline)).collect();
         let body = pieces.join(if has_long_word { ";seam;" } else { ";" });
         self.depth -= 1;
         format!("{{[];{body}}}")

@@ -77,9 +77,7 @@ fn bare_element(node: Node, children: &[Node], parts: &[String]) -> String {
             format!("math.attach({base}, br: {below}, tr: {above}, bl: {left_below}, tl: {left_above})")
         }
         ("mmultiscripts", [base, _, below, above]) => format!("math.attach({base}, bl: {below}, tl: {above})"),
-        ("mfrac", [above, below])
-            if node.attribute("linethickness").is_some_and(|it| it.trim_end_matches(char::is_alphabetic) == "0") =>
-        {
+        ("mfrac", [above, below]) if lacks_fraction_line(node) => {
             format!("math.vec(delim: none, {above}, {below})")
         }
         ("mfrac", [above, below]) => format!("math.frac({above}, {below})"),
@@ -98,7 +96,7 @@ fn bare_element(node: Node, children: &[Node], parts: &[String]) -> String {
             format!("math.attach({}, b: {below}, t: {above})", with_limits(children[0], base))
         }
         ("mtable", _) => table(node),
-        ("menclose", _) if node.attribute("notation").is_some_and(|it| it.contains("strike")) => {
+        ("menclose", _) if node.attribute("notation").unwrap_or_default().contains("strike") => {
             format!("math.cancel({row})")
         }
         ("mphantom", _) => format!("hide({row})"),
@@ -110,6 +108,12 @@ fn bare_element(node: Node, children: &[Node], parts: &[String]) -> String {
     }
 }
 
+/// As in a binomial coefficient.
+fn lacks_fraction_line(fraction: Node) -> bool {
+    let thickness = fraction.attribute("linethickness").unwrap_or_default();
+    thickness.trim_end_matches(char::is_alphabetic) == "0"
+}
+
 /// One property of the node's `style` attribute.
 fn style<'a>(node: Node<'a, '_>, property: &str) -> Option<&'a str> {
     let mut declarations = node.attribute("style")?.split(';').filter_map(|declaration| declaration.split_once(':'));
@@ -118,7 +122,8 @@ fn style<'a>(node: Node<'a, '_>, property: &str) -> Option<&'a str> {
 
 /// math-core gives its lengths in `em` or `rem`.
 fn ems(length: &str) -> Option<f32> {
-    length.trim_end_matches(char::is_alphabetic).parse().ok().filter(|ems: &f32| ems.abs() < 100.0)
+    let ems: f32 = length.trim_end_matches(char::is_alphabetic).parse().ok()?;
+    if ems.abs() < 100.0 { Some(ems) } else { None }
 }
 
 fn space(width: Option<&str>) -> String {
@@ -130,8 +135,7 @@ fn space(width: Option<&str>) -> String {
 
 /// `\textbf` and its kin give HTML elements within the `mtext`.
 fn styled_text(node: Node) -> String {
-    let words: String = node.descendants().filter(Node::is_text).filter_map(|text| text.text()).collect();
-    let mut call = format!("text({})", string(&words));
+    let mut call = format!("text({})", string(&all_text(node)));
     for element in node.descendants() {
         let function = match element.tag_name().name() {
             "b" => "math.bold",
@@ -142,6 +146,10 @@ fn styled_text(node: Node) -> String {
         call = format!("{function}({call})");
     }
     call
+}
+
+fn all_text(node: Node) -> String {
+    node.descendants().filter(Node::is_text).filter_map(|text| text.text()).collect()
 }
 
 /// As a symbol a character gets its mathematical shape and spacing, which as a string it would not.
@@ -160,7 +168,7 @@ fn is_fence(node: Node) -> bool {
 }
 
 fn primes(node: Node) -> Option<usize> {
-    let text: String = node.descendants().filter(Node::is_text).filter_map(|node| node.text()).collect();
+    let text = all_text(node);
     ["′", "″", "‴", "⁗"].iter().position(|primes| *primes == text).map(|index| index + 1)
 }
 
@@ -192,7 +200,7 @@ fn decorated(node: Node, base: &str, mark: Node) -> Option<String> {
 /// A matrix, or lines whose columns meet in pairs.
 fn table(node: Node) -> String {
     let has_style =
-        |side: &str| node.descendants().any(|cell| cell.attribute("style").is_some_and(|it| it.contains(side)));
+        |text: &str| node.descendants().any(|cell| cell.attribute("style").unwrap_or_default().contains(text));
     // Only in aligned lines do the columns meet without padding.
     if has_style("border-") || (has_style("text-align: right") && !has_style("padding-right: 0")) {
         return array(node);

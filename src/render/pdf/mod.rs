@@ -133,7 +133,8 @@ impl Book {
 
 impl Writer<'_> {
     fn title_page(&mut self, date: Timestamp) -> String {
-        let (site, settings) = (self.site, &self.site.config.settings);
+        let site = self.site;
+        let settings = &site.config.settings;
         let day = date.strftime("%Y-%m-%d").to_string();
         let paper = match settings.pdf.paper {
             Paper::A4 => "a4",
@@ -156,7 +157,8 @@ impl Writer<'_> {
 
     /// The root page and those that it lists are chapters; a page further down is a section.
     fn page(&mut self, page: PageId) -> String {
-        let (site, navigation) = (self.site, &self.site.navigation);
+        let site = self.site;
+        let navigation = &site.navigation;
         self.page = page;
         let blocks = print::raw_html::blocks(&site[page].document.blocks, &self.first_line());
         if page == site.root && navigation.next(Navigation::ROOT).is_some() && is_only_title_and_toctrees(&blocks) {
@@ -212,8 +214,14 @@ impl Writer<'_> {
                     None => self.site[self.page].title(),
                 };
                 let content = vec![Inline::text(title)];
-                let (anchor, aliases) = (Anchor::new(), Vec::new());
-                Block::Heading(Box::new(Heading { level: 1, content, anchor, aliases, span: self.first_line() }))
+                let span = self.first_line();
+                Block::Heading(Box::new(Heading {
+                    level: 1,
+                    content,
+                    anchor: Anchor::new(),
+                    aliases: Vec::new(),
+                    span,
+                }))
             }
         };
         blocks.insert(0, title);
@@ -230,11 +238,14 @@ impl Writer<'_> {
     }
 
     fn section(&mut self, heading: &Heading, level: usize, opens_page: bool) -> String {
-        let number = self.site.number(self.page, &heading.anchor).map(|number| format!("{}. ", number.digits));
-        let number = number.unwrap_or_default();
+        let number = match self.site.number(self.page, &heading.anchor) {
+            Some(number) => format!("{}. ", number.digits),
+            None => String::new(),
+        };
         let title = string(&syntax::collapsed(&format!("{number}{}", plain_text(&heading.content).trim())));
         let part = optional_string(if opens_page { self.part() } else { None });
-        let (marks, body) = (self.heading_marks(heading), self.inlines(&heading.content));
+        let marks = self.heading_marks(heading);
+        let body = self.inlines(&heading.content);
         format!("section({level}, {title}, {part}, {{{marks}{};{body}}})\n", string(&number))
     }
 

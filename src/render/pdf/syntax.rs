@@ -33,46 +33,65 @@ pub fn collapsed(text: &str) -> String {
 /// Content in which a word of more than `line_width` characters may break, if possible after punctuation.
 /// It uses no invisible character, which would spoil copying and searching.
 pub fn breakable(text: &str, line_width: usize) -> String {
-    let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
+    let mut breaks = Vec::new();
+    let mut word_start = 0;
     for word in text.split_inclusive([' ', '\n']) {
         // Unicode allows no break before these, even after a space, but paths and C++ names start with them.
-        if at > 0 && word.starts_with(['.', ':', '/']) && word.contains(char::is_alphabetic) {
-            pieces.push(string(&text[start..at]));
-            start = at;
+        if word_start > 0 && word.starts_with(['.', ':', '/']) && word.contains(char::is_alphabetic) {
+            breaks.push(word_start);
         }
         if word.trim_end().chars().count() > line_width {
-            let (mut length, mut previous) = (0, ' ');
-            for (offset, c) in word.char_indices() {
-                let follows_punctuation = "_/.:,=(<-".contains(previous) && c.is_alphanumeric() && length > 2;
-                if follows_punctuation || (length >= line_width.min(24) && c.is_alphanumeric()) || length >= line_width
-                {
-                    pieces.push(string(&text[start..at + offset]));
-                    (start, length) = (at + offset, 0);
-                }
-                (length, previous) = (length + 1, c);
-            }
+            breaks.extend(breaks_in_word(word, line_width).into_iter().map(|offset| word_start + offset));
         }
-        at += word.len();
+        word_start += word.len();
     }
-    if pieces.is_empty() {
-        string(text)
-    } else {
-        format!("{{{};seam;{}}}", pieces.join(";seam;"), string(&text[start..]))
+    if breaks.is_empty() {
+        return string(text);
     }
+    let mut pieces = Vec::new();
+    let mut piece_start = 0;
+    for offset in breaks {
+        pieces.push(string(&text[piece_start..offset]));
+        piece_start = offset;
+    }
+    pieces.push(string(&text[piece_start..]));
+    format!("{{{}}}", pieces.join(";seam;"))
+}
+
+/// The offsets in a long word at which a line may end.
+fn breaks_in_word(word: &str, line_width: usize) -> Vec<usize> {
+    const SHORTEST_PIECE: usize = 3;
+    const LONGEST_PIECE: usize = 24;
+    let mut breaks = Vec::new();
+    let mut piece_length = 0;
+    let mut previous = ' ';
+    for (offset, c) in word.char_indices() {
+        let follows_punctuation = "_/.:,=(<-".contains(previous) && piece_length >= SHORTEST_PIECE;
+        let is_good_place = c.is_alphanumeric() && (follows_punctuation || piece_length >= LONGEST_PIECE);
+        if is_good_place || piece_length >= line_width {
+            breaks.push(offset);
+            piece_length = 0;
+        }
+        piece_length += 1;
+        previous = c;
+    }
+    breaks
 }
 
 /// Like [`breakable`], but no line ends inside a word such as `--all-variants`.
 pub fn code(text: &str, line_width: usize) -> String {
-    let is_kept_whole =
-        |word: &&str| word.contains('-') && word.contains(char::is_alphanumeric) && word.len() <= line_width;
-    let (mut pieces, mut start, mut at) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut written_length = 0;
+    let mut word_start = 0;
     for word in text.split([' ', '\n']) {
-        if is_kept_whole(&word) {
-            pieces.extend([breakable(&text[start..at], line_width), format!("box({})", string(word))]);
-            start = at + word.len();
+        let is_kept_whole = word.contains('-') && word.contains(char::is_alphanumeric) && word.len() <= line_width;
+        if is_kept_whole {
+            pieces.push(breakable(&text[written_length..word_start], line_width));
+            pieces.push(format!("box({})", string(word)));
+            written_length = word_start + word.len();
         }
-        at += word.len() + 1;
+        word_start += word.len() + 1;
     }
-    pieces.push(breakable(&text[start..], line_width));
+    pieces.push(breakable(&text[written_length..], line_width));
     format!("{{{}}}", pieces.join(";"))
 }

@@ -5,7 +5,7 @@ use std::slice;
 use unicode_width::UnicodeWidthStr;
 
 use super::Writer;
-use crate::document::{Alignment, Block, Inline, Node, Table, walk};
+use crate::document::{Alignment, Block, Inline, Node, Table, plain_text, walk};
 use crate::render::print;
 use crate::render::print::grid::{self, Placed};
 
@@ -24,6 +24,19 @@ const LONGEST_WORD: usize = 36;
 const COMFORTABLE_COLUMNS: f32 = 28.0;
 /// What an image counts as, in characters.
 const IMAGE_COLUMNS: usize = 20;
+/// What each level of nesting takes from the line, in characters.
+const INDENT: usize = 3;
+const NARROWEST_TABLE: usize = 10;
+const NARROWEST_CELL: usize = 3;
+
+/// The range of a column's useful widths, in characters.
+#[derive(Clone, Copy)]
+struct WidthRange {
+    /// That of its longest word.
+    least: f32,
+    /// That at which no line would wrap.
+    most: f32,
+}
 
 impl Writer<'_> {
     pub(super) fn table(&mut self, table: &Table) -> String {
@@ -33,10 +46,14 @@ impl Writer<'_> {
             return String::new();
         }
         let line_width = self.line_width;
-        let (widths, scale) = self.widths(table, &cells, line_width.saturating_sub(3 * self.depth).max(10) as f32);
-        let (mut marks, mut head, mut body) = (String::new(), String::new(), String::new());
+        let table_width = line_width.saturating_sub(INDENT * self.depth).max(NARROWEST_TABLE);
+        let (widths, scale) = self.widths(table, &cells, table_width as f32);
+        let mut marks = String::new();
+        let mut head = String::new();
+        let mut body = String::new();
         for Placed { cell, x, y, columns, rows } in cells {
-            self.line_width = ((widths[x..x + columns].iter().sum::<f32>() - PADDING).round() as usize).max(3);
+            let cell_width: f32 = widths[x..x + columns].iter().sum();
+            self.line_width = ((cell_width - PADDING).round() as usize).max(NARROWEST_CELL);
             let side = match table.alignments.get(x).copied().flatten() {
                 Some(Alignment::Center) => "center",
                 Some(Alignment::Right) => "right",
@@ -70,65 +87,77 @@ impl Writer<'_> {
         format!("{marks}tabular(({shares}), {scale:.2}, ({head}), ({body}))")
     }
 
-    /// In characters, with the scale of the text at which they add up to `line_width`.
-    fn widths(&self, table: &Table, cells: &[Placed], line_width: f32) -> (Vec<f32>, f32) {
-        let (least, most) = self.limits_of_widths(cells);
-        let count = least.len();
-        let comfortable: f32 =
-            least.iter().zip(&most).map(|(least, most)| least.max(most.min(COMFORTABLE_COLUMNS))).sum();
-        let scale = (line_width / comfortable).clamp(SMALLEST_SCALE, 1.0);
-        let (line_width, needed) = (line_width / scale, least.iter().sum::<f32>());
-        if needed >= line_width {
-            return (least.iter().map(|width| width * line_width / needed).collect(), scale);
-        }
-        let given: f32 = table.widths.iter().map(|width| *width as f32).sum();
-        let has_given_widths = table.widths.len() == count && given > 0.0;
-        let wanted = |column: usize| {
-            if has_given_widths {
-                table.widths[column] as f32 * line_width / given
-            } else {
-                most[column].min(line_width)
+    /// The columns' widths in characters, and the scale of the text at which they add up to `table_width`.
+    fn widths(&self, table: &Table, cells: &[Placed], table_width: f32) -> (Vec<f32>, f32) {
+        let ranges = self.width_ranges(cells);
+        let comfortable: f32 = ranges.iter().map(|range| range.most.min(COMFORTABLE_COLUMNS).max(range.least)).sum();
+        let scale = (table_width / comfortable).clamp(SMALLEST_SCALE, 1.0);
+        let available = table_width / scale;
+
+        let mut widths: Vec<f32> = ranges.iter().map(|range| range.least).collect();
+        let spare = available - widths.iter().sum::<f32>();
+        if spare > 0.0 {
+            // Every column gets the same share of what it wants beyond its least width.
+            let wanted = wanted_widths(table, &ranges, available);
+            let extras: Vec<f32> =
+                wanted.iter().zip(&widths).map(|(wanted, least)| (wanted - least).max(0.0)).collect();
+            let share = (spare / extras.iter().sum::<f32>().max(1.0)).min(1.0);
+            for (width, extra) in widths.iter_mut().zip(extras) {
+                *width += extra * share;
             }
-        };
-        // Every column gets the same share of what it wants beyond its least width.
-        let extras: Vec<f32> = (0..count).map(|column| (wanted(column) - least[column]).max(0.0)).collect();
-        let share = ((line_width - needed) / extras.iter().sum::<f32>().max(1.0)).min(1.0);
-        let widths: Vec<f32> = least.iter().zip(extras).map(|(least, extra)| least + extra * share).collect();
-        let total: f32 = widths.iter().sum();
-        (widths.iter().map(|width| width * line_width / total).collect(), scale)
+        }
+        (scaled_to(available, &widths), scale)
     }
 
     /// Whether its words would have to break on an upright page, even at the smallest size.
     pub(super) fn is_too_wide(&self, table: &Table) -> bool {
-        let (least, _) = self.limits_of_widths(&grid::place(table));
-        least.len() >= FEWEST_TURNED_COLUMNS && least.iter().sum::<f32>() * SMALLEST_SCALE > PAGE_COLUMNS as f32
+        let ranges = self.width_ranges(&grid::place(table));
+        let least: f32 = ranges.iter().map(|range| range.least).sum();
+        ranges.len() >= FEWEST_TURNED_COLUMNS && least * SMALLEST_SCALE > PAGE_COLUMNS as f32
     }
 
-    /// For each column, the width of its longest word, and that at which no line would wrap.
-    fn limits_of_widths(&self, cells: &[Placed]) -> (Vec<f32>, Vec<f32>) {
-        let count = cells.iter().map(|cell| cell.x + cell.columns).max().unwrap_or(0);
-        let (mut least, mut most) = (vec![PADDING + 1.0; count], vec![PADDING + 1.0; count]);
+    /// One for each column.
+    fn width_ranges(&self, cells: &[Placed]) -> Vec<WidthRange> {
+        let column_count = cells.iter().map(|cell| cell.x + cell.columns).max().unwrap_or(0);
+        let mut ranges = vec![WidthRange { least: PADDING + 1.0, most: PADDING + 1.0 }; column_count];
         for placed in cells {
-            let (word, line) = self.measure(&placed.cell.body);
-            for column in placed.x..placed.x + placed.columns {
-                least[column] = least[column].max(PADDING + (word / placed.columns) as f32);
-                most[column] = most[column].max(PADDING + (line / placed.columns) as f32).max(least[column]);
+            let paragraphs = self.paragraphs_as_text(&placed.cell.body);
+            let words = paragraphs.iter().flat_map(|text| text.split_whitespace());
+            let longest_word = words.map(UnicodeWidthStr::width).max().unwrap_or(0).min(LONGEST_WORD);
+            let longest_line = paragraphs.iter().map(|text| text.trim().width()).max().unwrap_or(0);
+            for range in &mut ranges[placed.x..placed.x + placed.columns] {
+                range.least = range.least.max(PADDING + (longest_word / placed.columns) as f32);
+                range.most = range.most.max(PADDING + (longest_line / placed.columns) as f32).max(range.least);
             }
         }
-        (least, most)
+        ranges
     }
 
-    /// The longest word and the longest paragraph.
-    fn measure(&self, body: &[Block]) -> (usize, usize) {
+    /// An image, and a link that shows its target's title, each count as a further paragraph.
+    fn paragraphs_as_text(&self, body: &[Block]) -> Vec<String> {
         let mut paragraphs: Vec<String> = body.iter().map(|block| print::words(slice::from_ref(block))).collect();
         walk(body, &mut |node| match node {
             Node::Inline(Inline::Image(_)) => paragraphs.push("m".repeat(IMAGE_COLUMNS)),
             Node::Inline(Inline::Link(link)) if link.content.is_empty() => {
-                paragraphs.push(crate::document::plain_text(&print::follow(self.site, self.page, link).1));
+                let (_, title) = print::follow(self.site, self.page, link);
+                paragraphs.push(plain_text(&title));
             }
             _ => {}
         });
-        let word = paragraphs.iter().flat_map(|text| text.split_whitespace()).map(UnicodeWidthStr::width).max();
-        (word.unwrap_or(0).min(LONGEST_WORD), paragraphs.iter().map(|text| text.trim().width()).max().unwrap_or(0))
+        paragraphs
     }
+}
+
+/// Those that the author gave, or else those at which no line would wrap.
+fn wanted_widths(table: &Table, ranges: &[WidthRange], available: f32) -> Vec<f32> {
+    let given: Vec<f32> = table.widths.iter().map(|width| *width as f32).collect();
+    if given.len() == ranges.len() && given.iter().any(|width| *width > 0.0) {
+        return scaled_to(available, &given);
+    }
+    ranges.iter().map(|range| range.most.min(available)).collect()
+}
+
+fn scaled_to(total: f32, widths: &[f32]) -> Vec<f32> {
+    let present_total: f32 = widths.iter().sum();
+    widths.iter().map(|width| width * total / present_total).collect()
 }

@@ -79,7 +79,8 @@ fn roman_numeral(mut number: u64) -> String {
 
 /// Code with its tabs expanded and its last line ends removed.
 pub(super) fn untabbed(code: &str) -> String {
-    let (mut text, mut column) = (String::new(), 0);
+    let mut text = String::new();
+    let mut column = 0;
     for c in code.trim_end_matches('\n').chars() {
         if c == '\t' {
             let spaces = TAB_COLUMNS - column % TAB_COLUMNS;

@@ -4,13 +4,14 @@
 //! inlines is read at once.
 
 use std::borrow::Cow;
+use std::mem;
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::is_hidden;
 use crate::document::{
     Block, Cell, Html, HtmlPart, Image, Inline, List, Numbering, PanelKind, Reference, ReferenceKind, Style, Table,
-    Target, TargetKind, plain_text,
+    Target, TargetKind, plain_text, without_paragraph_spacing,
 };
 use crate::source::Span;
 
@@ -20,6 +21,7 @@ pub const EMBEDDED: &str = "embedded-content";
 const REFERENCE_MARK: char = '\u{e000}';
 const MAX_DEPTH: usize = 32;
 const MAX_SPAN: usize = 100;
+const INVISIBLE_TAGS: &str = "script style template title";
 const VOID_TAGS: &str = "area base br col embed hr img input link meta source track wbr";
 const BLOCK_TAGS: &str = "address article aside center dd details div dl figcaption figure footer header nav p section";
 
@@ -56,9 +58,8 @@ enum Item {
     Inline(Inline),
     Block(Block),
     ListEntry(Vec<Block>),
-    /// With whether it is a header.
-    Cell(Cell, bool),
-    Row(Vec<Cell>, bool),
+    Cell { cell: Cell, is_header: bool },
+    Row { cells: Vec<Cell>, is_header: bool },
 }
 
 struct Reader<'p> {
@@ -154,13 +155,12 @@ impl<'p> Reader<'p> {
     }
 
     fn element(&self, tag: &StartTag<()>, mut items: Vec<Item>) -> Vec<Item> {
+        if is_invisible(tag) {
+            return Vec::new();
+        }
         let has_blocks = items.iter().any(|item| !matches!(item, Item::Inline(_)));
         let styled = |style, items| Inline::styled(style, into_inlines(items));
         let inline = match &tag.name[..] {
-            b"script" | b"style" | b"template" | b"title" => return Vec::new(),
-            _ if attribute(tag, "hidden").is_some() || attribute(tag, "class").is_some_and(|it| is_hidden(&it)) => {
-                return Vec::new();
-            }
             b"br" => Inline::Break,
             b"img" => self.image(tag, ""),
             b"iframe" | b"video" | b"audio" | b"object" | b"embed" | b"canvas" | b"svg" => self.image(tag, EMBEDDED),
@@ -195,27 +195,13 @@ impl<'p> Reader<'p> {
         let block = match &tag.name[..] {
             b"td" | b"th" => {
                 let cell = Cell { columns: span("colspan"), rows: span("rowspan"), ..Cell::new(into_blocks(items)) };
-                return vec![Item::Cell(cell, &tag.name[..] == b"th")];
+                return vec![Item::Cell { cell, is_header: &tag.name[..] == b"th" }];
             }
-            b"tr" => {
-                let is_header = !items.iter().any(|item| matches!(item, Item::Cell(_, false)));
-                let (mut cells, mut loose) = (Vec::new(), Vec::new());
-                for item in items {
-                    if let Item::Cell(cell, _) = item { cells.push(cell) } else { loose.push(item) }
-                }
-                loose.push(Item::Row(cells, is_header));
-                return loose;
-            }
+            b"tr" => return row(items),
             b"table" => return table(items),
-            b"li" => return vec![Item::ListEntry(crate::document::without_paragraph_spacing(into_blocks(items)))],
-            b"ul" | b"ol" => {
-                let numbering = (&tag.name[..] == b"ol").then_some(Numbering { start: 1, style: '1' });
-                let items = items.into_iter().map(|item| match item {
-                    Item::ListEntry(body) => body,
-                    other => into_blocks(vec![other]),
-                });
-                Block::List(Box::new(List { numbering, items: items.filter(|body| !body.is_empty()).collect() }))
-            }
+            b"li" => return vec![Item::ListEntry(without_paragraph_spacing(into_blocks(items)))],
+            b"ul" => list(None, items),
+            b"ol" => list(Some(Numbering { start: 1, style: '1' }), items),
             b"hr" => Block::Rule,
             b"pre" => Block::code(super::words(&into_blocks(items)).trim_start_matches(' ').trim_matches('\n'), ""),
             b"blockquote" => Block::Quote(into_blocks(items)),
@@ -235,7 +221,8 @@ impl<'p> Reader<'p> {
         let unnamed = || Reference::new(ReferenceKind::Address, "", self.place.clone());
         let reference = self.reference(tag, "src").or_else(|| self.reference(tag, "data")).unwrap_or_else(unnamed);
         let alt = attribute(tag, "alt").or_else(|| attribute(tag, "title")).unwrap_or_default();
-        let (width, height) = (attribute(tag, "width"), attribute(tag, "height"));
+        let width = attribute(tag, "width");
+        let height = attribute(tag, "height");
         Inline::Image(Box::new(Image { width, height, classes: classes.into(), ..Image::new(reference, alt) }))
     }
 
@@ -256,12 +243,51 @@ fn is_among(name: &[u8], names: &str) -> bool {
     names.split(' ').any(|known| known.as_bytes() == name)
 }
 
-/// What is not a row, such as the caption, goes before the table.
-fn table(items: Vec<Item>) -> Vec<Item> {
-    let (mut table, mut rest) = (Table::default(), Vec::new());
+fn is_invisible(tag: &StartTag<()>) -> bool {
+    let classes = attribute(tag, "class").unwrap_or_default();
+    is_among(&tag.name, INVISIBLE_TAGS) || attribute(tag, "hidden").is_some() || is_hidden(&classes)
+}
+
+/// What stands outside the entries becomes an entry too.
+fn list(numbering: Option<Numbering>, items: Vec<Item>) -> Block {
+    let mut entries = Vec::new();
+    for item in items {
+        let body = match item {
+            Item::ListEntry(body) => body,
+            other => into_blocks(vec![other]),
+        };
+        if !body.is_empty() {
+            entries.push(body);
+        }
+    }
+    Block::List(Box::new(List { numbering, items: entries }))
+}
+
+/// What is not a cell goes before the row.
+fn row(items: Vec<Item>) -> Vec<Item> {
+    let mut cells = Vec::new();
+    let mut has_only_headers = true;
+    let mut rest = Vec::new();
     for item in items {
         match item {
-            Item::Row(cells, is_header) => {
+            Item::Cell { cell, is_header } => {
+                cells.push(cell);
+                has_only_headers &= is_header;
+            }
+            other => rest.push(other),
+        }
+    }
+    rest.push(Item::Row { cells, is_header: has_only_headers });
+    rest
+}
+
+/// What is not a row, such as the caption, goes before the table.
+fn table(items: Vec<Item>) -> Vec<Item> {
+    let mut table = Table::default();
+    let mut rest = Vec::new();
+    for item in items {
+        match item {
+            Item::Row { cells, is_header } => {
                 if is_header && table.header_rows == table.rows.len() {
                     table.header_rows += 1;
                 }
@@ -276,26 +302,37 @@ fn table(items: Vec<Item>) -> Vec<Item> {
 
 fn into_blocks(items: Vec<Item>) -> Vec<Block> {
     let mut blocks = Vec::new();
-    let mut items = items.into_iter().peekable();
-    while items.peek().is_some() {
-        let run = into_inlines(std::iter::from_fn(|| items.next_if(|item| matches!(item, Item::Inline(_)))).collect());
-        if run.iter().all(|inline| matches!(inline, Inline::Text(_) | Inline::Break | Inline::Target(_)))
-            && plain_text(&run).trim().is_empty()
-        {
-            let targets =
-                run.into_iter().filter_map(|it| if let Inline::Target(target) = it { Some(target) } else { None });
-            blocks.extend(targets.map(Block::Target));
-        } else {
-            blocks.push(Block::Paragraph(run));
-        }
-        match items.next() {
-            Some(Item::Block(block)) => blocks.push(block),
-            Some(Item::ListEntry(body) | Item::Cell(Cell { body, .. }, _)) => blocks.extend(body),
-            Some(Item::Row(cells, _)) => blocks.extend(cells.into_iter().flat_map(|cell| cell.body)),
-            Some(Item::Inline(_)) | None => {}
+    let mut line = Vec::new();
+    for item in items {
+        let further_blocks = match item {
+            Item::Inline(inline) => {
+                line.push(inline);
+                continue;
+            }
+            Item::Block(block) => vec![block],
+            Item::ListEntry(body) => body,
+            Item::Cell { cell, .. } => cell.body,
+            Item::Row { cells, .. } => cells.into_iter().flat_map(|cell| cell.body).collect(),
+        };
+        push_paragraph(&mut blocks, mem::take(&mut line));
+        blocks.extend(further_blocks);
+    }
+    push_paragraph(&mut blocks, line);
+    blocks
+}
+
+/// Of a line that shows nothing, only the targets are kept.
+fn push_paragraph(blocks: &mut Vec<Block>, line: Vec<Inline>) {
+    let is_plain = line.iter().all(|inline| matches!(inline, Inline::Text(_) | Inline::Break | Inline::Target(_)));
+    if !is_plain || !plain_text(&line).trim().is_empty() {
+        blocks.push(Block::Paragraph(line));
+        return;
+    }
+    for inline in line {
+        if let Inline::Target(target) = inline {
+            blocks.push(Block::Target(target));
         }
     }
-    blocks
 }
 
 fn into_inlines(items: Vec<Item>) -> Vec<Inline> {

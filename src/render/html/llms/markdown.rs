@@ -26,7 +26,7 @@ pub fn page(urls: Urls, page: PageId) -> String {
     }
     parts.push(writer.blocks(&site[page].document.blocks));
     // What `_toc.yml` gives the page follows the page's own toctrees.
-    let external = &site.toctrees(page)[site[page].outline.toctrees.len()..];
+    let external = site.external_toctrees(page);
     parts.extend(external.iter().map(|resolved| writer.toctree(resolved)));
     paragraphs(parts) + "\n"
 }
@@ -53,7 +53,7 @@ impl Writer<'_> {
             Block::Quote(body) => prefixed(&self.blocks(body), "> ", "> "),
             Block::List(list) => self.list(list),
             Block::Definitions(kind, definitions) => {
-                paragraphs(definitions.iter().map(|it| self.definition(*kind, it)))
+                paragraphs(definitions.iter().map(|definition| self.definition(*kind, definition)))
             }
             Block::Table(table) => self.table(table),
             Block::Figure(figure) => {
@@ -65,11 +65,10 @@ impl Writer<'_> {
             }
             Block::Panel(panel) => self.panel(panel),
             Block::Footnote(note) => format!("{} {}", escape(&format!("[{}]", note.mark)), self.blocks(&note.body)),
-            Block::Toctree(toctree) => {
-                let toctrees = self.site.toctrees(self.page).iter();
-                let own = toctrees.filter(|resolved| std::sync::Arc::ptr_eq(&resolved.toctree, toctree));
-                paragraphs(own.map(|resolved| self.toctree(resolved)))
-            }
+            Block::Toctree(toctree) => match self.site.resolved_toctree(self.page, toctree) {
+                Some(resolved) => self.toctree(resolved),
+                None => String::new(),
+            },
             Block::Rule => "***".to_owned(),
             Block::ExternalToctrees | Block::Contents(_) | Block::Html(_) | Block::Target(_) => String::new(),
         }
