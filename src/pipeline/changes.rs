@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 #[derive(Debug, Default)]
 pub struct Changes {
     paths: FxHashSet<OsString>,
-    /// The lengths of the paths, in bytes.
+    /// The same paths as bytes, and their lengths, since the start of a path is quicker to find among these.
+    encoded_paths: FxHashSet<Vec<u8>>,
     lengths: FxHashSet<usize>,
 }
 
@@ -34,17 +35,16 @@ impl Changes {
             Some(&next) => std::path::is_separator(next.into()),
             None => length == bytes.len(),
         };
-        if !self.lengths.iter().copied().any(is_end_of_a_name) {
-            return false;
-        }
-        path.ancestors().any(|ancestor| self.paths.contains(ancestor.as_os_str()))
+        self.lengths.iter().any(|&length| is_end_of_a_name(length) && self.encoded_paths.contains(&bytes[..length]))
     }
 }
 
 impl Extend<PathBuf> for Changes {
     fn extend<I: IntoIterator<Item = PathBuf>>(&mut self, paths: I) {
         for path in paths {
-            self.lengths.insert(path.as_os_str().len());
+            let bytes = path.as_os_str().as_encoded_bytes();
+            self.lengths.insert(bytes.len());
+            self.encoded_paths.insert(bytes.to_vec());
             self.paths.insert(path.into());
         }
     }

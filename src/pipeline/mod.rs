@@ -193,7 +193,7 @@ impl Pipeline {
         findings.extend(api_plan.findings.iter().cloned());
         let is_api_pending = self.programs.jobs().any(|job| self.programs.api(job).is_none());
         let mut inputs = SiteInputs {
-            pages: included.iter().map(|file| self.pages.page(&file.name).clone()).collect(),
+            pages: self.pages.pages(&included),
             excluded_pages: excluded.iter().map(|file| file.name.clone()).collect(),
             static_files: project_files.static_files.clone(),
             theme_files: project_files.theme_files.clone(),
@@ -304,11 +304,7 @@ impl Pipeline {
                 linked_paths.extend(self.pages.linked_paths(&file.name, config).iter().map(|name| &**name));
             }
         }
-        let own_pages = OwnPages {
-            linked_paths,
-            files: project_files,
-            requests: pages.iter().flat_map(|file| self.pages.api_requests(&file.name)).collect(),
-        };
+        let own_pages = OwnPages { linked_paths, files: project_files, requests: self.pages.api_requests(pages) };
         ApiPlan::new(&project_files.doxygen_projects, &own_pages, config, edition)
     }
 

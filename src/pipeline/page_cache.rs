@@ -18,6 +18,9 @@ use crate::source::{PageName, SharedSources, Source};
 use crate::steps::FileSet;
 use crate::{panics, progress};
 
+/// Every save looks up every page. A smaller share of that is not worth handing to another thread.
+const MIN_LOOKUPS_PER_TASK: usize = 1_000;
+
 #[derive(Default)]
 pub struct PageCache {
     pages: FxHashMap<PageName, CachedPage>,
@@ -48,7 +51,9 @@ pub struct ReadContext<'a> {
 impl PageCache {
     /// Reads those of `files` that are not cached. Returns false if it was superseded before it had read them all.
     pub fn read_missing(&mut self, files: &[&PageFile], context: ReadContext) -> bool {
-        let missing: Vec<&PageFile> = files.iter().copied().filter(|file| !self.has(file, context.edition)).collect();
+        let is_missing = |file: &&PageFile| !self.has(file, context.edition);
+        let missing: Vec<&PageFile> =
+            files.par_iter().with_min_len(MIN_LOOKUPS_PER_TASK).copied().filter(is_missing).collect();
         let shared_sources = SharedSources::default();
         let bar = progress::bar("Reading", missing.len());
         let read_unless_superseded = |file: &&PageFile| {
@@ -86,14 +91,15 @@ impl PageCache {
         }
     }
 
-    /// The page must have been read, as for the next two methods.
-    pub fn page(&self, name: &PageName) -> &Arc<Page> {
-        &self.pages[name].page
+    /// The pages must have been read, as for the next two methods.
+    pub fn pages(&self, files: &[&PageFile]) -> Vec<Arc<Page>> {
+        files.par_iter().with_min_len(MIN_LOOKUPS_PER_TASK).map(|file| self.pages[&file.name].page.clone()).collect()
     }
 
-    /// The Doxygen projects that the page's directives ask for.
-    pub fn api_requests(&self, name: &PageName) -> &BTreeSet<Request> {
-        &self.pages[name].api_requests
+    /// The Doxygen projects that the pages' directives ask for.
+    pub fn api_requests(&self, files: &[&PageFile]) -> BTreeSet<&Request> {
+        let of_page = |file: &&PageFile| &self.pages[&file.name].api_requests;
+        files.par_iter().with_min_len(MIN_LOOKUPS_PER_TASK).flat_map_iter(of_page).collect()
     }
 
     /// See [`api_plan::linked_paths`].
