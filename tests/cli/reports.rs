@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Outcome, Project, assert_holds, assert_lacks};
+use crate::support::{Outcome, Project, assert_holds};
 
 fn faulty() -> Project {
     Project::new(&[("docs/index.md", "# T\n\nThé [a](gone.md) {odd}`x`\n"), ("docs/my faq.md", "# FAQ\n")])
@@ -45,7 +45,7 @@ fn no_name_or_text_becomes_a_workflow_command() {
         [["check", "--format=human"], ["check", "--format=json"], ["check", "--format=sarif"], ["new", &name[5..]]]
     {
         let outcome = on_github(&project, &arguments);
-        assert_lacks(&(outcome.stdout + &outcome.stderr), &["##[", "\n::"]);
+        crate::support::assert_lacks(&(outcome.stdout + &outcome.stderr), &["##[", "\n::"]);
     }
 }
 

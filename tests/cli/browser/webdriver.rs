@@ -161,11 +161,20 @@ fn chromium_arguments() -> Vec<&'static str> {
         "--disable-component-update",
         "--window-size=1400,900",
     ];
-    #[cfg(unix)]
-    if rustix::process::geteuid().is_root() {
+    if is_root() {
         arguments.push("--no-sandbox");
     }
     arguments
+}
+
+#[cfg(unix)]
+fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+#[cfg(not(unix))]
+fn is_root() -> bool {
+    false
 }
 
 impl Drop for Browser {
