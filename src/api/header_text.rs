@@ -17,14 +17,9 @@ pub fn is_header(file: &str, settings: &ApiSettings) -> bool {
     !settings.implementation_suffixes.iter().any(|suffix| file.ends_with(suffix))
 }
 
-/// The offset at which a line starts, or the end of the text if it has fewer lines.
-pub fn line_start(text: &str, line: usize) -> usize {
-    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
-}
-
 /// A line without its indentation.
 pub fn line_span(source: &Arc<Source>, line: usize) -> Span {
-    let start = line_start(&source.text, line);
+    let start = source.offset_after_lines(line.saturating_sub(1));
     let text = source.text[start..].lines().next().unwrap_or_default();
     let indent = text.len() - text.trim_start().len();
     source.span(start + indent..start + text.len())

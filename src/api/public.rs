@@ -37,7 +37,7 @@ impl PublicSymbol {
     /// The span of its name in the header, or failing that of its line.
     pub fn span(&self, files: &Files) -> Span {
         let header = files.read(&self.file).unwrap_or_else(|_| Source::new(&self.file, ""));
-        let (_, line) = header.line_at(header_text::line_start(&header.text, self.line));
+        let (_, line) = header.line_at(header.offset_after_lines(self.line.saturating_sub(1)));
         let own_name = self.name.last().key();
         match header_text::position_of_word(&header.text[line.clone()], &own_name) {
             Some(at) => header.span(line.start + at..line.start + at + own_name.len()),

@@ -91,8 +91,7 @@ fn try_templates(website: &Website, changes: &Changes, has_failed: bool) -> Resu
     if !has_own_templates {
         return Ok(());
     }
-    let only_pages_were_saved =
-        !changes.is_empty() && changes.paths().all(|path| site.config.split_suffix(&path.to_string_lossy()).is_some());
+    let only_pages_were_saved = !changes.is_empty() && changes.paths().all(|path| site.config.has_page_suffix(path));
     if has_failed || !only_pages_were_saved {
         return website.try_every_page();
     }

@@ -260,6 +260,10 @@ impl Config {
         })
     }
 
+    pub fn has_page_suffix(&self, file: &Path) -> bool {
+        self.split_suffix(&file.to_string_lossy()).is_some()
+    }
+
     /// Where the setting `key` is written, or else the table or list around it. In a list, the last
     /// part of a string's key is the string, as in `["html", "css", "own.css"]`, and that of a table its index.
     pub fn span_of(&self, key: &[&str]) -> Span {

@@ -40,7 +40,7 @@ pub struct Checked {
 
 impl Links {
     pub fn add(&mut self, site: &Site) {
-        for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
+        for page in site.standalone_pages() {
             for reference in references(&site[page].document.blocks) {
                 // A link to a folder, for one, leads to a URL too, but that URL is docsbuild's and not the author's.
                 if !is_url(&reference.name) && reference.kind != ReferenceKind::LocalName {

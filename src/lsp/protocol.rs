@@ -26,7 +26,7 @@ pub fn uri_of(file: &Path) -> String {
 /// A position past the end of a line or of the text is at that end.
 pub fn offset_of(source: &Source, position: &Value) -> usize {
     let number = |key: &str| usize::try_from(position[key].as_u64().unwrap_or(0)).unwrap_or(0);
-    let start: usize = source.text.split_inclusive('\n').take(number("line")).map(str::len).sum();
+    let start = source.offset_after_lines(number("line"));
     let wanted_units = number("character");
     let line = source.text[start..].split('\n').next().unwrap_or_default();
     let mut units = 0;

@@ -75,7 +75,7 @@ impl Parser<'_> {
         let (file, line) = embedded.declared_at?;
         let header = self.files.read(file).ok()?;
         let first_line = embedded.text.trim().lines().next()?;
-        let end: usize = header.text.split_inclusive('\n').take(line).map(str::len).sum();
+        let end = header.offset_after_lines(line);
         let start = header.text[..end].rfind(first_line).or_else(|| header.text.find(first_line))?;
         Some(header.span(start..start + first_line.len()))
     }

@@ -48,7 +48,7 @@ impl Snapshot {
 
     /// The snapshot after `changes`. It keeps the old findings, since the new ones are not known yet.
     pub fn next(&self, website: Arc<Website>, changes: &Changes) -> Self {
-        let is_page = |path: &Path| website.site.config.split_suffix(&path.to_string_lossy()).is_some();
+        let is_page = |path: &Path| website.site.config.has_page_suffix(path);
         let revision = self.revision + 1;
         Self {
             revision,

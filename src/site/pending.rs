@@ -74,10 +74,6 @@ impl PendingContent {
 
     fn may_hold_text(&self, output: &Path) -> bool {
         let is_folder = output.extension().is_none();
-        if is_folder {
-            output.starts_with(&self.config.docs)
-        } else {
-            self.config.split_suffix(&output.to_string_lossy()).is_some()
-        }
+        if is_folder { output.starts_with(&self.config.docs) } else { self.config.has_page_suffix(output) }
     }
 }

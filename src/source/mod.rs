@@ -56,17 +56,26 @@ impl Source {
 
     /// The number of the line that holds `offset`, from 1, and its extent without the line end.
     pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
-        let starts = self.line_starts.get_or_init(|| {
-            let mut starts = vec![0];
-            starts.extend(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline + 1));
-            starts
-        });
+        let starts = self.line_starts();
         let number = starts.partition_point(|&start| start <= offset);
         let end = match starts.get(number) {
             Some(next_start) => next_start - 1,
             None => self.text.len(),
         };
         (number, starts[number - 1]..end)
+    }
+
+    /// The offset that follows the first `count` lines, or the end of the text if it has fewer.
+    pub fn offset_after_lines(&self, count: usize) -> usize {
+        self.line_starts().get(count).copied().unwrap_or(self.text.len())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            starts.extend(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline + 1));
+            starts
+        })
     }
 }
 

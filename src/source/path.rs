@@ -117,6 +117,12 @@ pub fn to_url(path: &str) -> Cow<'_, str> {
     utf8_percent_encode(path, ENCODED).into()
 }
 
+/// Encodes any name so that it can be a part of a file's name.
+pub fn to_file_name(name: &str) -> String {
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+    utf8_percent_encode(name, ENCODED).to_string()
+}
+
 /// Removes `.` and `..` without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::with_capacity(path.as_os_str().len());

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::source::{is_skipped_name, path};
 
-const ANY_DEPTH: usize = usize::MAX;
+pub const ANY_DEPTH: usize = usize::MAX;
 const READ_BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Default)]

@@ -14,13 +14,13 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow};
-pub use file_set::FileSet;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+pub use file_set::{ANY_DEPTH, FileSet};
 pub use plan::{Plan, Step};
 pub use process::run as run_program;
 pub use task::{Control, Outcome, Progress, Report, Task};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::source::path;
 
 /// Differs in every process, so that a step without inputs runs once in each.
 static THIS_PROCESS: LazyLock<String> = LazyLock::new(|| format!("{} {:?}", std::process::id(), SystemTime::now()));
@@ -82,7 +82,7 @@ impl Plan {
             return Err(step.fault(&format!("runs `{name}`, and no program has that name"), help));
         };
         let process_mark = if step.inputs.is_empty() { THIS_PROCESS.as_str() } else { "" };
-        let file_name = utf8_percent_encode(&settings.name, const { &NON_ALPHANUMERIC.remove(b'-').remove(b'_') });
+        let file_name = path::to_file_name(&settings.name);
         let task = Task {
             title: &title,
             state: self.cache.join("steps").join(format!("step-{file_name}")),

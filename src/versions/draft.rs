@@ -116,7 +116,7 @@ impl Draft {
     }
 
     fn describe_pages(&mut self, site: &Site, paths: &BTreeSet<String>) {
-        let pages = site.page_ids().filter(|page| !site.is_fragment(*page));
+        let pages = site.standalone_pages();
         let pages: BTreeSet<String> = pages.map(|page| site[page].name.html_path()).collect();
         let generated = GeneratedPage::ALL.map(|page| format!("{}.html", page.name()));
         let mut others: BTreeSet<String> = site.redirects().map(|(old, _)| old.html_path()).chain(generated).collect();

@@ -13,7 +13,7 @@ use crate::api::picture::is_image_name;
 use crate::api::xml::text_of;
 use crate::config::Config;
 use crate::source::path;
-use crate::steps::FileSet;
+use crate::steps::{ANY_DEPTH, FileSet};
 
 /// Stands in for Doxygen's default `FILE_PATTERNS`.
 const SOURCE_PATTERN: &str = "*.{c,cc,cxx,cxxm,cpp,cppm,ccm,c++,c++m,ii,ixx,ipp,i++,inl,h,hh,hxx,hpp,h++,cuh,idl,ddl,odl,\
@@ -21,7 +21,6 @@ const SOURCE_PATTERN: &str = "*.{c,cc,cxx,cxxm,cpp,cppm,ccm,c++,c++m,ii,ixx,ipp,
                               qsf,ice,dox,md,markdown}";
 const IMAGE_PATTERN: &str = "*.{png,jpg,jpeg,gif,svg,webp,avif,bmp,ico}";
 const HEADER_PATTERN: &str = "*.{h,hh,hpp,hxx,inc,inl,def}";
-const ANY_DEPTH: usize = usize::MAX;
 const DIAGRAM_FOLDERS: [&str; 5] =
     ["DOTFILE_DIRS", "MSCFILE_DIRS", "DIAFILE_DIRS", "PLANTUMLFILE_DIRS", "MERMAIDFILE_DIRS"];
 /// How the commands that take a file start, as in `\includelineno` and `\snippetdoc`.

@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 use super::doxyfile::{Doxyfile, with_slashes};
 use super::inputs;
 use crate::config::{ApiProjectSettings, Config};
 use crate::source::{Files, Source, Span, path};
-use crate::steps::FileSet;
+use crate::steps::{ANY_DEPTH, FileSet};
 
 /// For a project without a Doxyfile: show all that the headers declare, as their user would write it.
 const INPUT_DEFAULTS: [&str; 13] = [
@@ -145,10 +143,9 @@ impl JobMaker<'_> {
     }
 
     fn cache_folder(self) -> PathBuf {
-        const UNSAFE_IN_FILE_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
         let mut folder = self.config.cache.join("doxygen");
         if !self.cache_name.is_empty() {
-            folder.push(utf8_percent_encode(self.cache_name, UNSAFE_IN_FILE_NAME).to_string());
+            folder.push(path::to_file_name(self.cache_name));
         }
         folder
     }
@@ -157,7 +154,7 @@ impl JobMaker<'_> {
 impl Job {
     pub(super) fn for_xml(folder: &Path, span: Span) -> Self {
         let mut inputs = FileSet::default();
-        inputs.add(folder, None, usize::MAX);
+        inputs.add(folder, None, ANY_DEPTH);
         Self { doxyfile: None, span, html_folder: None, inputs, xml_folder: folder.to_owned() }
     }
 

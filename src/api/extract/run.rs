@@ -19,7 +19,7 @@ use crate::api::Api;
 use crate::api::xml::{Element, PathMapping, ReadOptions, TagFile, Visibility};
 use crate::diagnostic::{Diagnostic, human};
 use crate::source::path;
-use crate::steps::{Control, FileSet, Outcome, Task};
+use crate::steps::{ANY_DEPTH, Control, FileSet, Outcome, Task};
 
 pub const HOW_TO_INSTALL: &str = "install it with `apt install doxygen`, `dnf install doxygen`, \
                                   `brew install doxygen` or `conda install -c conda-forge doxygen`";
@@ -108,7 +108,7 @@ impl Job {
         let mut inputs = self.inputs.clone();
         inputs.add_all(further_inputs);
         let mut outputs = FileSet::default();
-        outputs.add(xml_folder, None, usize::MAX);
+        outputs.add(xml_folder, None, ANY_DEPTH);
         let task = Task {
             title: "Doxygen",
             state: state_folder.join("doxygen"),

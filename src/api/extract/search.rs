@@ -80,7 +80,7 @@ fn read_doxyfiles(candidates: &[PathBuf], config: &Config, files: &Files) -> Vec
         // A file beside its template was made from that, and may be stale.
         let has_template = candidates.contains(&file.with_added_extension("in"));
         // A page about Doxyfiles may quote their settings.
-        let is_page = config.split_suffix(&file.to_string_lossy()).is_some();
+        let is_page = config.has_page_suffix(file);
         if has_template || is_page {
             continue;
         }

@@ -59,11 +59,8 @@ impl Element {
 
 /// Headers need not be UTF-8, and Doxygen passes their bytes on.
 pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    // For valid text, this check is several times faster than the lossy conversion.
-    match str::from_utf8(bytes) {
-        Ok(text) => Cow::Borrowed(text),
-        Err(_) => String::from_utf8_lossy(bytes),
-    }
+    let (text, _is_malformed) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
+    text
 }
 
 fn unreadable(span: Span, reason: &str) -> Diagnostic {

@@ -18,7 +18,7 @@ pub fn page(site: &Site, page: GeneratedPage) -> String {
 fn index(site: &Site) -> String {
     let urls = Urls { site, page: None, prefix: "" };
     let mut entries: Vec<(&str, String)> = Vec::new();
-    for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
+    for page in site.standalone_pages() {
         entries.push((site[page].title(), urls.page(page, "")));
     }
     for (page, target) in site.targets() {
@@ -60,7 +60,7 @@ pub fn sitemap(site: &Site, base_url: &str) -> String {
     let mut out = String::from(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
     );
-    for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
+    for page in site.standalone_pages() {
         put!(out, "<url><loc>{}</loc></url>\n", escape(&absolute_url(base_url, &site[page].name.html_path())));
     }
     out + "</urlset>\n"

@@ -17,7 +17,7 @@ pub struct Function<'s> {
 /// Those that have a description, by the name of their page.
 pub fn all(site: &Site) -> BTreeMap<String, Function<'_>> {
     let mut functions: BTreeMap<String, Function> = BTreeMap::new();
-    for page in site.page_ids().filter(|page| !site.is_fragment(*page)) {
+    for page in site.standalone_pages() {
         walk(&site[page].document.blocks, &mut |node| {
             let Node::Block(Block::Definitions(DefinitionKind::Objects, definitions)) = node else { return };
             for definition in definitions.iter().filter(|definition| is_documented(definition)) {
